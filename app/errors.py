@@ -1,0 +1,58 @@
+"""What can go wrong, in the terms of the domain. Each message names the cause and the cure."""
+
+from collections.abc import Sequence
+
+
+class SpinetError(Exception):
+    """A fault that the user can be told about as it stands.
+
+    `pointer` locates the field of the request that is at fault, as in `/columns`.
+    """
+
+    code = "error"
+
+    def __init__(self, message: str, pointer: str | None = None) -> None:
+        super().__init__(message)
+        self.pointer = pointer
+
+
+class InvalidInputError(SpinetError, ValueError):
+    code = "invalid-input"
+
+
+class UnreadableFileError(InvalidInputError):
+    code = "unreadable-file"
+
+
+class TooLargeError(InvalidInputError):
+    code = "too-large"
+
+
+class NotFoundError(SpinetError, LookupError):
+    code = "not-found"
+
+
+class ConflictError(SpinetError):
+    code = "conflict"
+
+
+class UnavailableError(SpinetError):
+    code = "unavailable"
+
+
+class ComputationError(SpinetError):
+    """A job broke down through no fault of its input."""
+
+    code = "computation-failed"
+
+
+def listing(values: Sequence[object], most: int = 8) -> str:
+    """Quote the first few values for a message."""
+    shown = ", ".join(quoted(value) for value in values[:most])
+    return shown if len(values) <= most else f"{shown} and {len(values) - most} more"
+
+
+def quoted(value: object) -> str:
+    if isinstance(value, str):
+        return repr(str(value) if len(value) <= 60 else f"{value[:57]}...")
+    return f"{value:.15g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,39 @@
+"""What the estimators accept from Python: arrays, sparse matrices and data frames."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import validate_data
+
+from app.arrays import Array, Matrix
+
+_BLOCK_CELLS = 1 << 22
+
+
+def checked_matrix(estimator: BaseEstimator, data: Any, **options: Any) -> Matrix:
+    """Validate as scikit-learn does, which also records or checks the column names."""
+    matrix: Matrix = validate_data(estimator, data, accept_sparse="csr", **options)
+    if not sparse.issparse(matrix):
+        return matrix
+    canonical = sparse.csr_array(matrix, copy=True)
+    canonical.sum_duplicates()
+    canonical.eliminate_zeros()
+    return canonical
+
+
+def as_sparse(matrix: Array | sparse.csr_array) -> sparse.csr_array:
+    """Convert in blocks, as SciPy's own conversion needs 16 bytes more for each non-zero."""
+    if isinstance(matrix, sparse.csr_array):
+        return matrix
+    n_blocks = min(len(matrix), matrix.size // _BLOCK_CELLS) + 1
+    if n_blocks == 1:
+        return sparse.csr_array(matrix)
+    blocks = [sparse.csr_array(block) for block in np.array_split(matrix, n_blocks)]
+    return sparse.vstack(blocks, format="csr")
+
+
+def column_names(data: Any, n_columns: int) -> list[str]:
+    """A data frame's own names, or else the columns' positions."""
+    return [str(name) for name in getattr(data, "columns", range(n_columns))]

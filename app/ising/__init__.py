@@ -1,0 +1,1 @@
+"""Ising networks: eLasso estimation, and inference in the fitted model."""

@@ -1,0 +1,101 @@
+"""eLasso as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from app.arrays import Array, Floats
+from app.checks import check_number, check_zero_one, seed_or_new
+from app.errors import InvalidInputError
+from app.frames import as_sparse, checked_matrix, column_names
+from app.ising import inference
+from app.ising.elasso import ElassoSettings, Rule, estimate
+from app.ising.missing import drop_incomplete_rows
+from app.ising.model import IsingModel
+from app.parallel import count_cores
+
+_INPUT = {"dtype": [np.float64, np.float32, np.int8, np.uint8, np.bool_]}
+
+
+class IsingNetwork(BaseEstimator):  # type: ignore[misc]
+    """An Ising network, estimated with eLasso. It gives the network of the R package IsingFit.
+
+    Parameters
+    ----------
+    gamma : the EBIC's extra penalty per edge. Higher values give fewer edges.
+    rule : whether an edge needs both of its slopes ("and") or one ("or").
+    n_jobs : threads. None or -1 means one per core. The result does not depend on it.
+    min_sum : corrects for a sample that was selected on a sum score of at least this.
+    lambda_min : bars smaller penalties.
+
+    Attributes
+    ----------
+    weights_ : (p, p), symmetric, for values coded 0 and 1.
+    thresholds_ : (p,)
+    lambdas_ : (p,) each node's chosen penalty; NaN for a node that was set aside.
+    notices_ : what was dropped or deserves a look, each with a `code` and a `message`.
+    """
+
+    def __init__(
+        self,
+        gamma: float = 0.25,
+        rule: Rule = "and",
+        n_jobs: int | None = None,
+        *,
+        min_sum: int | None = None,
+        lambda_min: float | None = None,
+    ) -> None:
+        self.gamma = gamma
+        self.rule = rule
+        self.n_jobs = n_jobs
+        self.min_sum = min_sum
+        self.lambda_min = lambda_min
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        """Fit to (n, p) values of 0 and 1. Rows with a NaN are dropped."""
+        settings = ElassoSettings(self.gamma, self.rule, self.min_sum, self.lambda_min)
+        n_threads = count_cores() if self.n_jobs is None or self.n_jobs == -1 else self.n_jobs
+        check_number("n_jobs", n_threads, 1, whole=True)
+        matrix = as_sparse(checked_matrix(self, X, ensure_all_finite="allow-nan", **_INPUT))
+        names = column_names(X, matrix.shape[1])
+        check_zero_one(matrix, names)
+        ones, notices = drop_incomplete_rows(matrix, names)
+        fit = estimate(ones, names, settings, n_threads)
+        self.weights_, self.thresholds_ = fit.model.weights, fit.model.thresholds
+        self.lambdas_, self.notices_ = fit.lambdas, notices + fit.notices
+        return self
+
+    def predict_proba(self, X: Any, seed: int | None = None) -> Floats:
+        """P(node = 1 given the other known values), as (n, p). NaN marks an unknown value."""
+        return inference.predict(self._model(), self._rows(X), seed_or_new(seed)).value
+
+    def score_samples(self, X: Any, seed: int | None = None) -> Floats:
+        """Each complete row's log-probability."""
+        model, rows = self._model(), self._rows(X)
+        if np.isnan(rows).any():
+            raise InvalidInputError("A probability needs complete rows. Drop the rows with a NaN.")
+        return -model.energy(rows) - inference.log_partition(model, seed_or_new(seed)).value
+
+    def sample(self, n: int, seed: int | None = None) -> Array:
+        """Draw (n, p) independent rows."""
+        check_number("n", n, 1, whole=True)
+        return inference.sample(self._model(), n, seed_or_new(seed)).value
+
+    def _model(self) -> IsingModel:
+        check_is_fitted(self)
+        return IsingModel(self.weights_, self.thresholds_)
+
+    def _rows(self, X: Any) -> Floats:
+        options = {"reset": False, "ensure_all_finite": "allow-nan", "dtype": np.float64}
+        matrix = as_sparse(checked_matrix(self, X, **options))
+        check_zero_one(matrix, column_names(X, matrix.shape[1]))
+        rows: Floats = matrix.toarray()
+        return rows
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        return tags

@@ -1,0 +1,1 @@
+"""The compiled solver of one node's regression: `patterns` < `likelihood` < `newton` < `path`."""

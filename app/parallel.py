@@ -1,0 +1,39 @@
+"""Threads for compiled code, and progress reports."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeAlias, TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+Progress: TypeAlias = Callable[[int, int], None]  # done, total
+
+
+def no_progress(done: int, total: int) -> None:
+    """The default for callers that show none."""
+
+
+def count_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def map_in_threads(
+    function: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    n_threads: int,
+    progress: Progress = no_progress,
+) -> list[Result]:
+    """Apply a function that releases the GIL. Progress is reported from the calling thread."""
+    results = []
+    pool = ThreadPoolExecutor(n_threads)
+    try:
+        for result in pool.map(function, tasks) if n_threads > 1 else map(function, tasks):
+            results.append(result)
+            progress(len(results), len(tasks))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return results
