@@ -1,0 +1,1 @@
+"""Multi-label classification with a Generalized k-Labelset ensemble (Lo, Lin and Wang)."""

@@ -1,0 +1,90 @@
+"""Ways to scale the features before a kernel compares two rows.
+
+Whether features count as sparse depends on their values, never on the container that they came in.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from app.arrays import Floats, Matrix
+
+_DOCUMENT_DENSITY = 0.25  # up to this share of non-zeros, rows are compared by direction
+_FAST_WHEN_DENSE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    name: str
+    shift: Floats  # non-zero only for columns that are mostly non-zero, so sparse ones stay so
+    scale: Floats
+    unit_length: bool
+    dense: bool
+
+    def apply(self, features: sparse.csr_array) -> Matrix:
+        if self.dense:
+            rows = (features.toarray() - self.shift) * self.scale
+        else:
+            rows = features - self._shift_row[np.zeros(features.shape[0], int)]
+            rows.data *= self.scale[rows.indices]
+        scaled: Matrix = normalize(rows) if self.unit_length else rows
+        return scaled
+
+    @cached_property
+    def _shift_row(self) -> sparse.csr_array:
+        return sparse.csr_array(self.shift[None, :])
+
+
+class _Summary(NamedTuple):
+    shift: float = 0.0
+    spread: float = 0.0
+    n_stored: int = 0  # once shifted
+    two_valued: bool = False
+
+
+def candidate_views(features: sparse.csr_array) -> list[View]:
+    """The views that suit these training rows, the safest one first."""
+    n_rows, columns = features.shape[0], features.tocsc()
+    summaries = [_summarise(values, n_rows) for values in np.split(columns.data, columns.indptr[1:-1])]
+    shift, spread, n_stored, two_valued = map(np.array, zip(*summaries, strict=True))
+    varies = spread > 0
+    per_spread = np.divide(1, spread, out=np.zeros(len(spread)), where=varies)
+    dense = bool(n_stored.mean() > _FAST_WHEN_DENSE * n_rows)
+    standardised = View("standardised", shift, per_spread, unit_length=False, dense=dense)
+    if n_stored.sum() >= _DOCUMENT_DENSITY * n_rows * varies.sum():
+        return [standardised]
+
+    measured = ~two_valued & (n_stored == n_rows)
+    plain = np.where(two_valued, per_spread / 2, varies) * ~measured
+    rarity = np.log((1 + n_rows) / (1 + n_stored)) + 1
+    views = []
+    for name, scale in (("unit-length", plain), ("tf-idf", plain * rarity)):
+        view = replace(standardised, name=name, scale=scale)
+        if measured.any():
+            # Measurements beside sparse columns are standardised, and together weigh as much.
+            length = np.sqrt((view.apply(features) ** 2).sum() / n_rows / measured.sum())
+            view = replace(view, scale=np.where(measured, per_spread * length, scale))
+        views.append(replace(view, unit_length=True))
+    return [*views, standardised] if measured.any() else views
+
+
+def _summarise(stored: Floats, n_rows: int) -> _Summary:
+    n_zeros = n_rows - len(stored)
+    seen = np.append(stored, 0.0) if n_zeros else stored
+    low, high = float(seen.min()), float(seen.max())
+    if low == high:
+        return _Summary(shift=low)
+    n_low, n_high = (np.count_nonzero(stored == end) + n_zeros * (end == 0) for end in (low, high))
+    if n_low + n_high == n_rows:
+        # Half the range is the SD of an even split. The real SD would blow up a rare value.
+        commoner = low if n_low >= n_high else high
+        return _Summary(commoner, (high - low) / 2, int(min(n_low, n_high)), two_valued=True)
+    mean = float(stored.sum() / n_rows)
+    spread = float(np.sqrt((np.sum((stored - mean) ** 2) + n_zeros * mean**2) / n_rows))
+    if len(stored) > n_zeros:
+        return _Summary(mean, spread, n_rows)
+    return _Summary(0.0, spread, len(stored))
