@@ -28,6 +28,10 @@ class TooLargeError(InvalidInputError):
     code = "too-large"
 
 
+class TooMuchWorkError(InvalidInputError):
+    code = "too-much-work"
+
+
 class NotFoundError(SpinetError, LookupError):
     code = "not-found"
 
@@ -44,6 +48,15 @@ class ComputationError(SpinetError):
     """A job broke down through no fault of its input."""
 
     code = "computation-failed"
+
+
+class OutOfMemoryError(ComputationError):
+    code = "out-of-memory"
+
+
+def pointer_to(*path: object) -> str:
+    """A JSON Pointer (RFC 6901)."""
+    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in path)
 
 
 def listing(values: Sequence[object], most: int = 8) -> str:

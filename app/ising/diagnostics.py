@@ -17,7 +17,7 @@ def diagnose(
     names: Sequence[str], usable: Flags, choices: Choices, weights: Floats
 ) -> Iterator[Notice]:
     def nodes(flags: Flags) -> str:
-        return listing([names[j] for j in np.flatnonzero(flags)], most=30)
+        return listing([names[j] for j in np.flatnonzero(flags).tolist()], most=30)
 
     def pairs(flags: Flags) -> str:
         found = np.argwhere(np.triu(flags & np.outer(usable, usable), k=1))

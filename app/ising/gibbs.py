@@ -44,7 +44,9 @@ def log_partition(model: IsingModel, rng: np.random.Generator) -> float:
     graph, log_weights = model.neighbours, np.zeros(CHAINS)
     for share in np.arange(1, TEMPERATURES + 1) / TEMPERATURES:
         log_weights += ((states @ graph / 2 - pull) * states).sum(axis=1) / TEMPERATURES
-        _sweep(graph.indptr, graph.indices, share * graph.data, start - share * pull, states, 1, rng)
+        _sweep(
+            graph.indptr, graph.indices, share * graph.data, start - share * pull, states, 1, rng
+        )
     return float(np.logaddexp(0, start).sum() + logsumexp(log_weights) - math.log(CHAINS))
 
 

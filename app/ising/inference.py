@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from app.arrays import Array, Floats, Integers
-from app.errors import TooLargeError
+from app.errors import TooMuchWorkError
 from app.ising import enumeration, gibbs
 from app.ising.model import IsingModel
 
@@ -91,7 +91,7 @@ def _check_effort(model: IsingModel, components: list[Integers], max_steps: floa
         else:
             steps += len(nodes) * gibbs.CHAINS * (gibbs.SWEEPS + gibbs.KEPT_SWEEPS)
     if steps > max_steps:
-        raise TooLargeError(
+        raise TooMuchWorkError(
             f"Summing over these unknown values takes {steps:,} steps, and one request may take "
             f"{max_steps:,.0f} (SPINET_MAX_INFERENCE_STEPS). Send fewer rows at a time.",
             "/rows",

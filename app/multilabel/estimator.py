@@ -68,7 +68,7 @@ class GKLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         plan = make_plan(labels, names, settings)
         fit = train(features, labels, plan)
-        self.ensemble_, self.settings_, self.notices_ = fit.ensemble, fit.settings, plan.notices
+        self.model_, self.settings_, self.notices_ = fit.ensemble, fit.settings, plan.notices
         self.labelsets_, self.coefficients_ = plan.labelsets, fit.ensemble.coefficients
         self.classes_ = np.arange(len(names))
         return self
@@ -77,12 +77,12 @@ class GKLClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """(n, K) scores. A higher score is a likelier label."""
         check_is_fitted(self)
         features = as_sparse(checked_matrix(self, X, dtype=np.float64, reset=False))
-        return self.ensemble_.scores(features)
+        return self.model_.scores(features)
 
     def predict(self, X: Any) -> Integers:
         """(n, K) labels of 0 and 1."""
         scores = self.decision_function(X)
-        return self.ensemble_.decide(scores).astype(np.int64)
+        return self.model_.decide(scores).astype(np.int64)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -46,7 +46,7 @@ def train(
         weights = _as_means(weights, labelsets)
     tally = Tally(labelsets, weights)
 
-    constants = labels.all(axis=0).astype(np.int8) - ~labels.any(axis=0)
+    constants = np.select([labels.all(axis=0), ~labels.any(axis=0)], [1, -1])
     decision = Decision(0.0, False, constants)
     if is_auto:
         decision = _tune_decision(tally(trained.votes), labels, constants)

@@ -21,12 +21,16 @@ class Kernel:
     linear: bool
 
     @staticmethod
-    def fit(view: View, features: sparse.csr_array, width: float, *, linear: bool = False) -> "Kernel":
+    def fit(
+        view: View, features: sparse.csr_array, width: float, *, linear: bool = False
+    ) -> "Kernel":
         """`width` is gamma in units of one over the mean squared distance."""
         anchors = view.apply(features)
         centre = np.ravel(anchors.mean(axis=0))
         mean_distance = 2 * (row_norms(anchors, squared=True).mean() - centre @ centre)
-        return Kernel(view, anchors, width / mean_distance if mean_distance > 1e-12 else 1.0, linear)
+        return Kernel(
+            view, anchors, width / mean_distance if mean_distance > 1e-12 else 1.0, linear
+        )
 
     def gram(self) -> Floats:
         return self._compare(self.anchors)

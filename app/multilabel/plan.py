@@ -8,7 +8,7 @@ import numpy as np
 
 from app.arrays import Flags, Integers
 from app.checks import MAX_SEED, check_choice, check_number, seed_or_new
-from app.errors import InvalidInputError, TooLargeError, listing
+from app.errors import InvalidInputError, TooMuchWorkError, listing
 from app.multilabel.labelsets import Powerset, draw_labelsets
 from app.notices import Notice
 
@@ -95,9 +95,11 @@ def _count_members(n_labels: int, k: int, asked: int | None) -> tuple[int, list[
             "/n_models",
         )
     if count > MAX_MEMBERS:
-        raise TooLargeError(f"n_models can be at most {MAX_MEMBERS}, not {count}.", "/n_models")
+        raise TooMuchWorkError(f"n_models can be at most {MAX_MEMBERS}, not {count}.", "/n_models")
     if asked and asked > possible:
-        message = f"n_models was cut from {asked} to {possible}, the number of labelsets of size {k}."
+        message = (
+            f"n_models was cut from {asked} to {possible}, the number of labelsets of size {k}."
+        )
         return count, [Notice("members-capped", message)]
     return count, []
 
@@ -107,7 +109,7 @@ def _check_size(tasks: list[Powerset], preset: Preset) -> None:
     outputs = sum(sizes) if preset == "auto" else sum(math.comb(size, 2) for size in sizes)
     most = _MAX_OUTPUTS // len(tasks[0].classes)
     if outputs > most:
-        raise TooLargeError(
+        raise TooMuchWorkError(
             f"These members would have {outputs:,} outputs in all, and with this many rows the "
             f"limit is {most:,}. Lower k or n_models.",
             "/k",

@@ -72,16 +72,20 @@ def fit_duels(gram: Floats, classes: Integers, cost: float) -> tuple[sparse.csr_
     return sign * dual, sign * machine.intercept_
 
 
-def _cross_validated_errors(gram: Floats, rows: Integers, tasks: list[Powerset], cost: float) -> int:
-    errors = 0
+def _cross_validated_errors(
+    gram: Floats, rows: Integers, tasks: list[Powerset], cost: float
+) -> int:
+    errors = np.intp(0)
     for held_out in np.array_split(rows, min(_FOLDS, len(rows))):
         kept = np.setdiff1d(rows, held_out)
         within, across = gram[np.ix_(kept, kept)], gram[np.ix_(held_out, kept)]
         for task in tasks:
             if np.ptp(task.classes[kept]):
                 predicted = _fit(within, task.classes[kept], cost).predict(across)
-                errors += np.count_nonzero(task.signs[predicted] != task.signs[task.classes[held_out]])
-    return errors
+                errors += np.count_nonzero(
+                    task.signs[predicted] != task.signs[task.classes[held_out]]
+                )
+    return int(errors)
 
 
 def _fit(gram: Floats, classes: Integers, cost: float) -> SVC:

@@ -49,7 +49,9 @@ class _Summary(NamedTuple):
 def candidate_views(features: sparse.csr_array) -> list[View]:
     """The views that suit these training rows, the safest one first."""
     n_rows, columns = features.shape[0], features.tocsc()
-    summaries = [_summarise(values, n_rows) for values in np.split(columns.data, columns.indptr[1:-1])]
+    summaries = [
+        _summarise(values, n_rows) for values in np.split(columns.data, columns.indptr[1:-1])
+    ]
     shift, spread, n_stored, two_valued = map(np.array, zip(*summaries, strict=True))
     varies = spread > 0
     per_spread = np.divide(1, spread, out=np.zeros(len(spread)), where=varies)

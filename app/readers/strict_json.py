@@ -1,0 +1,84 @@
+"""JSON, without what Python's parser lets through silently."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from app.errors import InvalidInputError, UnreadableFileError, pointer_to, quoted
+from app.settings import Limits
+
+_STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_BLOCK = 1 << 20
+
+
+def check_json_size(data: bytes, limits: Limits) -> None:
+    """Refuse deep nesting and too many values before any object is built."""
+    bare = _STRING.sub(b"", data)
+    limits.check("max_cells", bare.count(b",") // 2, "The JSON has at least {} values")
+    brackets, depth = np.frombuffer(bare.translate(None, _NOT_BRACKETS), np.uint8), 0
+    for start in range(0, len(brackets), _BLOCK):
+        opens = np.isin(brackets[start : start + _BLOCK], list(b"[{"))
+        depths = depth + np.cumsum(np.where(opens, 1, -1))
+        limits.check(
+            "max_json_depth", int(depths.max()), "The JSON is nested {} deep", "Flatten it"
+        )
+        depth = int(depths[-1])
+
+
+def parse_json(
+    text: str, *, allow_nan: bool = False, as_floats: bool = False, line: int = 1
+) -> Any:
+    """`allow_nan` implies `as_floats`. `line` is where the text starts in its file."""
+    non_finite = []
+
+    def number(literal: str) -> float:
+        value = float(literal)
+        if not math.isfinite(value):
+            non_finite.append(literal)
+        return value
+
+    def whole_number(literal: str) -> float:
+        return number(literal) if as_floats or len(literal) > 19 else int(literal)
+
+    try:
+        document = json.loads(
+            text,
+            object_pairs_hook=_without_repeats,
+            parse_constant=float if allow_nan else number,
+            parse_float=float if allow_nan else number,
+            parse_int=float if allow_nan else whole_number,
+        )
+    except json.JSONDecodeError as error:
+        raise UnreadableFileError(
+            f"The JSON is not valid at line {line + error.lineno - 1}, column {error.colno}: "
+            f"{error.msg.lower()}. JSON has double quotes, no comments and no trailing commas."
+        ) from None
+    except RecursionError:
+        raise UnreadableFileError("The JSON is nested too deeply. Flatten it.") from None
+    if non_finite:
+        pointer = next(_non_finite_pointers(document, ""))
+        message = f"{non_finite[0][:20]} at {pointer or '/'} is not a finite number."
+        raise InvalidInputError(f"{message} Use a number, or null for a missing value.", pointer)
+    return document
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise UnreadableFileError(f"A JSON object has the key {quoted(key)} twice. Remove one.")
+    return fields
+
+
+def _non_finite_pointers(value: Any, pointer: str) -> Iterator[str]:
+    if isinstance(value, float) and not math.isfinite(value):
+        yield pointer
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _non_finite_pointers(item, pointer + pointer_to(key))
