@@ -1,0 +1,29 @@
+from typing import Any
+
+from app.api.collections import add_collection_routes
+from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_response
+from app.api.polling import SUBMISSION, Job, JobAnswers
+from app.api.routing import TheService, new_router
+from app.kinds.classifier import CLASSIFIER_JOB, ClassifierRequest
+from app.kinds.classifier_object import CLASSIFIER, PredictionRequest, Predictions
+
+router = new_router(CLASSIFIER.collection)
+
+
+@router.post("", **SUBMISSION)
+async def train_classifier(answers: JobAnswers, body: ClassifierRequest) -> Job:
+    """Train a multi-label classifier. What is left out is chosen on the training rows."""
+    return await answers.submit(CLASSIFIER_JOB, body)
+
+
+add_collection_routes(router, CLASSIFIER)
+
+
+@router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV)
+def predict_labels(service: TheService, id: str, body: PredictionRequest, as_csv: WantsCsv) -> Any:
+    """Predict from raw rows, or from a dataset. `Accept: text/csv` gives a row per prediction."""
+    answer = service.classify(id, body)
+    if not as_csv:
+        return answer
+    rows = zip(answer.scores, answer.predictions, strict=True)
+    return csv_response([*answer.labels, "predictions"], ([*s, "|".join(p)] for s, p in rows))

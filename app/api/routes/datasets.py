@@ -1,0 +1,64 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+from fastapi import Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from app.api.collections import add_collection_routes
+from app.api.problems import declared
+from app.api.receiving import receive_upload
+from app.api.routing import TheService, new_router
+from app.kinds.dataset import DATASET, Dataset
+from app.readers import ReadOptions
+
+router = new_router(DATASET.collection)
+
+
+class UploadOptions(ReadOptions):
+    name: str | None = None
+
+
+_TEXT, _FILE = {"type": "string"}, {"type": "string", "format": "binary"}
+_FORM = {"file": _FILE, "name": _TEXT, "labels_file": _FILE | {"description": "MULAN's XML."}}
+_ROWS = {
+    "name": _TEXT,
+    "columns": {"type": "array", "items": _TEXT},
+    "rows": {"type": "array", "minItems": 1, "items": {"type": ["array", "object"]}},
+}
+_BODIES = {
+    "multipart/form-data": {
+        "schema": {"type": "object", "properties": _FORM, "required": ["file"]}
+    },
+    "application/json": {
+        "schema": {"type": "object", "properties": _ROWS, "required": ["rows"]},
+        "example": {"columns": ["worry", "tense"], "rows": [[1, 1], [0, 1], [0, 0], [1, None]]},
+    },
+    "application/octet-stream": {"schema": _FILE, "example": "worry,tense\n1,1\n0,1\n"},
+}
+
+
+@router.post(
+    "",
+    status_code=201,
+    response_model=Dataset,
+    responses=declared(413),
+    openapi_extra={"requestBody": {"required": True, "content": _BODIES}},
+)
+async def create_dataset(
+    service: TheService,
+    request: Request,
+    response: Response,
+    options: Annotated[UploadOptions, Query()],
+) -> Any:
+    """Upload a table. Its format and layout are detected, and the query fields override that."""
+    reading = ReadOptions(**options.model_dump(exclude={"name"}))
+    with TemporaryDirectory(prefix="spinet-") as folder:
+        path = Path(folder, "upload")
+        upload = await receive_upload(request, path, reading, options.name, service.limits)
+        dataset = await run_in_threadpool(service.uploads.add, upload)
+    response.headers["Location"] = f"{router.prefix}/{dataset.id}"
+    return dataset
+
+
+add_collection_routes(router, DATASET)

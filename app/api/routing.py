@@ -1,0 +1,117 @@
+"""What every `/v1` route shares: strict, bounded input, and the service."""
+
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, Field
+
+from app.api.problems import declared
+from app.errors import InvalidInputError, listing, pointer_to
+from app.readers.strict_json import check_json_size, parse_json
+from app.service.service import Service
+from app.settings import Limits
+
+_SMALL_BYTES = 1 << 16  # parsed on the event loop, which is quicker than a hop to a thread
+
+
+async def _service(request: Request) -> Service:
+    service: Service = request.app.state.service
+    return service
+
+
+TheService = Annotated[Service, Depends(_service)]
+
+
+class _Paging(BaseModel):
+    limit: int = Field(50, ge=1, le=1000)
+    cursor: str | None = Field(None, pattern="^[0-9]{1,18}$", description="A page's `next_cursor`.")
+
+
+Paging = Annotated[_Paging, Query()]
+
+
+def new_router(collection: str) -> APIRouter:
+    return APIRouter(
+        prefix=f"/v1/{collection}",
+        tags=[collection],
+        route_class=_StrictRoute,
+        responses=declared(404, 422, 503),
+    )
+
+
+def media_type(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+async def bounded_stream(request: Request, limits: Limits, limit: str) -> AsyncIterator[bytes]:
+    """The body, refused as soon as it is known to be over the named limit."""
+    announced, size = request.headers.get("content-length", ""), 0
+    if announced.isdecimal():
+        limits.check(limit, int(announced), "The request has {} bytes")
+    async for piece in request.stream():
+        size += len(piece)
+        limits.check(limit, size, "The request has at least {} bytes")
+        yield piece
+
+
+class _ParsedRequest(Request):
+    raw: bytes
+    parsed: Any
+
+    async def body(self) -> bytes:
+        return self.raw
+
+    async def json(self) -> Any:
+        return self.parsed
+
+
+class _StrictRoute(APIRoute):
+    """FastAPI alone ignores unknown query fields, reads bodies of any size, and lets NaN in."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_strictly(request: Request) -> Response:
+            if request.query_params:
+                self._refuse_unknown_query(request)
+            return await handle(await _with_json(request) if self.body_field else request)
+
+        return handle_strictly
+
+    def _refuse_unknown_query(self, request: Request) -> None:
+        operation = request.app.openapi()["paths"][self.path_format][request.method.lower()]
+        known = [
+            field["name"] for field in operation.get("parameters", []) if field["in"] == "query"
+        ]
+        if unknown := [name for name in request.query_params if name not in known]:
+            takes = f"This route takes {listing(known, 20)}." if known else "This route takes none."
+            message = f"Unknown query field {listing(unknown)}. {takes}"
+            raise InvalidInputError(message, pointer_to(unknown[0]))
+
+
+async def _with_json(request: Request) -> Request:
+    limits = (await _service(request)).limits
+    strict = _ParsedRequest(request.scope, request.receive)
+    strict.raw = b"".join(
+        [part async for part in bounded_stream(request, limits, "max_request_bytes")]
+    )
+    if not strict.raw:
+        return strict
+    if media_type(request) != "application/json":
+        raise HTTPException(415, "Send the body as JSON, with `Content-Type: application/json`.")
+    if len(strict.raw) < _SMALL_BYTES:
+        strict.parsed = _parse(strict.raw, limits)
+    else:
+        strict.parsed = await run_in_threadpool(_parse, strict.raw, limits)
+    return strict
+
+
+def _parse(raw: bytes, limits: Limits) -> Any:
+    check_json_size(raw, limits)
+    try:
+        return parse_json(raw.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InvalidInputError("The body is not UTF-8. Send JSON in that encoding.") from None

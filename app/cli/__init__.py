@@ -1,0 +1,37 @@
+"""The `spinet` command. Each command imports what it needs itself, so that all start quickly."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from app import __version__
+from app.cli import offline, servers
+from app.errors import SpinetError
+
+cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (servers.serve, servers.worker, offline.network, servers.migrate):
+    cli.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"spinet {__version__}")
+        raise typer.Exit
+
+
+@cli.callback()
+def spinet(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print it.")
+    ] = False,
+) -> None:
+    """Ising networks and multi-label classifiers from yes/no data."""
+
+
+def main() -> None:
+    try:
+        cli()
+    except SpinetError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(1)

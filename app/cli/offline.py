@@ -1,0 +1,54 @@
+"""The commands that work on a file, with no server."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+File = Annotated[
+    Path, typer.Argument(exists=True, dir_okay=False, help="In any format that Spinet reads.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the object that the API would give.")]
+Exclude = Annotated[list[str] | None, typer.Option(help="A column to leave out. Repeatable.")]
+Read = Annotated[
+    list[str] | None,
+    typer.Option(help="A reading option, such as sheet=2 or delimiter=tab. Repeatable."),
+]
+
+
+def network(
+    file: File,
+    gamma: Annotated[float, typer.Option(help="Higher values give fewer edges.")] = 0.25,
+    rule: Annotated[str, typer.Option(help="and, or.")] = "and",
+    columns: Annotated[list[str] | None, typer.Option(help="A column to use. Repeatable.")] = None,
+    exclude: Exclude = None,
+    where: Annotated[
+        list[str] | None, typer.Option(help="COLUMN=VALUE selects rows. Repeatable.")
+    ] = None,
+    recode: Annotated[
+        str | None, typer.Option(help='JSON, such as {"*": {"at_least": 2}}.')
+    ] = None,
+    min_sum: Annotated[
+        int | None, typer.Option(help="The sum score that rows were selected on.")
+    ] = None,
+    lambda_min: Annotated[float | None, typer.Option(help="Bars smaller penalties.")] = None,
+    read: Read = None,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate an Ising network from a file."""
+    from app.cli import display, local
+    from app.kinds.network import NETWORK_JOB
+    from app.readers.strict_json import parse_json
+
+    fields = {
+        "gamma": gamma,
+        "rule": rule,
+        "columns": columns,
+        "exclude": exclude,
+        "where": local.pairs("--where", where) or None,
+        "recode": parse_json(recode) if recode else None,
+        "min_sum": min_sum,
+        "lambda_min": lambda_min,
+    }
+    result = local.run(NETWORK_JOB, fields, local.read(file, read))
+    display.show(result, display.network, as_json=as_json)

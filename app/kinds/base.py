@@ -1,0 +1,95 @@
+"""What every kind of job and every stored object has in common."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Annotated, Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.checks import MAX_SEED
+from app.notices import Notice
+from app.parallel import Progress, no_progress
+from app.settings import Limits
+
+Seed = Annotated[
+    int | None, Field(ge=0, le=MAX_SEED, description="Drawn and reported if left out.")
+]
+
+
+class Request(BaseModel):
+    """Nothing is coerced and no unknown field is let through, so a slip cannot pass unseen."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+def example(**fields: Any) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
+class Stored(BaseModel):
+    id: str
+    created_at: datetime
+    notices: list[Notice]
+
+
+@dataclass(frozen=True)
+class Need:
+    """A stored object that a job reads. `field` is the request's field that names it."""
+
+    field: str
+    kind: str
+    id: str
+
+
+@dataclass(frozen=True)
+class Product:
+    """An object that is ready to be stored, which gives it its id and its time."""
+
+    kind: str
+    view: dict[str, Any]  # what GET returns
+    summary: dict[str, Any]  # what a list shows
+    payload: bytes
+    needs: list[str] = field(default_factory=list)  # objects that must outlive this one
+
+
+@dataclass(frozen=True)
+class ObjectType:
+    name: str
+    collection: str
+    view: type[Stored]
+    summary: type[Stored]
+    load: Callable[[bytes], Any]
+
+    def product(
+        self, fields: dict[str, Any], payload: bytes, needs: list[str] | None = None
+    ) -> Product:
+        whole = self.view.model_validate({"id": "", "created_at": datetime.min, **fields})
+        view = whole.model_dump(mode="json", by_alias=True, exclude={"id", "created_at"})
+        summary = {key: value for key, value in view.items() if key in self.summary.model_fields}
+        return Product(self.name, view, summary, payload, needs or [])
+
+
+@dataclass(frozen=True)
+class Context:
+    limits: Limits
+    inputs: Mapping[str, Any]  # each need, loaded, under its field's name
+    n_threads: int = 1
+    progress: Progress = no_progress
+
+
+Parameters = TypeVar("Parameters", bound=Request)
+
+
+@dataclass(frozen=True)
+class JobKind(Generic[Parameters]):
+    result: ObjectType
+    parameters: type[Parameters]
+    needs: Callable[[Parameters], list[Need]]
+    check: Callable[[Parameters, Context], Parameters]
+    """Runs at submission. It refuses what it can, and fixes the seed for any retry."""
+    run: Callable[[Parameters, Context], Product]
+
+    @property
+    def name(self) -> str:
+        return self.result.name

@@ -1,0 +1,108 @@
+"""Store, fetch, list and delete objects of any type."""
+
+import threading
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
+
+import sqlalchemy as sa
+from cachetools import LRUCache
+from pydantic import BaseModel
+
+from app.errors import ConflictError, NotFoundError, listing, quoted
+from app.kinds.base import ObjectType, Product, Stored, example
+from app.kinds.registry import OBJECT_TYPES
+from app.store import objects
+from app.store.database import Database
+from app.store.schema import Row, new_id
+
+Item = TypeVar("Item")
+
+_GROWTH = 3  # about how much larger than its archive a loaded object gets
+
+
+class Page(BaseModel, Generic[Item]):
+    model_config = example(items=[], next_cursor=None)
+
+    items: list[Item]
+    next_cursor: str | None
+
+
+class Catalogue:
+    def __init__(self, database: Database, cache_bytes: int) -> None:
+        self._database = database
+        self._loaded: LRUCache[str, tuple[Any, int]] = LRUCache(cache_bytes, lambda entry: entry[1])
+        self._lock = threading.Lock()
+
+    def add(self, product: Product) -> Stored:
+        object_id = new_id()
+        with self._database.transaction() as connection:
+            insert_product(connection, object_id, product)
+            row = objects.get(connection, product.kind, object_id)
+        assert row
+        return _validated(OBJECT_TYPES[product.kind].view, row)
+
+    def get(self, kind: ObjectType, object_id: str) -> Stored:
+        with self._database.transaction() as connection:
+            row = objects.get(connection, kind.name, object_id)
+        if row is None:
+            raise _not_found(kind, object_id)
+        return _validated(kind.view, row)
+
+    def load(self, kind: ObjectType, object_id: str, pointer: str | None = None) -> Any:
+        """The table or model itself. `pointer` is the request's field that named it, if one did."""
+        with self._database.transaction() as connection:
+            # Asked every time, since another server may have deleted it.
+            if not objects.exists(connection, kind.name, object_id):
+                raise _not_found(kind, object_id, pointer)
+            with self._lock:
+                if entry := self._loaded.get(object_id):
+                    return entry[0]
+            payload = objects.payload(connection, object_id)
+        if not payload:
+            raise _not_found(kind, object_id, pointer)
+        value = kind.load(payload)
+        with self._lock, suppress(ValueError):  # too large for the cache
+            self._loaded[object_id] = value, _GROWTH * len(payload)
+        return value
+
+    def page(self, kind: ObjectType, limit: int, cursor: str | None) -> Page[Any]:
+        with self._database.transaction() as connection:
+            rows, next_cursor = objects.list_page(connection, kind.name, limit, cursor)
+        return Page(items=[_validated(kind.summary, row) for row in rows], next_cursor=next_cursor)
+
+    def delete(self, kind: ObjectType, object_id: str) -> None:
+        try:
+            with self._database.transaction() as connection:
+                if not objects.delete(connection, kind.name, object_id):
+                    raise _not_found(kind, object_id)
+        except sa.exc.IntegrityError:
+            with self._database.transaction() as connection:
+                holders = objects.holders(connection, object_id)
+            raise ConflictError(
+                f"This {kind.name} is needed by {listing(holders)}. Delete or cancel those first."
+            ) from None
+        with self._lock:
+            self._loaded.pop(object_id, None)
+
+
+def insert_product(connection: sa.Connection, object_id: str, product: Product) -> None:
+    objects.insert(
+        connection,
+        object_id,
+        product.kind,
+        product.view,
+        product.summary,
+        product.payload,
+        product.needs,
+    )
+
+
+def _validated(model: type[Stored], row: Row) -> Stored:
+    created_at = datetime.fromtimestamp(row.created_at, UTC)
+    return model.model_validate({"id": row.id, "created_at": created_at, **row.fields})
+
+
+def _not_found(kind: ObjectType, object_id: str, pointer: str | None = None) -> NotFoundError:
+    message = f"There is no {kind.name} {quoted(object_id)}. GET /v1/{kind.collection} lists them."
+    return NotFoundError(message, pointer)

@@ -1,0 +1,43 @@
+"""Read an upload into a dataset. This runs in a child process, and imports little."""
+
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.kinds.base import Product
+from app.kinds.dataset import dataset_product
+from app.parallel import Progress
+from app.readers import ReadOptions, read_file, read_json_body
+from app.settings import Limits
+from app.table.values import tidy
+
+
+@dataclass(frozen=True)
+class Upload:
+    path: Path
+    options: ReadOptions
+    name: str | None = None
+    file_name: str | None = None
+    label_list: bytes | None = None
+    is_json_body: bool = False
+
+
+def parse(upload: Upload, limits: Limits, progress: Progress) -> Product:
+    name = upload.name or upload.file_name
+    if upload.is_json_body:
+        table, own_name = read_json_body(upload.path, upload.options, limits)
+        name = name or own_name
+    else:
+        file_name = upload.file_name or upload.name or ""
+        table = read_file(upload.path, upload.options, limits, file_name, upload.label_list)
+    return dataset_product(table, tidy(name)[:255] if name else None)
+
+
+def limit_memory(n_bytes: int) -> None:
+    """A small workbook or R file can claim to be huge, and its library then asks for all of it."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # a lower limit is in force already
+            resource.setrlimit(resource.RLIMIT_DATA, (n_bytes, n_bytes))

@@ -1,0 +1,88 @@
+"""Jobs as a worker sees them: claim one, keep its lease, and end it exactly once."""
+
+import threading
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from app.errors import ComputationError, SpinetError
+from app.kinds.base import Product
+from app.kinds.registry import JOB_KINDS, JobTask
+from app.service.catalogue import insert_product
+from app.service.jobs import Failure
+from app.settings import Settings
+from app.store import jobs, objects
+from app.store.database import Database
+from app.store.jobs import Attempt
+from app.store.schema import new_id
+
+
+@dataclass(frozen=True)
+class Claim:
+    attempt: Attempt
+    kind: str
+    parameters: dict[str, Any]
+    n_lost: int  # earlier attempts that ended with no answer
+
+
+class Queue:
+    def __init__(
+        self, database: Database, settings: Settings, arrivals: threading.Semaphore
+    ) -> None:
+        self._database = database
+        self._settings = settings
+        self.arrivals = arrivals  # released for each job that this process accepts
+        self.lease_seconds = settings.lease_seconds
+
+    def claim(self) -> Claim | None:
+        while True:
+            with self._database.transaction() as connection:
+                row = jobs.claim(connection, JOB_KINDS, self.lease_seconds)
+            if row is None:
+                return None
+            n_lost = row.attempts - row.handed_back - 1
+            claim = Claim(Attempt(row.id, row.attempts), row.kind, row.parameters, n_lost)
+            if n_lost < self._settings.max_attempts:
+                return claim
+            self._give_up(claim, "its worker stopped answering")
+
+    def task(self, claim: Claim, n_threads: int) -> JobTask:
+        with self._database.transaction() as connection:
+            needs = jobs.needs(connection, claim.attempt.job_id)
+            payloads = {needed: objects.payload(connection, needed) for needed in needs}
+        return JobTask(claim.kind, claim.parameters, payloads, self._settings.limits(), n_threads)
+
+    def extend(self, claim: Claim, done: int, total: int) -> bool:
+        """False once the job was canceled, or taken over."""
+        with self._database.transaction() as connection:
+            return jobs.extend(connection, claim.attempt, self.lease_seconds, done, total)
+
+    def succeed(self, claim: Claim, product: Product) -> None:
+        result_id = new_id()
+        with self._database.transaction() as connection:
+            if jobs.succeed(connection, claim.attempt, result_id):
+                insert_product(connection, result_id, product)
+
+    def fail(self, claim: Claim, error: SpinetError) -> None:
+        failure = Failure(error.code, str(error), error.pointer)
+        with self._database.transaction() as connection:
+            jobs.fail(connection, claim.attempt, asdict(failure))
+
+    def retry(self, claim: Claim, reason: str) -> None:
+        """The attempt was lost. The job gets another, if it has any left."""
+        if claim.n_lost + 1 >= self._settings.max_attempts:
+            self._give_up(claim, reason)
+            return
+        with self._database.transaction() as connection:
+            jobs.release(connection, claim.attempt, blameless=False)
+
+    def hand_back(self, claim: Claim) -> None:
+        """The worker is shutting down, which does not count against the job."""
+        with self._database.transaction() as connection:
+            jobs.release(connection, claim.attempt, blameless=True)
+
+    def _give_up(self, claim: Claim, reason: str) -> None:
+        message = (
+            f"The job was tried {self._settings.max_attempts} times, and the last time {reason}. "
+            "The usual cause is too little memory: use less data, or a larger machine."
+        )
+        self.fail(claim, ComputationError(message))

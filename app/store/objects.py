@@ -1,0 +1,79 @@
+"""Stored datasets, models and results. They never change once written."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from app.store.database import now
+from app.store.paging import page
+from app.store.schema import Row, chunks, could_be_id, job_needs, object_needs, objects
+
+CHUNK_BYTES = 8 << 20
+
+
+def insert(
+    connection: sa.Connection,
+    object_id: str,
+    kind: str,
+    view: dict[str, Any],
+    summary: dict[str, Any],
+    payload: bytes,
+    needs: Sequence[str],
+) -> None:
+    fields = {"id": object_id, "kind": kind, "view": view, "summary": summary}
+    connection.execute(objects.insert().values(created_at=now(connection), **fields))
+    for number, start in enumerate(range(0, len(payload), CHUNK_BYTES)):
+        data = payload[start : start + CHUNK_BYTES]
+        connection.execute(
+            chunks.insert(), {"object_id": object_id, "number": number, "data": data}
+        )
+    for needed in needs:
+        connection.execute(object_needs.insert(), {"holder_id": object_id, "object_id": needed})
+
+
+def get(connection: sa.Connection, kind: str, object_id: str) -> Row | None:
+    query = sa.select(objects.c.id, objects.c.created_at, objects.c.view.label("fields"))
+    return connection.execute(query.where(_is(kind, object_id))).first()
+
+
+def exists(connection: sa.Connection, kind: str, object_id: str) -> bool:
+    return connection.scalar(sa.select(objects.c.id).where(_is(kind, object_id))) is not None
+
+
+def payload(connection: sa.Connection, object_id: str) -> bytes:
+    """Empty if there is no such object."""
+    query = sa.select(chunks.c.data).where(chunks.c.object_id == object_id)
+    return b"".join(connection.scalars(query.order_by(chunks.c.number)))
+
+
+def list_page(
+    connection: sa.Connection, kind: str, limit: int, cursor: str | None
+) -> tuple[list[Row], str | None]:
+    fields = objects.c.summary.label("fields")
+    query = sa.select(objects.c.position, objects.c.id, objects.c.created_at, fields)
+    return page(connection, query.where(objects.c.kind == kind), limit, cursor)
+
+
+def delete(connection: sa.Connection, kind: str, object_id: str) -> bool:
+    """Raises `IntegrityError` while something needs the object."""
+    return connection.execute(objects.delete().where(_is(kind, object_id))).rowcount > 0
+
+
+def holders(connection: sa.Connection, object_id: str) -> list[str]:
+    """What needs the object, each as its kind and id."""
+    by_objects = sa.select(objects.c.kind, objects.c.id).join(
+        object_needs, object_needs.c.holder_id == objects.c.id
+    )
+    by_jobs = sa.select(sa.literal("job"), job_needs.c.holder_id)
+    query = sa.union_all(
+        by_objects.where(object_needs.c.object_id == object_id),
+        by_jobs.where(job_needs.c.object_id == object_id),
+    )
+    return [f"{kind} {holder}" for kind, holder in connection.execute(query)]
+
+
+def _is(kind: str, object_id: str) -> sa.ColumnElement[bool]:
+    if not could_be_id(object_id):
+        return sa.false()
+    return (objects.c.kind == kind) & (objects.c.id == object_id)

@@ -1,0 +1,89 @@
+"""The tables. A change here needs a migration in `alembic/versions`; a test compares the two."""
+
+import secrets
+from typing import Any, TypeAlias
+
+import sqlalchemy as sa
+
+Row: TypeAlias = sa.Row[*tuple[Any, ...]]
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+_SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+_ID = sa.String(32)
+_TIME = sa.Double[float]()  # seconds since 1970, by the database's clock
+
+# Datasets, networks, classifiers and so on: a new kind needs no migration.
+objects = sa.Table(
+    "objects",
+    metadata,
+    sa.Column("position", _SERIAL, primary_key=True),
+    sa.Column("id", _ID, nullable=False, unique=True),
+    sa.Column("kind", sa.String(64), nullable=False),
+    sa.Column("created_at", _TIME, nullable=False),
+    sa.Column("summary", sa.JSON, nullable=False),
+    sa.Column("view", sa.JSON, nullable=False),
+    sa.Index(None, "kind", "position"),
+    sqlite_autoincrement=True,
+)
+
+# An object's archive, in pieces, since both databases end a value at 1 GB.
+chunks = sa.Table(
+    "chunks",
+    metadata,
+    sa.Column("object_id", sa.ForeignKey(objects.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("position", _SERIAL, primary_key=True),
+    sa.Column("id", _ID, nullable=False, unique=True),
+    sa.Column("kind", sa.String(64), nullable=False),
+    sa.Column("parameters", sa.JSON, nullable=False),
+    sa.Column("state", sa.String(16), nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("handed_back", sa.Integer, nullable=False),  # attempts that ended in a clean shutdown
+    sa.Column("lease_ends_at", _TIME),
+    sa.Column("done", sa.Integer, nullable=False),
+    sa.Column("total", sa.Integer, nullable=False),
+    sa.Column("result_id", _ID),
+    sa.Column("error", sa.JSON(none_as_null=True)),
+    sa.Column("created_at", _TIME, nullable=False),
+    sa.Column("started_at", _TIME),
+    sa.Column("finished_at", _TIME),
+    sa.Index(None, "state", "position"),
+    sqlite_autoincrement=True,
+)
+
+
+def _needs(name: str, holders: sa.Table) -> sa.Table:
+    """The foreign key on `object_id` is what refuses a delete, so no race can slip past it."""
+    return sa.Table(
+        name,
+        metadata,
+        sa.Column("holder_id", sa.ForeignKey(holders.c.id, ondelete="CASCADE"), primary_key=True),
+        sa.Column("object_id", sa.ForeignKey(objects.c.id), primary_key=True, index=True),
+    )
+
+
+object_needs = _needs("object_needs", objects)
+job_needs = _needs("job_needs", jobs)  # until the job ends
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def could_be_id(text: str) -> bool:
+    """Postgres raises an error at some text, such as NUL, where the answer is just "not found"."""
+    return text.isascii() and text.isalnum()

@@ -1,0 +1,1 @@
+"""Claims jobs, and runs each in a warm child process."""
