@@ -25,8 +25,8 @@ def checked_matrix(estimator: BaseEstimator, data: Any, **options: Any) -> Matri
 
 def as_sparse(matrix: Array | sparse.csr_array) -> sparse.csr_array:
     """Convert in blocks, as SciPy's own conversion needs 16 bytes more for each non-zero."""
-    if isinstance(matrix, sparse.csr_array):
-        return matrix
+    if not isinstance(matrix, np.ndarray):
+        return sparse.csr_array(matrix)
     n_blocks = min(len(matrix), matrix.size // _BLOCK_CELLS) + 1
     if n_blocks == 1:
         return sparse.csr_array(matrix)

@@ -1,0 +1,1 @@
+"""Run these from the project's root, as in `python -m benchmarks.elasso FOLDER`."""

@@ -1,0 +1,44 @@
+# POSTGRES_PASSWORD=... docker compose -f docker/compose.yaml up --build
+name: spinet
+
+x-spinet: &spinet
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+  init: true
+  restart: unless-stopped
+  environment:
+    SPINET_DATABASE_URL: postgresql://spinet@postgres/spinet
+    PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD}
+  depends_on:
+    postgres:
+      condition: service_healthy
+
+services:
+  api:
+    <<: *spinet
+    command: [spinet, serve, --host, 0.0.0.0, --workers, "0"]
+    ports: ["127.0.0.1:8000:8000"]
+
+  worker:
+    <<: *spinet
+    command: [spinet, worker]
+    healthcheck:
+      disable: true # it serves no HTTP
+    deploy:
+      replicas: 2
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: spinet
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD}
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, spinet]
+      interval: 2s
+      retries: 30
+    volumes: ["postgres:/var/lib/postgresql/data"]
+
+volumes:
+  postgres:

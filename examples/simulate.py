@@ -1,0 +1,59 @@
+"""Writes the example files. Nothing in them describes a real person or song."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from app.ising.inference import sample
+from app.ising.model import IsingModel
+
+SYMPTOMS = ["sad", "no_interest", "guilt", "tired", "insomnia", "focus", "worry", "tense", "panic"]
+EDGES = {
+    ("sad", "no_interest"): 1.8,
+    ("sad", "guilt"): 1.4,
+    ("no_interest", "tired"): 1.1,
+    ("tired", "insomnia"): 1.5,
+    ("tired", "focus"): 1.2,
+    ("insomnia", "worry"): 1.1,
+    ("guilt", "worry"): 0.9,
+    ("worry", "tense"): 1.7,
+    ("tense", "panic"): 1.5,
+}
+WORDS = {
+    "rock": ["riffs", "distortion", "loud", "guitar", "drums"],
+    "dance": ["club", "beat", "synth", "bass", "groove"],
+    "acoustic": ["unplugged", "gentle", "strings", "warm", "guitar"],
+    "vocal": ["singer", "lyrics", "chorus", "harmonies", "voice"],
+}
+FILLERS = ["song", "great", "long", "new", "catchy", "slow", "track", "nice"]
+
+
+def symptoms() -> list[list[object]]:
+    weights = np.zeros((len(SYMPTOMS), len(SYMPTOMS)))
+    for (a, b), weight in EDGES.items():
+        weights[SYMPTOMS.index(a), SYMPTOMS.index(b)] = weight
+    weights += weights.T
+    model = IsingModel(weights, -weights.sum(axis=1) / 2 - 0.2)
+    return list(sample(model, 1000, seed=1).value.tolist())
+
+
+def songs() -> Iterable[list[object]]:
+    rng = np.random.default_rng(1)
+    for _ in range(300):
+        genre = str(rng.choice(["rock", "dance", "acoustic"]))
+        tags = [genre, "vocal"] if rng.random() < (0.3 if genre == "dance" else 0.7) else [genre]
+        words = [*rng.choice(FILLERS, 3), *(w for tag in tags for w in rng.choice(WORDS[tag], 2))]
+        tempo = round(rng.normal({"rock": 118, "dance": 128, "acoustic": 92}[genre], 12))
+        yield [tempo, " ".join(rng.permutation(words)), "|".join(tags)]
+
+
+def write(name: str, header: Sequence[str], rows: Iterable[list[object]]) -> None:
+    with Path(__file__).with_name(name).open("w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+
+
+if __name__ == "__main__":
+    write("symptoms.csv", SYMPTOMS, symptoms())
+    write("songs.csv", ["tempo", "review", "tags"], songs())

@@ -1,0 +1,157 @@
+import io
+import json
+
+import arff
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import hamming_loss, label_ranking_average_precision_score
+
+from app import GKLClassifier
+from tests.support.data import EXAMPLES, training_frame
+from tests.support.problems import assert_problem
+from tests.support.reading import notice
+from tests.support.server import serving
+from tests.support.writers import WRITERS
+
+FRAME = training_frame()
+LABELS = ["label0", "label1", "label2"]
+SONG = {"tempo": 130, "review": "A club track with a synth groove"}
+
+
+@pytest.fixture(scope="module")
+def songs(api):
+    return api.compute("classifiers", api.upload(EXAMPLES / "songs.csv"), labels=["tags"])
+
+
+def predict(api, classifier, **body):
+    return api.ok("POST", f"/v1/classifiers/{classifier['id']}/predict", json=body)
+
+
+def test_scene_with_no_settings_reaches_the_target(api, shared):
+    folder = shared / "multilabel"
+    classifier = api.compute(
+        "classifiers", api.upload(folder / "scene-train.arff", folder / "scene.xml")
+    )
+    answer = predict(api, classifier, dataset_id=api.upload(folder / "scene-test.arff")["id"])
+
+    test = arff.loads((folder / "scene-test.arff").read_text())
+    truth = pd.DataFrame(test["data"], columns=[name for name, _ in test["attributes"]])
+    truth = truth[answer["labels"]].astype(int)
+    predicted = [[label in row for label in answer["labels"]] for row in answer["predictions"]]
+    assert hamming_loss(truth, predicted) <= 0.085
+    assert label_ranking_average_precision_score(truth, answer["scores"]) >= 0.87
+
+
+def test_nominal_features_are_one_hot_encoded(api, shared):
+    folder = shared / "multilabel"
+    classifier = api.compute("classifiers", api.upload(folder / "flags.arff", folder / "flags.xml"))
+    assert (len(classifier["features"]), len(classifier["labels"])) == (19, 7)
+    assert "'landmass'" in notice(classifier, "one-hot")
+
+
+def test_text_and_tags_train_and_raw_rows_predict(api, songs):
+    assert (songs["labels"], songs["features"]) == (
+        ["acoustic", "dance", "rock", "vocal"],
+        list(SONG),
+    )
+    assert len(songs["members"]) == songs["settings"]["n_models"] == 4
+    assert isinstance(songs["settings"]["seed"], int)
+    assert "'review'" in notice(songs, "tf-idf")
+    assert predict(api, songs, rows=[SONG])["predictions"] == [["dance"]]
+
+
+def test_rows_match_by_name_in_any_order_with_extras_and_in_any_batch(api, songs):
+    expected = predict(api, songs, rows=[SONG])["scores"][0]
+    shuffled = {"extra": 1, "REVIEW": SONG["review"], "tempo": "130"}
+    dataset = api.upload(pd.DataFrame([shuffled]).to_csv(index=False))
+    for body in (
+        {"rows": [shuffled]},
+        {"rows": [list(SONG.values()), [None, None]]},
+        {"dataset_id": dataset["id"]},
+    ):
+        assert predict(api, songs, **body)["scores"][0] == pytest.approx(expected, abs=1e-12)
+
+
+def test_predictions_come_as_csv_on_request(api, songs):
+    rows = [SONG, {"tempo": 90, "review": "gentle warm strings, singer and lyrics"}]
+    url, headers = f"/v1/classifiers/{songs['id']}/predict", {"Accept": "text/csv"}
+    table = pd.read_csv(io.StringIO(api.post(url, json={"rows": rows}, headers=headers).text))
+    assert table.pop("predictions").tolist() == ["dance", "acoustic|vocal"]
+    np.testing.assert_allclose(table[songs["labels"]], predict(api, songs, rows=rows)["scores"])
+
+
+@pytest.mark.parametrize("form", ["European csv", "json", "xlsx", "sav"])
+def test_every_format_gives_the_estimators_scores(api, form):
+    dataset = api.upload(WRITERS[form](FRAME))
+    answer = predict(
+        api, api.compute("classifiers", dataset, labels=LABELS, seed=0), dataset_id=dataset["id"]
+    )
+    features = FRAME.drop(columns=LABELS)
+    expected = GKLClassifier().fit(features, FRAME[LABELS]).decision_function(features)
+    np.testing.assert_allclose(answer["scores"], expected, atol=1e-9)
+    assert [] in answer["predictions"]
+
+
+def test_models_predict_the_same_after_a_restart_and_without_their_dataset(tmp_path, database_url):
+    with serving(tmp_path, database_url=database_url) as api:
+        dataset = api.upload(EXAMPLES / "songs.csv")
+        models = [
+            api.compute("classifiers", dataset, labels=["tags"], method=method, preset=preset)
+            for method, preset in [("gkl", "auto"), ("gkl", "paper"), ("rakel", "paper")]
+        ]
+        before = [predict(api, model, rows=[SONG]) for model in models]
+        api.ok("DELETE", f"/v1/datasets/{dataset['id']}")
+    with serving(tmp_path, workers=0, database_url=database_url) as api:
+        assert [predict(api, model, rows=[SONG]) for model in models] == before
+        assert api.ok("GET", f"/v1/classifiers/{models[0]['id']}") == models[0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"labels": None}, "does not declare its labels"),
+        ({"labels": ["label0", "a"]}, "'a' is not binary"),
+        ({"labels": ["nope"]}, "no column 'nope'"),
+        ({"k": 4}, "at most 3"),
+        ({"k": 1, "n_models": 2}, "at least 3 members"),
+        ({"features": ["huge"]}, "'huge' has a number beyond"),
+        ({"method": "forest"}, "'gkl'"),
+    ],
+)
+def test_what_can_be_known_at_submission_is_refused_then(api, fields, cause):
+    dataset = api.upload(FRAME.assign(huge=FRAME.a * 1e200).to_csv(index=False))
+    body = {"dataset_id": dataset["id"], "labels": LABELS, "features": ["b", "c"], **fields}
+    assert_problem(api.post("/v1/classifiers", json=body), 422, cause)
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ({"rows": [{"tempo": 1}]}, "no column 'review'"),
+        ({"rows": [SONG, {"tempo": 1}]}, "Row 2 has no 'review'"),
+        ({"rows": [[1]]}, "there are 2 columns"),
+        ({"rows": [["fast", "x"]]}, "'tempo' holds numbers, but also 'fast'"),
+        ({"rows": [[float("nan"), "x"]]}, "NaN"),
+        ({"rows": [[1e300, "x"]]}, "beyond"),
+        ({}, "either rows or dataset_id"),
+    ],
+)
+def test_bad_rows_name_their_cause(api, songs, body, cause):
+    url, headers = f"/v1/classifiers/{songs['id']}/predict", {"Content-Type": "application/json"}
+    assert_problem(api.post(url, content=json.dumps(body), headers=headers), 422, cause)
+
+
+def test_each_job_and_answer_has_a_size_limit(tmp_path):
+    limits = {"max_training_rows": 200, "max_labels": 2, "max_nodes": 2}
+    with serving(tmp_path, workers=0, **limits) as api:
+        small, large = (
+            api.upload(WRITERS["csv"](FRAME))["id"],
+            api.upload(EXAMPLES / "songs.csv")["id"],
+        )
+        for collection, body, setting in [
+            ("classifiers", {"dataset_id": large, "labels": ["tags"]}, "TRAINING_ROWS"),
+            ("classifiers", {"dataset_id": small, "labels": LABELS}, "LABELS"),
+            ("networks", {"dataset_id": small, "columns": LABELS}, "NODES"),
+        ]:
+            assert_problem(api.post(f"/v1/{collection}", json=body), 422, f"SPINET_MAX_{setting}")

@@ -1,0 +1,70 @@
+import os
+import secrets
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+import sqlalchemy as sa
+from hypothesis import HealthCheck, settings
+
+from tests.support.data import SHARED
+from tests.support.server import serving
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.support.problems")
+
+BACKENDS = ["sqlite", "postgres"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="A test that skips fails.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"No test may skip: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("The public datasets are absent. SPINET_TEST_DATA names their folder.")
+    return SHARED
+
+
+@contextmanager
+def empty_database(backend, folder):
+    if backend == "sqlite":
+        yield f"sqlite:///{folder / 'spinet.db'}"
+        return
+    if not (cluster := os.environ.get("SPINET_TEST_POSTGRES_URL")):
+        pytest.skip("SPINET_TEST_POSTGRES_URL names no Postgres cluster to test on.")
+    name = f"spinet_{secrets.token_hex(6)}"
+    with psycopg.connect(cluster, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        yield sa.make_url(cluster).set(database=name).render_as_string(hide_password=False)
+        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=BACKENDS)
+def database_url(request, tmp_path):
+    with empty_database(request.param, tmp_path) as url:
+        yield url
+
+
+@pytest.fixture(scope="session", params=BACKENDS)
+def api(request, tmp_path_factory):
+    """A real server with a worker, shared by all tests."""
+    folder = tmp_path_factory.mktemp("api")
+    with empty_database(request.param, folder) as url, serving(folder, database_url=url) as client:
+        yield client

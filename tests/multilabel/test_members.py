@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
+
+from app.frames import as_sparse
+from app.multilabel.kernel import Kernel
+from app.multilabel.labelsets import Powerset, stack_signs
+from app.multilabel.members import Members
+from app.multilabel.ridge import fit_ridge
+from app.multilabel.svm import fit_duels
+from app.multilabel.views import candidate_views
+from tests.support.data import multilabel
+
+
+def test_leave_one_out_outputs_equal_refitting_without_each_row():
+    X, Y = multilabel(n=25, n_labels=2)
+    gram = rbf_kernel(X)
+    left_out = fit_ridge(gram.copy(), Y.astype(float), 0.3)[2]
+    for row in range(25):
+        rest = np.arange(25) != row
+        bordered = np.block(
+            [[gram[rest][:, rest] + 0.3 * np.eye(24), np.ones((24, 1))], [np.ones(24), 0]]
+        )
+        solution = np.linalg.solve(bordered, np.vstack([Y[rest], [0, 0]]))
+        assert left_out[row] == pytest.approx(np.append(gram[row, rest], 1) @ solution)
+
+
+@pytest.mark.parametrize("k", [1, 2, 4])
+def test_an_svm_stored_as_arrays_votes_as_scikit_learns_predicts(k):
+    X, Y = multilabel(n=200, n_labels=k)
+    task, gram, new = Powerset.of(Y[:100] == 1), X[:100] @ X[:100].T, X[100:] @ X[:100].T
+    members = Members(True, *fit_duels(gram, task.classes, 0.5), *stack_signs([task]))
+    expected = SVC(kernel="precomputed", C=0.5).fit(gram, task.classes).predict(new)
+    np.testing.assert_array_equal(members.vote(new)[:, 0], task.signs[expected])
+
+
+def test_dense_features_are_z_scored_and_the_width_follows_the_mean_squared_distance():
+    X = multilabel()[0] * [1, 10, 100, 1, 1, 1] + 50
+    (view,) = candidate_views(as_sparse(X))
+    expected = rbf_kernel((X - X.mean(axis=0)) / X.std(axis=0), gamma=2 / (2 * 6))
+    np.testing.assert_allclose(Kernel.fit(view, as_sparse(X), 2.0).gram(), expected)
+
+
+@pytest.mark.parametrize(("usual", "rare"), [(0, 1), (1, 0), (1, 2)])
+def test_two_valued_features_that_are_mostly_one_value_are_sparse_and_not_z_scored(usual, rare):
+    is_rare = np.random.default_rng(0).random((200, 80)) < 0.04
+    features = as_sparse(np.where(is_rare, rare, usual).astype(float))
+    views = candidate_views(features)
+    rows = views[0].apply(features)
+    assert [view.name for view in views] == ["unit-length", "tf-idf"]
+    assert rows.nnz == is_rare.sum()
+    lengths = np.sqrt(is_rare.sum(axis=1, keepdims=True)).clip(1)
+    np.testing.assert_allclose(abs(rows).toarray(), is_rare / lengths)

@@ -1,0 +1,37 @@
+"""Where the data lies, and simulated data."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+FIXTURES = ROOT / "tests" / "fixtures"
+SHARED = Path(os.environ.get("SPINET_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+
+def items(n, p, seed=0, strength=1.5, centre=0.0):
+    """Binary items that share two latent traits."""
+    rng = np.random.default_rng(seed)
+    traits = rng.normal(size=(n, 2)) @ rng.normal(scale=strength, size=(2, p))
+    return (rng.random((n, p)) < expit(traits + rng.normal(centre, 1, p))).astype(int)
+
+
+def item_frame(n=200, p=4, seed=0):
+    return pd.DataFrame(items(n, p, seed), columns=[f"item{j + 1}" for j in range(p)])
+
+
+def multilabel(n=120, d=6, n_labels=5, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, d))
+    signal = X @ rng.normal(size=(d, n_labels)) + rng.normal(scale=0.5, size=(n, n_labels))
+    return X, (signal > 0.5).astype(int)
+
+
+def training_frame(n=120, n_labels=3, seed=0):
+    X, Y = multilabel(n, 4, n_labels, seed)
+    features = pd.DataFrame(X.round(3), columns=list("abcd"))
+    return features.join(pd.DataFrame(Y, columns=[f"label{j}" for j in range(n_labels)]))

@@ -1,0 +1,101 @@
+"""Real `spinet` processes, and a client with a user's shortcuts."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import httpx
+import psutil
+
+SPINET = str(Path(sys.executable).with_name("spinet"))
+
+Found = TypeVar("Found")
+
+
+def eventually(look: Callable[[], Found], seconds: float = 180) -> Found:
+    """Poll until `look` gives something true. The limit only guards against hanging."""
+    deadline = time.monotonic() + seconds
+    while not (found := look()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
+
+
+def helpers_of(process: "subprocess.Popen[bytes]") -> list[psutil.Process]:
+    """Its compute processes and parsers."""
+    children = psutil.Process(process.pid).children()
+    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+
+
+class Client(httpx.Client):
+    process: "subprocess.Popen[bytes]"
+
+    def ok(self, method: str, url: str, **options: Any) -> Any:
+        response = self.request(method, url, **options)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def upload(self, content: Path | str | bytes, labels: Path | None = None, **query: Any) -> Any:
+        data = content.read_bytes() if isinstance(content, Path) else content
+        files = {"file": (content.name if isinstance(content, Path) else "data", data)}
+        if labels:
+            files["labels_file"] = (labels.name, labels.read_bytes())
+        return self.ok("POST", "/v1/datasets", files=files, params=query)
+
+    def finished(self, job: Any) -> Any:
+        return self.ok("GET", f"/v1/jobs/{job['id']}", headers={"Prefer": "wait=600"})
+
+    def compute(self, collection: str, dataset: Any, **fields: Any) -> Any:
+        """Submit a job, wait for it, and fetch its result."""
+        body = {"dataset_id": dataset["id"], **fields}
+        job = self.finished(self.ok("POST", f"/v1/{collection}", json=body))
+        assert job["state"] == "succeeded", job
+        return self.ok("GET", job["result"]["url"])
+
+    def is_up(self) -> bool:
+        assert self.process.poll() is None, "the server has exited"
+        try:
+            return self.get("/readyz").is_success
+        except httpx.ConnectError:
+            return False
+
+
+@contextmanager
+def running(
+    command: Sequence[str], folder: Path, **settings: object
+) -> Iterator["subprocess.Popen[bytes]"]:
+    environment = {name: value for name, value in os.environ.items() if "SPINET_" not in name}
+    environment |= {f"SPINET_{name.upper()}": str(value) for name, value in settings.items()}
+    with (folder / "log.txt").open("ab") as log:
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
+    try:
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(30)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def serving(
+    folder: Path, workers: int = 1, command: Sequence[str] = (SPINET, "serve"), **settings: object
+) -> Iterator[Client]:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = ["--host", "127.0.0.1", "--port", str(port), "--workers", str(workers)]
+    with (
+        running([*command, *flags], folder, **settings) as process,
+        Client(base_url=f"http://127.0.0.1:{port}", timeout=900, trust_env=False) as client,
+    ):
+        client.process = process
+        eventually(client.is_up)
+        yield client
