@@ -1,12 +1,14 @@
-"""The stored form of datasets and models: a zip of plain arrays and one JSON document.
+"""The stored form of datasets and models: one JSON document, then the bytes of plain arrays.
 
 Nothing is pickled, and only the dataclasses that an archive is given can come out of it. Their
 class and field names are part of the format, so a new field needs a default, and any other change
-needs a new `FORMAT_VERSION` with a conversion in `load`.
+needs a new `FORMAT_VERSION` with a conversion in `load`. NumPy's own .npz took longer to write
+than the CSV file took to read.
 """
 
-import io
 import json
+import math
+import struct
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -14,9 +16,13 @@ import numpy as np
 from scipy import sparse
 
 from app.arrays import Array
-from app.errors import ConflictError
+from app.errors import ComputationError, ConflictError
 
 FORMAT_VERSION = 1
+
+_MAGIC = b"\x89SPINET\n"
+_HEAD = struct.Struct("<8sQQQ")  # magic, format version, bytes of JSON, bytes of arrays
+_PLAIN = (str, int, float, bool, type(None))
 
 
 class Archive:
@@ -24,54 +30,51 @@ class Archive:
         self._types = {kind.__name__: kind for kind in types}
 
     def dump(self, value: Any) -> bytes:
-        arrays: dict[str, Any] = {}
-        document = {"format": FORMAT_VERSION, "value": self._encode(value, arrays)}
-        arrays["document"] = np.frombuffer(json.dumps(document).encode(), np.uint8)
-        buffer = io.BytesIO()
-        np.savez(buffer, allow_pickle=False, **arrays)
-        return buffer.getvalue()
+        arrays = _Arrays()
+        document = json.dumps(self._encode(value, arrays), separators=(",", ":")).encode()
+        head = _HEAD.pack(_MAGIC, FORMAT_VERSION, len(document), arrays.size)
+        return b"".join([head, document, *arrays.pieces])
 
     def load(self, payload: bytes) -> Any:
-        with np.load(io.BytesIO(payload), allow_pickle=False) as arrays:
-            document = json.loads(arrays["document"].tobytes())
-            if document["format"] > FORMAT_VERSION:
-                raise ConflictError("A later release of Spinet stored this. Upgrade to open it.")
-            return self._decode(document["value"], arrays)
+        magic, version, n_json, n_arrays = _HEAD.unpack(payload[: _HEAD.size].ljust(_HEAD.size))
+        if magic == _MAGIC and version > FORMAT_VERSION:
+            raise ConflictError("A later release of Spinet stored this. Upgrade to open it.")
+        border = _HEAD.size + n_json
+        if magic != _MAGIC or len(payload) != border + n_arrays:
+            raise ComputationError("The stored object is damaged. Delete it, and make it again.")
+        return self._decode(json.loads(payload[_HEAD.size : border]), memoryview(payload)[border:])
 
-    def _encode(self, value: Any, arrays: dict[str, Array]) -> Any:
+    def _encode(self, value: Any, arrays: "_Arrays") -> Any:
         def each(parts: dict[str, Any]) -> dict[str, Any]:
             return {key: self._encode(part, arrays) for key, part in parts.items()}
 
-        if value is None or isinstance(value, str | int | float):
+        if isinstance(value, _PLAIN):
             return value
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, list):
-            return [self._encode(item, arrays) for item in value]
+            return value if _is_flat(value) else [self._encode(item, arrays) for item in value]
         if isinstance(value, dict):
             return {"type": "dict", "parts": each(value)}
-        if isinstance(value, np.ndarray):
-            key = str(len(arrays))
-            arrays[key] = value
-            return {"type": "array", "key": key}
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+            return {"type": "array", "parts": arrays.add(value)}
         if isinstance(value, sparse.csr_array):
             parts = {name: getattr(value, name) for name in ("data", "indices", "indptr")}
             return {"type": "csr", "parts": each(parts | {"shape": list(value.shape)})}
         name = type(value).__name__
         if not is_dataclass(value) or self._types.get(name) is not type(value):
-            raise TypeError(f"This archive cannot hold a {name}.")
-        return {
-            "type": name,
-            "parts": each({f.name: getattr(value, f.name) for f in fields(value)}),
-        }
+            raise TypeError(f"This archive cannot hold this {name}.")
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        return {"type": name, "parts": each(parts)}
 
-    def _decode(self, value: Any, arrays: Any) -> Any:
+    def _decode(self, value: Any, arrays: memoryview) -> Any:
         if isinstance(value, list):
-            return [self._decode(item, arrays) for item in value]
+            return value if _is_flat(value) else [self._decode(item, arrays) for item in value]
         if not isinstance(value, dict):
             return value
         if value["type"] == "array":
-            return arrays[value["key"]]
+            dtype, shape, offset = value["parts"]
+            return np.frombuffer(arrays, dtype, math.prod(shape), offset).reshape(shape).copy()
         parts = {key: self._decode(part, arrays) for key, part in value["parts"].items()}
         if value["type"] == "dict":
             return parts
@@ -79,3 +82,19 @@ class Archive:
             layout = (parts["data"], parts["indices"], parts["indptr"])
             return sparse.csr_array(layout, shape=tuple(parts["shape"]))
         return self._types[value["type"]](**parts)
+
+
+def _is_flat(items: list[Any]) -> bool:
+    return set(map(type, items)).issubset(_PLAIN)
+
+
+class _Arrays:
+    def __init__(self) -> None:
+        self.pieces: list[memoryview] = []
+        self.size = 0
+
+    def add(self, array: Array) -> list[Any]:
+        """Return its type, shape and offset."""
+        self.pieces.append(np.ascontiguousarray(array).data)
+        self.size += array.nbytes
+        return [array.dtype.str, array.shape, self.size - array.nbytes]

@@ -28,6 +28,11 @@ def inner(function: Function) -> Function:
     return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
 
 
+def inlined(function: Function) -> Function:
+    """Like `inner`, for a step so small that a call would cost more than its work."""
+    return cast(Function, register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function))
+
+
 def inner_sums(function: Function) -> Function:
     """Like `inner`, and sums may be reordered so that they vectorise.
 

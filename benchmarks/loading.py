@@ -49,13 +49,15 @@ def main(repeats: int = 5) -> None:
 def _frames() -> dict[str, pd.DataFrame]:
     rng, shape = np.random.default_rng(0), (N_ROWS, N_COLUMNS)
     binary = pd.DataFrame(rng.integers(0, 2, shape)).add_prefix("x")
+    measured = pd.DataFrame(rng.normal(size=shape)).add_prefix("x")
     survey = binary.mask(rng.random(shape) < 0.02).astype("Int8")
     survey["x0"] = [f"P{number}" for number in range(N_ROWS)]
     for name in binary.columns[1:20]:
         survey[name] = binary[name].map({0: "no", 1: "yes"})
     return {
         "0 and 1": binary,
-        "decimals": pd.DataFrame(rng.normal(size=shape).round(5)).add_prefix("x"),
+        "5 decimals": measured.round(5),
+        "17 digits": measured,
         "IDs, yes and no, gaps": survey,
     }
 

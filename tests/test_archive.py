@@ -6,7 +6,7 @@ from scipy import sparse
 
 from app import archive
 from app.archive import Archive
-from app.errors import ConflictError
+from app.errors import ComputationError, ConflictError
 
 
 @dataclass
@@ -37,3 +37,9 @@ def test_a_later_format_is_refused(monkeypatch):
         stored = Archive().dump(1)
     with pytest.raises(ConflictError, match="later release"):
         Archive().load(stored)
+
+
+@pytest.mark.parametrize("length", [0, 20, -1])
+def test_an_archive_that_was_cut_short_says_so(length):
+    with pytest.raises(ComputationError, match="damaged"):
+        Archive().load(Archive().dump(np.ones(3))[:length])

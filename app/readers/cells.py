@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from app.arrays import Floats, Integers
 from app.errors import UnreadableFileError, listing, quoted
 from app.notices import Notice
+from app.parallel import map_in_threads
 from app.readers.numbers import fitting_marks, parse_number
 from app.readers.options import ReadOptions
 from app.settings import Limits
@@ -26,6 +27,10 @@ USUAL_MISSING = frozenset({
 })  # fmt: skip
 # These can be real answers, so they are missing only among numbers, or among yes and no.
 DOUBTFUL_MISSING = frozenset({"-", "--", "\u2013", "\u2014", "none", "missing"})
+
+MANY_WORDS = 100
+# Printable ASCII with no outer spaces, and with a letter that no number has.
+_PLAIN_WORD = "^([!-~][ -~]*)?[a-df-z]([ -~]*[!-~])?$"
 
 _FINDINGS = {
     "missing-values": "These were read as missing: {}. `default_missing=false` keeps them as text.",
@@ -52,9 +57,24 @@ class Reading:
         self._missing_words = {"", *map(fold, given)}
         self._missing_numbers = [n for text in given if (n := parse_number(text, ".")) is not None]
 
+    @property
+    def likely_mark(self) -> str:
+        return self.options.decimal or self.usual_mark or "."
+
     def attempt(self) -> "Reading":
         """A copy whose notices are forgotten if the attempt fails."""
         return Reading(self.options, self.limits, self.usual_mark, list(self._notices))
+
+    def in_threads(
+        self, read: Callable[["Reading", int], Column], n_columns: int, n_threads: int
+    ) -> list[Column]:
+        """Read columns side by side, and keep what is noticed in the columns' order."""
+        own = [self.attempt() for _ in range(n_columns)]
+        columns = map_in_threads(lambda at: read(own[at], at), range(n_columns), n_threads)
+        for reading in own:
+            for code, subjects in reading._findings.items():
+                self._findings.setdefault(code, {}).update(subjects)
+        return columns
 
     def note(self, code: str, message: str) -> None:
         self._notices.append(Notice(code, message))
@@ -110,19 +130,29 @@ class Reading:
         codes = [distinct.setdefault(_plain(cell), len(distinct)) for cell in cells]
         return self._from_distinct(name, list(distinct), np.array(codes))
 
-    def _from_strings(self, name: str, array: pa.Array | pa.ChunkedArray) -> Column:
-        numbers = self._plain_numbers(name, array)
-        if numbers is not None:
-            return Column.from_cells(name, self.clean_numbers(numbers))
-        array = array.fill_null("")
-        distinct = pc.unique(array)
-        codes = pc.index_in(array, distinct).to_numpy()
-        return self._from_distinct(name, distinct.to_pylist(), codes)
+    def from_numbers(self, name: str, numbers: Floats, had_na: bool, had_mark: bool) -> Column:
+        """A column whose text was bare numbers with the `likely_mark`, blanks and NA."""
+        if had_na:
+            self._find("missing-values", "NA")
+        if had_mark and self.likely_mark == ",":
+            self._find("decimal-comma", name)
+        return Column.from_cells(name, self.clean_numbers(numbers))
 
-    def _plain_numbers(self, name: str, array: pa.Array | pa.ChunkedArray) -> Floats | None:
+    def _from_strings(self, name: str, array: pa.Array | pa.ChunkedArray) -> Column:
+        if column := self._plain_numbers(name, array):
+            return column
+        encoded = pa.chunked_array(array.fill_null("")).dictionary_encode().combine_chunks()
+        distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
+        return self._plain_words(name, distinct, codes) or self._from_distinct(
+            name, distinct.to_pylist(), codes
+        )
+
+    def _plain_numbers(self, name: str, array: pa.Array | pa.ChunkedArray) -> Column | None:
         """A shortcut past `_from_distinct` for a column of bare numbers and gaps."""
+        if any(cell and cell[0].isalpha() and cell != "NA" for cell in array[:20].to_pylist()):
+            return None
         has_commas = False
-        if (self.options.decimal or self.usual_mark) == ",":
+        if self.likely_mark == ",":
             if pc.any(pc.match_substring(array, ".")).as_py():
                 return None
             has_commas = pc.any(pc.match_substring(array, ",")).as_py()
@@ -134,12 +164,22 @@ class Reading:
             numbers = _cast(pc.if_else(is_gap, None, array)) if gaps else None
         if numbers is None or not pc.all(pc.is_finite(numbers), min_count=0).as_py():
             return None
-        if "NA" in gaps:
-            self._find("missing-values", "NA")
-        if has_commas:
-            self._find("decimal-comma", name)
-        plain: Floats = numbers.to_numpy(zero_copy_only=False)
-        return plain
+        plain = numbers.to_numpy(zero_copy_only=False)
+        return self.from_numbers(name, plain, "NA" in gaps, has_commas)
+
+    def _plain_words(self, name: str, distinct: pa.Array, codes: Integers) -> Column | None:
+        """A shortcut past `_from_distinct` for many words, such as IDs, that need no tidying."""
+        if len(distinct) < MANY_WORDS:
+            return None
+        folded = pc.ascii_lower(distinct)
+        is_word = pc.match_substring_regex(folded, _PLAIN_WORD)
+        special = [*USUAL_MISSING, *DOUBTFUL_MISSING, *self._missing_words]
+        is_plain = pc.and_not(is_word, pc.is_in(folded, pa.array(special)))
+        if not pc.all(is_plain).as_py() or len(pc.unique(folded)) < len(distinct):
+            return None
+        order = pc.sort_indices(folded)
+        cells = np.argsort(order.to_numpy()).astype(float)[codes]
+        return Column.from_cells(name, cells, distinct.take(order).to_pylist())
 
     def _from_distinct(self, name: str, raw: list[Value], codes: Integers) -> Column:
         raw = [tidy(cell) if isinstance(cell, str) else cell for cell in raw]
@@ -213,7 +253,7 @@ def suggested_mark(columns: Iterable[Iterable[Any]]) -> str | None:
     """The decimal mark that some column shows beyond doubt, unless another shows the other."""
     shown = set()
     for cells in columns:
-        marks = fitting_marks(tidy(cell) for cell in cells if isinstance(cell, str))
+        marks = fitting_marks(map(tidy, {cell for cell in cells if isinstance(cell, str)}))
         if len(marks) == 1:
             shown.add(marks[0])
     return shown.pop() if len(shown) == 1 else None

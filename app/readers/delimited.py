@@ -1,16 +1,13 @@
 """CSV and its relatives.
 
-The standard library's parser defines what a file means. Arrow's is several times faster, and
+The standard library's parser defines what a file means. A compiled one is many times faster, and
 reads the body of a large file when that is so regular that the two cannot differ.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from pyarrow import csv as arrow_csv
 
 from app.errors import UnreadableFileError
 from app.readers.assemble import assemble
@@ -18,7 +15,6 @@ from app.readers.cells import Reading, suggested_mark
 from app.readers.dialect import Dialect, QuoteError, find_delimiter, take_sample
 from app.readers.grid import note_blank_rows
 from app.readers.layout import FOOTER_ROWS, Layout, Row, count_footer, find_layout, is_blank
-from app.readers.text import lines_of
 from app.table import Table
 
 LARGE_BYTES = 1 << 18
@@ -51,12 +47,14 @@ def _read(reading: Reading, data: bytes, dialect: Dialect) -> Table:
     suggested = suggested_mark(zip_longest(*(row.cells for row in body)))
     reading.usual_mark = suggested or _USUAL_MARKS.get(dialect.delimiter)
 
-    cells = _read_regular(reading, data, dialect, layout, body[0].line)
-    if cells is None:
-        rows = (row for row in dialect.rows(reading, data) if row.line >= body[0].line)
-        cells = _read_any(reading, rows, layout)
-    columns = zip(layout.names, cells.columns, strict=True)
-    return assemble(reading, [reading.from_arrow(name, array) for name, array in columns])
+    if len(data) >= LARGE_BYTES:
+        from app.readers.regular import read_regular  # only a large file is worth loading Numba
+
+        if columns := read_regular(reading, data, dialect, layout, body[0].line):
+            return assemble(reading, columns)
+    rows = (row for row in dialect.rows(reading, data) if row.line >= body[0].line)
+    arrays = zip(layout.names, _read_any(reading, rows, layout).columns, strict=True)
+    return assemble(reading, [reading.from_arrow(name, array) for name, array in arrays])
 
 
 def _find_layout(reading: Reading, sample: list[Row]) -> Layout:
@@ -108,64 +106,3 @@ def _as_batch(rows: Sequence[Row], layout: Layout) -> pa.Table:
     )
     arrays = [pa.array(column, pa.string()) for column in zip(*padded, strict=True)]
     return pa.table(arrays, names=[str(at) for at in range(width)])
-
-
-def _read_regular(
-    reading: Reading, data: bytes, dialect: Dialect, layout: Layout, first_line: int
-) -> pa.Table | None:
-    """None if the body is anything but rectangular, cleanly quoted, and without blank rows."""
-    delimiter, width = dialect.delimiter, len(layout.names)
-    if len(data) < LARGE_BYTES or delimiter == " " or not delimiter.isascii() or not dialect.quoted:
-        return None
-    start = sum(len(line.encode()) for line in islice(lines_of(data), first_line - 1))
-    end = len(data)
-    while data[end - 1] in b"\r\n":
-        end -= 1
-    body = memoryview(data)[start:end]
-    if data.find(b'"', start) >= 0 and not _is_cleanly_quoted(body, delimiter):
-        return None
-
-    names, batches, n_rows = [str(at) for at in range(width)], [], 0
-    try:
-        for batch in arrow_csv.open_csv(
-            pa.py_buffer(body),
-            arrow_csv.ReadOptions(column_names=names, block_size=max(1 << 22, 1000 * width)),
-            arrow_csv.ParseOptions(
-                delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False
-            ),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-            ),
-        ):
-            batches.append(batch)
-            n_rows += batch.num_rows
-            reading.limits.check_shape(n_rows - FOOTER_ROWS, width)
-    except pa.ArrowInvalid:
-        return None
-    cells = pa.Table.from_batches(batches)
-    if _has_blank_row(cells):
-        return None
-    tail = [list(row.values()) for row in cells.slice(max(0, n_rows - FOOTER_ROWS)).to_pylist()]
-    n_rows -= count_footer(reading, layout, tail)
-    reading.limits.check_shape(n_rows, width)
-    return cells.slice(0, n_rows)
-
-
-def _is_cleanly_quoted(body: memoryview, delimiter: str) -> bool:
-    """Whether every quote opens a value, closes one, or is doubled."""
-    text = np.frombuffer(body, np.uint8)
-    quotes = np.flatnonzero(text == ord('"'))
-    before, after = quotes[0::2] - 1, quotes[1::2] + 1
-    neighbours = text[np.concatenate([before[before >= 0], after[after < len(text)]])]
-    return len(quotes) % 2 == 0 and bool(
-        np.isin(neighbours, list(f'{delimiter}"\r\n'.encode())).all()
-    )
-
-
-def _has_blank_row(cells: pa.Table) -> bool:
-    blank = pa.scalar(True)
-    for column in cells.columns:
-        blank = pc.and_(blank, pc.equal(pc.utf8_trim_whitespace(column), ""))
-        if not pc.any(blank).as_py():
-            return False
-    return True

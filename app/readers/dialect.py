@@ -98,9 +98,11 @@ def _score(delimiter: str, rows: list[Row]) -> int:
     if delimiter != " ":
         return longest if 2 * sum(len(row.cells) > 1 for row in lower) >= len(lower) else 0
     # Spaces are everywhere, so they must split cleanly, and leave no other delimiter in a value.
+    commonest = max(map(widths.count, set(widths) - {1}), default=0)
+    if 2 * commonest < len(rows):
+        return 0
     cells = [cell for row in lower for cell in row.cells]
     joined = sum(
         bool(re.search("[,;]", cell)) and not is_number(cell) and " " not in cell for cell in cells
     )
-    commonest = max(map(widths.count, set(widths) - {1}), default=0)
-    return longest if 2 * commonest >= len(rows) and 2 * joined < len(lower) else 0
+    return longest if 2 * joined < len(lower) else 0

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from app.errors import UnreadableFileError, listing
@@ -16,7 +16,7 @@ from app.table.values import fold, polarity
 
 SAMPLE_ROWS = 200
 FOOTER_ROWS = 8
-_TYPED_COLUMNS = 500  # enough to tell names from data
+_TYPED_COLUMNS, _TYPED_CELLS = 500, 50  # enough to tell names from data
 
 _ASSUMED = "The first row was taken for column names. `header=false` overrides this."
 _GUARD = re.compile(r"^'(?=[=+\-@])")  # keeps a name from being a formula, as in our own CSV
@@ -48,9 +48,7 @@ class Layout:
 
 
 def is_blank(cells: Sequence[Any]) -> bool:
-    return not any(
-        cell is not None and (not isinstance(cell, str) or cell.strip()) for cell in cells
-    )
+    return not any(map(_is_filled, cells))
 
 
 def find_layout(reading: Reading, rows: Sequence[Row]) -> Layout:
@@ -142,7 +140,7 @@ def _find_header(
 
 def _count_titles(reading: Reading, rows: Sequence[Row], types: dict[int, _Type]) -> int:
     """Titles are rows of text, far emptier than the table, with something fuller below them."""
-    sizes = [len(_filled(row.cells)) for row in rows]
+    sizes = [sum(map(_is_filled, row.cells)) for row in rows]
     width = max(sizes[len(rows) // 2 :])
     count = 0
     for at, (row, below) in enumerate(pairwise(rows[:30])):
@@ -190,7 +188,9 @@ def _column_types(reading: Reading, rows: Sequence[Row]) -> dict[int, _Type]:
     lower = rows[max(1, min(len(rows) // 2, 30)) : -1 if len(rows) > 4 else None]
     types = {}
     for at, cells in enumerate(zip_longest(*(row.cells[:_TYPED_COLUMNS] for row in lower))):
-        seen = Counter(_type_of(reading, as_name(cell)) for cell in cells)
+        seen = Counter[_Type]()
+        for cell, count in Counter(islice(filter(_is_filled, cells), _TYPED_CELLS)).items():
+            seen[_type_of(reading, as_name(cell))] += count
         del seen[_Type.GAP]
         for kind in (_Type.NUMBER, _Type.YES_NO):
             if seen[kind] > 0.6 * seen.total():
@@ -221,6 +221,10 @@ def _type_of(reading: Reading, text: str) -> _Type:
     if is_number(text):
         return _Type.NUMBER
     return _Type.TEXT if polarity(text) is None else _Type.YES_NO
+
+
+def _is_filled(cell: Any) -> bool:
+    return bool(cell.strip()) if isinstance(cell, str) else cell is not None
 
 
 def _filled(cells: Sequence[Any]) -> list[str]:

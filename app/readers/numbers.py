@@ -44,6 +44,8 @@ def fitting_marks(texts: Iterable[str]) -> list[str]:
     """
     marks = list(MARKS)
     for text in texts:
+        if marks == ["."] and "," not in text and text.count(".") < 2:
+            continue
         if ("," in text or "." in text) and _NUMBER_LIKE.fullmatch(text):
             marks = [mark for mark in marks if parse_number(text, mark) is not None]
     return marks

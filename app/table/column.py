@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -32,7 +32,10 @@ class Column:
 
     @staticmethod
     def from_cells(name: str, cells: Floats, categories: list[Value] | None = None) -> "Column":
-        rows = np.flatnonzero(cells != 0)
+        is_stored = cells != 0
+        if is_stored.all():
+            return Column(name, len(cells), _every_row(len(cells)), cells, categories)
+        rows = np.flatnonzero(is_stored)
         return Column(name, len(cells), rows.astype(np.int32), cells[rows], categories)
 
     @cached_property
@@ -40,7 +43,7 @@ class Column:
         """The distinct values that occur, without the missing one."""
         if self.categories is None:
             return list(self._tally[0].tolist())
-        return [self.categories[int(cell)] for cell in self._tally[0]]
+        return [self.categories[cell] for cell in self._tally[0].astype(int).tolist()]
 
     @property
     def counts(self) -> Integers:
@@ -53,11 +56,15 @@ class Column:
 
     @property
     def n_missing(self) -> int:
-        return self.n_rows - int(self.counts.sum())
+        return int(np.count_nonzero(np.isnan(self.cells)))
+
+    def has_more_levels_than(self, count: int) -> bool:
+        """The first cells often tell, which saves sorting them all."""
+        return len(np.unique(self.cells[: 10 * count])) > count + 1 or self.n_levels > count
 
     @cached_property
     def kind(self) -> Kind:
-        if self.n_levels <= 2:
+        if not self.has_more_levels_than(2):
             few: tuple[Kind, ...] = ("empty", "constant", "binary")
             return few[self.n_levels]
         if self.categories is None:
@@ -114,7 +121,11 @@ class Column:
 
     @cached_property
     def _tally(self) -> tuple[Floats, Integers]:
-        distinct, counts = np.unique(self.cells[~np.isnan(self.cells)], return_counts=True)
+        n_ones = np.count_nonzero(self.cells == 1)
+        if 0 < n_ones == len(self.cells) - self.n_missing:
+            distinct, counts = np.ones(1), np.array([n_ones])
+        else:
+            distinct, counts = np.unique(self.cells[~np.isnan(self.cells)], return_counts=True)
         if len(self.rows) == self.n_rows:
             return distinct, counts
         at = np.searchsorted(distinct, 0)
@@ -122,3 +133,9 @@ class Column:
             np.concatenate([distinct[:at], [0.0], distinct[at:]]),
             np.concatenate([counts[:at], [self.n_rows - len(self.rows)], counts[at:]]),
         )
+
+
+@lru_cache(maxsize=1)
+def _every_row(n_rows: int) -> Integers:
+    """Shared by a table's dense columns."""
+    return np.arange(n_rows, dtype=np.int32)

@@ -1,5 +1,6 @@
 import contextlib
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -7,7 +8,8 @@ from hypothesis import strategies as st
 
 from app.errors import InvalidInputError
 from app.kinds.dataset import DATASET, dataset_product
-from app.readers import delimited
+from app.readers import cells as cell_rules
+from app.readers import delimited, regular
 from tests.support.reading import cells, read
 from tests.support.writers import WRITERS, records
 
@@ -23,6 +25,13 @@ SEEDS = [WRITERS[form](FRAME) for form in TEXT_FORMS] + [
     b"3 4 2\n0,1 0:1 3:0.5\n1 2:1\n 1:1\n",
     b"@relation 'r -C 1'\n@attribute a {0,1}\n@attribute b real\n@data\n{0 1,1 2}\n{}\n",
 ]
+LONG = b"".join(
+    [
+        b"id,x,y,z\r\n",
+        *(b"p%d,-%d.5e-1,NA,\r\nq%d,0,1,no\n" % (n, n, n) for n in range(12)),
+        b"Total,1,2,",
+    ]
+)
 
 
 @st.composite
@@ -75,10 +84,24 @@ def test_any_bytes_give_a_table_that_can_be_stored_or_a_clean_refusal(data):
         assert cells(DATASET.load(dataset_product(table, None).payload)) == cells(table)
 
 
-@settings(max_examples=400)
-@given(damaged(SEEDS[:3]))
-def test_the_quick_parser_agrees_with_the_plain_one(data):
-    plain = outcome(data)
+def quick_outcome(data):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(delimited, "LARGE_BYTES", 0)
-        assert outcome(data) == plain
+        patch.setattr(regular, "PIECE_BYTES", 50)
+        patch.setattr(cell_rules, "MANY_WORDS", 1)
+        return outcome(data)
+
+
+@settings(max_examples=600)
+@given(damaged([*SEEDS[:3], LONG, LONG.replace(b",", b";").replace(b".", b",")]))
+def test_the_quick_parser_agrees_with_the_plain_one(data):
+    assert quick_outcome(data) == outcome(data)
+
+
+@pytest.mark.parametrize("form", ["{!r}", "{:.5f}", "{:.17e}", "{:.3E}", "{:.18f}"])
+def test_the_quick_parser_rounds_every_number_as_python_does(form):
+    rng = np.random.default_rng(0)
+    numbers = rng.normal(size=(2000, 12)) * 10.0 ** np.arange(-24, 12, 3)
+    rows = [[form.format(number) for number in row] for row in numbers.tolist()]
+    text = "\n".join(map(",".join, ["abcdefghijkl", *rows]))
+    assert list(quick_outcome(text.encode())[0].values()) == np.array(rows, float).T.tolist()

@@ -68,7 +68,7 @@ def test_a_job_waits_for_a_worker_and_a_failed_one_says_why_and_stops_nothing(
         assert api.finished(sound)["state"] == "succeeded"
     failed = api.finished(broken)
     assert (failed["state"], failed["result"]) == ("failed", None)
-    assert "BadZipFile" in failed["error"]["detail"]
+    assert "damaged" in failed["error"]["detail"]
 
 
 def test_a_job_that_keeps_losing_its_process_fails_and_the_worker_carries_on(api, worker):
