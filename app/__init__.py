@@ -5,16 +5,32 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from app.ising.estimator import IsingNetwork
-    from app.multilabel.estimator import GKLClassifier
+    from app.multilabel.estimators import (
+        BinaryRelevanceClassifier,
+        BPMLLClassifier,
+        GKLClassifier,
+        IBLRClassifier,
+        LabelPowersetClassifier,
+        MLkNNClassifier,
+        RAkELClassifier,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["GKLClassifier", "IsingNetwork"]
-
-_HOMES = {"GKLClassifier": "app.multilabel.estimator", "IsingNetwork": "app.ising.estimator"}
+__all__ = [
+    "BPMLLClassifier",
+    "BinaryRelevanceClassifier",
+    "GKLClassifier",
+    "IBLRClassifier",
+    "IsingNetwork",
+    "LabelPowersetClassifier",
+    "MLkNNClassifier",
+    "RAkELClassifier",
+]
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that a command does not pay for libraries that it does not need.
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    home = "ising.estimator" if name == "IsingNetwork" else "multilabel.estimators"
+    return getattr(import_module(f"app.{home}"), name)

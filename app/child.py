@@ -30,7 +30,7 @@ class AbandonedError(Exception):
 class Child:
     """Use from one thread at a time. The process starts again whenever it is needed."""
 
-    def __init__(self, warm_up: Callable[[], None]) -> None:
+    def __init__(self, warm_up: Callable[[], None] | None = None) -> None:
         self._warm_up = warm_up
         self._running: tuple[Any, Connection] | None = None
         self._is_warm = False
@@ -104,10 +104,11 @@ class Child:
         return ChildDiedError(f"signal {-code}" if code < 0 else f"exit code {code}")
 
 
-def _serve(pipe: Connection, warm_up: Callable[[], None]) -> None:
+def _serve(pipe: Connection, warm_up: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    warm_up()
+    if warm_up:
+        warm_up()
     try:
         pipe.send(("result", None))
         while True:

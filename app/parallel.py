@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
 
 Task = TypeVar("Task")
@@ -37,3 +38,25 @@ def map_in_threads(
     finally:
         pool.shutdown(cancel_futures=True)
     return results
+
+
+@dataclass(frozen=True)
+class Crew:
+    """The threads that a piece of work may use, and where it reports."""
+
+    n_threads: int = 1
+    progress: Progress = no_progress
+
+    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+        return map_in_threads(function, tasks, self.n_threads, self.progress)
+
+    def stage(self, start: int, end: int) -> "Crew":
+        """For the part of the work from `start` to `end` percent."""
+
+        def report(done: int, total: int) -> None:
+            self.progress(start + (end - start) * done // total, 100)
+
+        return replace(self, progress=report)
+
+
+SOLO = Crew()

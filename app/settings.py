@@ -19,7 +19,9 @@ class Limits(BaseModel):
     max_parse_bytes: PositiveInt = 12 * _GIB
     max_nodes: PositiveInt = 2_000
     max_labels: PositiveInt = 2_000
-    max_training_rows: PositiveInt = 20_000
+    max_training_rows: PositiveInt = 1_000_000
+    max_label_cells: PositiveInt = 200_000_000
+    max_evaluation_fits: PositiveInt = 2_000
     max_answer_cells: PositiveInt = 10_000_000
     max_inference_steps: PositiveInt = 1_000_000_000
 
@@ -40,8 +42,10 @@ class Limits(BaseModel):
         n_cells = n_rows * n_columns if n_cells is None else n_cells
         self.check("max_cells", n_cells, "The table has at least {} cells")
 
-    def check_answer(self, n_rows: int, n_columns: int) -> None:
-        what, cure = "The answer would hold {} values", "Ask for fewer rows at a time"
+    def check_answer(
+        self, n_rows: int, n_columns: int, cure: str = "Ask for fewer rows at a time"
+    ) -> None:
+        what = "The answer would hold {} values"
         self.check_work("max_answer_cells", n_rows * n_columns, what, cure)
 
     def _refusal(self, limit: str, amount: int, what: str, cure: str) -> str:

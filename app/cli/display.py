@@ -9,7 +9,9 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from app.kinds.base import Stored
+from app.kinds.evaluation_object import Evaluation
 from app.kinds.network_object import Network
+from app.multilabel.metrics import METRICS
 
 
 def show(result: Stored, draw: Callable[[Console, Any], None], *, as_json: bool) -> None:
@@ -33,3 +35,20 @@ def network(console: Console, result: Network) -> None:
         table.add_row(edge.source, edge.target, f"{edge.weight:.3f}")
     if result.edges:
         console.print(table)
+
+
+def evaluation(console: Console, result: Evaluation) -> None:
+    console.print(
+        f"{result.n_rows} rows and {len(result.labels)} labels. Means over {result.repeats} x "
+        f"{result.folds} folds, with seed {result.seed}."
+    )
+    headings = [name.replace("_", "\n") for name in (*METRICS, "mean_rank")]
+    columns = [Column(heading, justify="right") for heading in headings]
+    table = Table("method", *columns, box=box.SIMPLE, padding=0)
+    for own in sorted(result.results, key=lambda own: own.mean_rank):
+        means = [own.metrics[name].mean for name in METRICS]
+        cells = ["-" if mean is None else f"{mean:.3f}" for mean in means]
+        name = own.method + (":paper" if own.preset == "paper" else "")
+        table.add_row(name, *cells, f"{own.mean_rank:.1f}")
+    console.width = max(console.width, 100)  # a narrower table would cut digits off
+    console.print(table)

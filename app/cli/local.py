@@ -1,6 +1,8 @@
-"""Run a job in this process, exactly as a worker would."""
+"""Run a job with no server, exactly as a worker would."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,39 +11,66 @@ from rich.console import Console
 from rich.progress import Progress
 
 from app.errors import InvalidInputError
-from app.kinds.base import Context, JobKind, Parameters, Stored
+from app.kinds.base import Context, JobKind, Parameters, Spread, Stored
 from app.kinds.validation import explain
-from app.parallel import count_cores
+from app.notices import Notice
+from app.parallel import Crew, count_cores
 from app.readers import ReadOptions, read_file
 from app.settings import load_settings
 from app.table import Table
+from app.worker.pool import Pool
 
 Model = TypeVar("Model", bound=BaseModel)
 
 _ID = "local"
 
 
-def read(path: Path, options: list[str] | None, label_list: bytes | None = None) -> Table:
+def read(path: Path, options: list[str] | None, labels_file: Path | None = None) -> Table:
+    label_list = labels_file.read_bytes() if labels_file else None
     fields: dict[str, Any] = pairs("--read", options)
     if "missing_values" in fields:
         fields["missing_values"] = [fields["missing_values"]]
     return read_file(path, _validated(ReadOptions, fields), load_settings(), path.name, label_list)
 
 
+def read_training_set(
+    path: Path, options: list[str] | None, labels: list[str]
+) -> tuple[Table, list[str]]:
+    """Return the table, and the names of the label columns that `--labels` gave."""
+    if len(labels) == 1 and labels[0].lower().endswith(".xml") and Path(labels[0]).is_file():
+        return read(path, options, Path(labels[0])), []
+    beside = path.with_suffix(".xml")  # where MULAN keeps it
+    if not labels and path.suffix.lower() == ".arff" and beside.is_file():
+        table = read(path, options, beside)
+        notice = Notice("labels-file", f"The labels are those that {beside.name} lists.")
+        return replace(table, notices=[*table.notices, notice]), []
+    table = read(path, options)
+    lists = ([given] if table.find(given) else given.split(",") for given in labels)
+    return table, list(chain.from_iterable(lists))
+
+
 def run(kind: JobKind[Parameters], fields: dict[str, Any], table: Table) -> Stored:
     request = _validated(kind.parameters, {"dataset_id": _ID, **fields})
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Working (the first run also compiles)", total=None)
+        task = bar.add_task("Starting (a first run may compile)", total=None)
 
         def report(done: int, total: int) -> None:
             bar.update(task, description="Working", completed=done, total=total)
 
-        context = Context(load_settings(), {"dataset_id": table}, count_cores(), report)
+        context = Context(load_settings(), {"dataset_id": table}, Crew(count_cores(), report))
         product = kind.run(kind.check(request, context), context)
+        if isinstance(product, Spread):
+            with Pool(min(count_cores(), len(product.tasks))) as pool:
+                product = pool.complete(product, lambda: False, report)
     return kind.result.view.model_validate(
         {"id": _ID, "created_at": datetime.now(UTC), **product.view}
     )
+
+
+def method_fields(given: str) -> dict[str, str]:
+    """From METHOD, or METHOD:PRESET."""
+    return dict(zip(("method", "preset"), given.split(":", 1), strict=False))
 
 
 def pairs(flag: str, given: list[str] | None) -> dict[str, str]:

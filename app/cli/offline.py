@@ -52,3 +52,38 @@ def network(
     }
     result = local.run(NETWORK_JOB, fields, local.read(file, read))
     display.show(result, display.network, as_json=as_json)
+
+
+def evaluate(
+    file: File,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option(help="Label columns (a,b,c), one column of tags, or MULAN's XML. Repeatable."),
+    ] = None,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(help="Such as gkl, mlknn or rakel:paper. Repeatable. By default, all."),
+    ] = None,
+    folds: int = 3,
+    repeats: int = 1,
+    seed: Annotated[int | None, typer.Option(help="Drawn and reported if left out.")] = None,
+    exclude: Exclude = None,
+    tag_separator: Annotated[str | None, typer.Option(help="Found if left out.")] = None,
+    read: Read = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare classifiers on a file, by cross-validation."""
+    from app.cli import display, local
+    from app.kinds.evaluation import EVALUATION_JOB
+
+    table, names = local.read_training_set(file, read, labels or [])
+    fields = {
+        "labels": names or None,
+        "tag_separator": tag_separator,
+        "exclude": exclude,
+        "methods": [local.method_fields(given) for given in method] if method else None,
+        "folds": folds,
+        "repeats": repeats,
+        "seed": seed,
+    }
+    display.show(local.run(EVALUATION_JOB, fields, table), display.evaluation, as_json=as_json)

@@ -1,6 +1,6 @@
 """What every kind of job and every stored object has in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Any, Generic, TypeVar
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.checks import MAX_SEED
 from app.notices import Notice
-from app.parallel import Progress, no_progress
+from app.parallel import SOLO, Crew
 from app.settings import Limits
 
 Seed = Annotated[
@@ -51,6 +51,21 @@ class Product:
     summary: dict[str, Any]  # what a list shows
     payload: bytes
     needs: list[str] = field(default_factory=list)  # objects that must outlive this one
+    companions: dict[str, "Product"] = field(default_factory=dict)  # by the field for their id
+
+
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Spread(Generic[Part]):
+    """The rest of a job, as tasks that may run in any process and in any order.
+
+    Each carries its own seed. `finish` gets their results in the order of `tasks`.
+    """
+
+    tasks: Sequence[Callable[[Crew], Part]]
+    finish: Callable[[list[Part], Crew], Product]
 
 
 @dataclass(frozen=True)
@@ -74,8 +89,7 @@ class ObjectType:
 class Context:
     limits: Limits
     inputs: Mapping[str, Any]  # each need, loaded, under its field's name
-    n_threads: int = 1
-    progress: Progress = no_progress
+    crew: Crew = SOLO
 
 
 Parameters = TypeVar("Parameters", bound=Request)
@@ -88,7 +102,7 @@ class JobKind(Generic[Parameters]):
     needs: Callable[[Parameters], list[Need]]
     check: Callable[[Parameters, Context], Parameters]
     """Runs at submission. It refuses what it can, and fixes the seed for any retry."""
-    run: Callable[[Parameters, Context], Product]
+    run: Callable[[Parameters, Context], Product | Spread[Any]]
 
     @property
     def name(self) -> str:

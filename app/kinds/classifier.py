@@ -1,86 +1,63 @@
 """The job that trains a classifier."""
 
-from dataclasses import dataclass
-
-from pydantic import Field
-
-from app.kinds.base import Context, JobKind, Need, Product, Request, Seed, example
+from app.checks import seed_or_new
+from app.kinds.base import Context, JobKind, Need, Product, example
 from app.kinds.classifier_object import ARCHIVE, CLASSIFIER, Member, TrainedClassifier
 from app.kinds.dataset import DATASET
-from app.multilabel.gkl import train
-from app.multilabel.plan import GklSettings, Method, Plan, Preset, make_plan
-from app.notices import Notice
-from app.prepare.features import Preparation, select_features
-from app.prepare.labels import Labels, select_labels
-from app.table import Column
+from app.kinds.training_set import MethodFields, TrainingFields, TrainingSet
+from app.multilabel.gkl.ensemble import Ensemble
+from app.multilabel.model import Fit
+from app.multilabel.settings import MethodSettings
+from app.multilabel.training import check_training, train
+from app.parallel import Crew
+from app.prepare.features import Preparation
 
 
-class ClassifierRequest(Request):
+class ClassifierRequest(MethodFields, TrainingFields):
     model_config = example(dataset_id="3f2a9c1e7b5d4068", labels=["tags"])
 
-    dataset_id: str
-    labels: list[str] | None = Field(
-        None,
-        min_length=1,
-        description="Binary columns, or one of tags. By default, the file's own.",
-    )
-    tag_separator: str | None = Field(None, min_length=1)
-    features: list[str] | None = None
-    exclude: list[str] | None = None
-    seed: Seed = None
-    method: Method = "gkl"
-    preset: Preset = "auto"
-    k: int | None = Field(None, ge=1, description="The size of a labelset.")
-    n_models: int | None = Field(None, ge=1, description="The number of members.")
-    ridge: float | None = Field(None, ge=0, le=1e12, description="The paper's B.")
-    hypergraph: float | None = Field(None, ge=0, le=1e12, description="The paper's C.")
+
+def prepare_and_train(
+    data: TrainingSet, settings: MethodSettings, crew: Crew
+) -> tuple[Preparation, Fit]:
+    preparation = Preparation.fit(data.features.columns)
+    features = preparation.encode(data.features.columns)
+    return preparation, train(features, data.labels, data.label_names, settings, crew)
 
 
-@dataclass(frozen=True)
-class _TrainingSet:
-    features: list[Column]
-    labels: Labels
-    plan: Plan
-    notices: list[Notice]
-
-
-def _training_set(request: ClassifierRequest, context: Context) -> _TrainingSet:
-    table, limits = context.inputs["dataset_id"], context.limits
-    limits.check_work("max_training_rows", table.n_rows, "There are {} rows", "Train on a sample")
-    labels = select_labels(table, request.labels, request.tag_separator, limits)
-    rows = table if labels.known.all() else table.take(labels.known)
-    features, notices = select_features(
-        rows, request.features, request.exclude or [], labels.columns
-    )
-    settings = GklSettings(**request.model_dump(include=set(GklSettings.__annotations__)))
-    plan = make_plan(labels.present, labels.names, settings)
-    return _TrainingSet(
-        features, labels, plan, table.notices + labels.notices + notices + plan.notices
-    )
-
-
-def _check(request: ClassifierRequest, context: Context) -> ClassifierRequest:
-    return request.model_copy(update={"seed": _training_set(request, context).plan.settings.seed})
-
-
-def _run(request: ClassifierRequest, context: Context) -> Product:
-    data = _training_set(request, context)
-    names, preparation = data.labels.names, Preparation.fit(data.features)
-    fit = train(preparation.encode(data.features), data.labels.present, data.plan, context.progress)
-    members = zip(data.plan.labelsets, fit.ensemble.coefficients, strict=True)
+def classifier_product(data: TrainingSet, settings: MethodSettings, crew: Crew) -> Product:
+    preparation, fit = prepare_and_train(data, settings, crew)
+    names, members = data.label_names, []
+    if isinstance(ensemble := fit.model.scorer, Ensemble):
+        pairs = zip(ensemble.tally.labelsets, ensemble.tally.coefficients, strict=True)
+        members = [Member(labels=[names[j] for j in js], coefficient=beta) for js, beta in pairs]
+    encoded = preparation.notices(data.features.columns, training=True)
     fields = {
-        "method": request.method,
-        "dataset_id": request.dataset_id,
-        "n_rows": len(data.labels.present),
+        "method": settings.method,
+        "dataset_id": data.dataset_id,
+        "n_rows": len(data.labels),
         "labels": names,
         "features": preparation.names,
         "settings": fit.settings,
-        "members": [Member(labels=[names[j] for j in js], coefficient=c) for js, c in members],
-        "notices": data.notices + preparation.notices(data.features, training=True),
+        "members": members,
+        "notices": data.notices + encoded + fit.notices,
     }
-    return CLASSIFIER.product(
-        fields, ARCHIVE.dump(TrainedClassifier(names, preparation, fit.ensemble))
+    trained = TrainedClassifier(
+        names, data.label_source, preparation, fit.model, data.dataset_id, fit.settings
     )
+    return CLASSIFIER.product(fields, ARCHIVE.dump(trained))
+
+
+def _check(request: ClassifierRequest, context: Context) -> ClassifierRequest:
+    seed = seed_or_new(request.seed)
+    data = TrainingSet.of(context.inputs["dataset_id"], request, context.limits)
+    check_training(data.labels, request.settings(seed))
+    return request.model_copy(update={"seed": seed})
+
+
+def _run(request: ClassifierRequest, context: Context) -> Product:
+    data = TrainingSet.of(context.inputs["dataset_id"], request, context.limits)
+    return classifier_product(data, request.settings(request.seed), context.crew)
 
 
 CLASSIFIER_JOB = JobKind(

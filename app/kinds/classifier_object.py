@@ -1,21 +1,20 @@
-"""A stored classifier, and its predictions."""
+"""A stored classifier."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
+from scipy import sparse
 
 from app.archive import Archive
-from app.kinds.base import ObjectType, Request, Stored, example
-from app.multilabel.ensemble import Decision, Ensemble, Tally
-from app.multilabel.kernel import Kernel
-from app.multilabel.members import Members
-from app.multilabel.plan import Method
-from app.multilabel.views import View
+from app.kinds.base import ObjectType, Stored, example
+from app.multilabel.model import Model
+from app.multilabel.parts import MODEL_PARTS
+from app.multilabel.settings import Method
 from app.notices import Notice
 from app.prepare.encoders import Number, OneHot, Words
 from app.prepare.features import Preparation
-from app.settings import Limits
+from app.prepare.labels import LabelSource
 from app.table import Table
 
 
@@ -47,63 +46,25 @@ class Classifier(ClassifierSummary):
     )
 
     features: list[str]
-    members: list[Member]
-
-
-class PredictionRequest(Request):
-    model_config = example(rows=[{"tempo": 128, "review": "a driving club beat"}])
-
-    rows: list[list[Any] | dict[str, Any]] | None = Field(
-        None, min_length=1, description="Lists in the order of `features`, or objects."
-    )
-    dataset_id: str | None = Field(None, description="Its columns are matched by name.")
-
-    @model_validator(mode="after")
-    def _one_source(self) -> Self:
-        if (self.rows is None) == (self.dataset_id is None):
-            raise ValueError("give either rows or dataset_id")
-        return self
-
-
-class Predictions(BaseModel):
-    model_config = example(
-        labels=["rock", "dance"], scores=[[-0.8, 0.9]], predictions=[["dance"]], notices=[]
-    )
-
-    labels: list[str]
-    scores: list[list[float]]
-    predictions: list[list[str]]
-    notices: list[Notice]
+    members: list[Member] = Field(description="Empty for the methods that are no ensembles.")
 
 
 @dataclass(frozen=True)
 class TrainedClassifier:
     labels: list[str]
+    label_source: LabelSource
     preparation: Preparation
-    model: Ensemble
+    model: Model
+    dataset_id: str
+    settings: dict[str, Any]
+
+    def encode(self, table: Table, pointer: str) -> tuple[sparse.csr_array, list[Notice]]:
+        """`pointer` is the request's field that the table came from."""
+        columns = table.match(self.preparation.names, pointer)
+        features = self.preparation.encode(columns)
+        return features, table.notices + self.preparation.notices(columns, training=False)
 
 
-ARCHIVE = Archive(
-    *(TrainedClassifier, Preparation, Number, OneHot, Words),
-    *(Ensemble, Kernel, View, Members, Tally, Decision),
-)
+ARCHIVE = Archive(TrainedClassifier, LabelSource, Preparation, Number, OneHot, Words, *MODEL_PARTS)
 
 CLASSIFIER = ObjectType("classifier", "classifiers", Classifier, ClassifierSummary, ARCHIVE.load)
-
-
-def predict(
-    classifier: TrainedClassifier, table: Table, pointer: str, limits: Limits
-) -> Predictions:
-    """`pointer` is the request's field that the table came from."""
-    labels, preparation = classifier.labels, classifier.preparation
-    limits.check_answer(table.n_rows, len(labels))
-    columns = table.match(preparation.names, pointer)
-    scores = classifier.model.scores(preparation.encode(columns))
-    return Predictions(
-        labels=labels,
-        scores=scores.tolist(),
-        predictions=[
-            [labels[j] for j in row.nonzero()[0]] for row in classifier.model.decide(scores)
-        ],
-        notices=table.notices + preparation.notices(columns, training=False),
-    )

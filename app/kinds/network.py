@@ -1,9 +1,9 @@
 """The job that estimates a network."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 from scipy import sparse
 
 from app.ising.elasso import ElassoSettings, Rule, check_data, estimate
@@ -13,7 +13,10 @@ from app.kinds.dataset import DATASET
 from app.kinds.network_object import NETWORK, network_product
 from app.notices import Notice
 from app.prepare.items import select_items
+from app.prepare.labels import label_columns
 from app.prepare.recode import Given, Recode
+from app.settings import Limits
+from app.table import Table
 
 
 class NetworkRequest(Request):
@@ -21,6 +24,12 @@ class NetworkRequest(Request):
 
     dataset_id: str
     columns: list[str] | None = Field(None, description="The nodes. By default, every item.")
+    labels: Literal[True] | Annotated[list[str], Field(min_length=1)] | None = Field(
+        None,
+        description="Makes the labels of a training set the nodes: true for the file's own, or "
+        "their columns, or one column of tags.",
+    )
+    tag_separator: str | None = Field(None, min_length=1)
     exclude: list[str] | None = None
     where: dict[str, Given | list[Given]] | None = Field(
         None, description="Keeps the rows with these values, and leaves those columns out."
@@ -32,6 +41,14 @@ class NetworkRequest(Request):
     rule: Rule = "and"
     min_sum: int | None = Field(None, ge=0, description="The sum score that rows were selected on.")
     lambda_min: float | None = Field(None, ge=0)
+
+    @model_validator(mode="after")
+    def _one_source_of_nodes(self) -> Self:
+        if self.labels and self.columns is not None:
+            raise ValueError("give columns or labels, not both")
+        if self.tag_separator and not self.labels:
+            raise ValueError("tag_separator needs `labels` to name one column of tags")
+        return self
 
     def elasso(self) -> ElassoSettings:
         return ElassoSettings(self.gamma, self.rule, self.min_sum, self.lambda_min)
@@ -46,10 +63,10 @@ class _Sample:
 
 
 def _sample(request: NetworkRequest, context: Context) -> _Sample:
-    table = context.inputs["dataset_id"]
-    items = select_items(
-        table, request.columns, request.exclude or [], request.where, request.recode
-    )
+    table, columns = context.inputs["dataset_id"], request.columns
+    if request.labels:
+        table, columns = _labels_as_items(table, request, context.limits)
+    items = select_items(table, columns, request.exclude or [], request.where, request.recode)
     context.limits.check_work(
         "max_nodes", len(items.names), "The network would have {} nodes", "Name fewer in `columns`"
     )
@@ -60,14 +77,25 @@ def _sample(request: NetworkRequest, context: Context) -> _Sample:
     return _Sample(items.names, ones, n_dropped, [*table.notices, *items.notices, *notices])
 
 
+def _labels_as_items(
+    table: Table, request: NetworkRequest, limits: Limits
+) -> tuple[Table, list[str]]:
+    """A table of the labels and of what `where` needs, and the labels' names."""
+    named = request.labels if isinstance(request.labels, list) else None
+    _, labels, notices = label_columns(table, named, request.tag_separator, limits)
+    names = [label.name for label in labels]
+    filters = [c for name in request.where or {} if (c := table.find(name)) and c.name not in names]
+    return Table(labels + filters, notices=table.notices + notices), names
+
+
 def _check(request: NetworkRequest, context: Context) -> NetworkRequest:
     check_data(_sample(request, context).ones, request.elasso())
     return request
 
 
 def _run(request: NetworkRequest, context: Context) -> Product:
-    sample = _sample(request, context)
-    fit = estimate(sample.ones, sample.names, request.elasso(), context.n_threads, context.progress)
+    sample, crew = _sample(request, context), context.crew
+    fit = estimate(sample.ones, sample.names, request.elasso(), crew.n_threads, crew.progress)
     graph = {
         "dataset_id": request.dataset_id,
         "n_rows": sample.ones.shape[0],

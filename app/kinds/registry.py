@@ -5,19 +5,21 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from app.ising import gibbs
 from app.ising.elasso import ElassoSettings, estimate
 from app.ising.layout import place_nodes
-from app.kinds.base import Context, JobKind, Product
+from app.kinds.base import Context, JobKind, Product, Spread
 from app.kinds.classifier import CLASSIFIER_JOB
 from app.kinds.dataset import DATASET
+from app.kinds.evaluation import EVALUATION_JOB
 from app.kinds.network import NETWORK_JOB
-from app.parallel import Progress
+from app.parallel import Crew
 from app.settings import Limits
 
-JOB_KINDS: dict[str, JobKind[Any]] = {kind.name: kind for kind in (NETWORK_JOB, CLASSIFIER_JOB)}
+JOB_KINDS: dict[str, JobKind[Any]] = {
+    kind.name: kind for kind in (NETWORK_JOB, CLASSIFIER_JOB, EVALUATION_JOB)
+}
 OBJECT_TYPES = {DATASET.name: DATASET} | {name: kind.result for name, kind in JOB_KINDS.items()}
 
 
@@ -29,17 +31,15 @@ class JobTask:
     parameters: dict[str, Any]
     payloads: dict[str, bytes]  # by id
     limits: Limits
-    n_threads: int
 
-    def __call__(self, progress: Progress) -> Product:
+    def __call__(self, crew: Crew) -> Product | Spread[Any]:
         kind = JOB_KINDS[self.kind]
         parameters = kind.parameters.model_validate(self.parameters)
         inputs = {
             need.field: OBJECT_TYPES[need.kind].load(self.payloads[need.id])
             for need in kind.needs(parameters)
         }
-        with threadpool_limits(self.n_threads):
-            return kind.run(parameters, Context(self.limits, inputs, self.n_threads, progress))
+        return kind.run(parameters, Context(self.limits, inputs, crew))
 
 
 def warm_up() -> None:

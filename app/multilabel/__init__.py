@@ -1,1 +1,1 @@
-"""Multi-label classification with a Generalized k-Labelset ensemble (Lo, Lin and Wang)."""
+"""Multi-label classification: GKL, the methods that it is compared with, and their metrics."""

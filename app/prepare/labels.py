@@ -9,15 +9,21 @@ from app.arrays import Flags
 from app.errors import InvalidInputError, listing, quoted
 from app.notices import Notice
 from app.prepare.binary import code_binary, could_be_ticks, is_codable
-from app.prepare.tags import split_tags
+from app.prepare.tags import find_separator, split_tags
 from app.settings import Limits
-from app.table import Column, Table, stack
+from app.table import Column, Table
 from app.table.values import polarity
 
 
 @dataclass(frozen=True)
+class LabelSource:
+    columns: list[str]
+    separator: str | None  # if they are one column of tags
+
+
+@dataclass(frozen=True)
 class Labels:
-    columns: list[str]  # the table's columns that they came from
+    source: LabelSource
     names: list[str]
     known: Flags  # by row of the table: none of its labels is missing
     present: Flags  # (known rows, K)
@@ -27,6 +33,27 @@ class Labels:
 def select_labels(
     table: Table, names: Sequence[str] | None, tag_separator: str | None, limits: Limits
 ) -> Labels:
+    source, columns, notices = label_columns(table, names, tag_separator, limits)
+    known, present = np.ones(table.n_rows, bool), np.zeros((table.n_rows, len(columns)), bool)
+    for at, column in enumerate(columns):
+        present[column.rows, at] = True
+        known[column.rows[np.isnan(column.cells)]] = False
+    if not known.all():
+        worst = max(columns, key=lambda column: column.n_missing)
+        found = (
+            f"{np.sum(~known)} of {len(known)} rows lack a label's value, most often that of "
+            f"{quoted(worst.name)}"
+        )
+        if not known.any():
+            raise InvalidInputError(f"{found}. Fill the blanks with 0, or leave it out.", "/labels")
+        notices.append(Notice("rows-dropped", f"{found}. They were dropped."))
+    return Labels(source, [column.name for column in columns], known, present[known], notices)
+
+
+def label_columns(
+    table: Table, names: Sequence[str] | None, tag_separator: str | None, limits: Limits
+) -> tuple[LabelSource, list[Column], list[Notice]]:
+    """A column of 0, 1 and NaN for each label."""
     names = names or table.labels
     if not names:
         binary = [column.name for column in table.columns if column.kind == "binary"]
@@ -39,6 +66,7 @@ def select_labels(
     limits.check_work("max_labels", len(names), "There are {} labels", "Name fewer in `labels`")
     sources = table.select(names, "/labels")
     if len(sources) == 1 and (tag_separator or _holds_tags(sources[0])):
+        tag_separator = tag_separator or find_separator(sources[0])
         columns, notices = split_tags(sources[0], tag_separator, limits)
     elif tag_separator:
         message = "tag_separator needs `labels` to name one column of tags."
@@ -47,21 +75,9 @@ def select_labels(
         columns, notices = _code_columns(sources)
     if not columns:
         raise InvalidInputError(f"Column {quoted(sources[0].name)} holds no tags.", "/labels")
-
-    cells = stack(columns, np.float32).toarray()
-    known = ~np.isnan(cells).any(axis=1)
-    if not known.all():
-        worst = max(columns, key=lambda column: column.n_missing)
-        found = (
-            f"{np.sum(~known)} of {len(known)} rows lack a label's value, most often that of "
-            f"{quoted(worst.name)}"
-        )
-        if not known.any():
-            raise InvalidInputError(f"{found}. Fill the blanks with 0, or leave it out.", "/labels")
-        notices.append(Notice("rows-dropped", f"{found}. They were dropped."))
-    return Labels(
-        [c.name for c in sources], [c.name for c in columns], known, cells[known] == 1, notices
-    )
+    n_cells, cure = table.n_rows * len(columns), "Use fewer of either"
+    limits.check_work("max_label_cells", n_cells, "Rows times labels come to {}", cure)
+    return LabelSource([column.name for column in sources], tag_separator), columns, notices
 
 
 def _holds_tags(column: Column) -> bool:

@@ -17,14 +17,9 @@ _SEPARATORS = "|;,"
 _NONE = "\0"  # never in tidied text
 
 
-def split_tags(
-    column: Column, separator: str | None, limits: Limits
-) -> tuple[list[Column], list[Notice]]:
+def split_tags(column: Column, separator: str, limits: Limits) -> tuple[list[Column], list[Notice]]:
     texts = [as_text(level) for level in column.levels]
     lists = [_as_list(text) for text in texts]
-    separator = separator or _find_separator(
-        column.name, [text for text, tags in zip(texts, lists, strict=True) if tags is None]
-    )
     holders: dict[str, list[int]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for level in np.argsort(-column.counts, kind="stable"):  # the commonest spelling stands for all
@@ -65,7 +60,8 @@ def _as_list(text: str) -> list[str] | None:
     return text[1:-1].split(",")
 
 
-def _find_separator(name: str, texts: list[str]) -> str:
+def find_separator(column: Column) -> str:
+    texts = [text for text in map(as_text, column.levels) if _as_list(text) is None]
     for separator in _SEPARATORS:
         if any(separator in text for text in texts):
             return separator
@@ -74,7 +70,7 @@ def _find_separator(name: str, texts: list[str]) -> str:
         if len(parts) > len(texts) >= len(set(parts)):
             example = next(text for text in texts if separator in text)
             raise InvalidInputError(
-                f"In {quoted(name)}, {quoted(example)} could be one tag or several. Set "
+                f"In {quoted(column.name)}, {quoted(example)} could be one tag or several. Set "
                 f'tag_separator to "{separator}" to split it, or to "|" to keep it whole.',
                 "/tag_separator",
             )

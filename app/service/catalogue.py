@@ -87,12 +87,15 @@ class Catalogue:
 
 
 def insert_product(connection: sa.Connection, object_id: str, product: Product) -> None:
+    ids = {field: new_id() for field in product.companions}
+    for field, companion in product.companions.items():
+        insert_product(connection, ids[field], companion)
     objects.insert(
         connection,
         object_id,
         product.kind,
-        product.view,
-        product.summary,
+        product.view | ids,
+        product.summary | ids,
         product.payload,
         product.needs,
     )

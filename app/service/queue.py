@@ -45,11 +45,11 @@ class Queue:
                 return claim
             self._give_up(claim, "its worker stopped answering")
 
-    def task(self, claim: Claim, n_threads: int) -> JobTask:
+    def task(self, claim: Claim) -> JobTask:
         with self._database.transaction() as connection:
             needs = jobs.needs(connection, claim.attempt.job_id)
             payloads = {needed: objects.payload(connection, needed) for needed in needs}
-        return JobTask(claim.kind, claim.parameters, payloads, self._settings.limits(), n_threads)
+        return JobTask(claim.kind, claim.parameters, payloads, self._settings.limits())
 
     def extend(self, claim: Claim, done: int, total: int) -> bool:
         """False once the job was canceled, or taken over."""

@@ -4,8 +4,8 @@ import threading
 
 import sqlalchemy as sa
 
-from app.kinds import classifier_object
-from app.kinds.classifier_object import CLASSIFIER, PredictionRequest, Predictions
+from app.kinds.classifier_object import CLASSIFIER
+from app.kinds.classifier_queries import PredictionRequest, Predictor
 from app.kinds.dataset import DATASET
 from app.readers import read_rows
 from app.service.catalogue import Catalogue
@@ -32,15 +32,13 @@ class Service:
         with self._database.transaction() as connection:
             connection.execute(sa.select(jobs.c.id).limit(1))
 
-    def classify(self, classifier_id: str, request: PredictionRequest) -> Predictions:
+    def predictor(self, classifier_id: str, request: PredictionRequest) -> Predictor:
         classifier = self.catalogue.load(CLASSIFIER, classifier_id)
         if request.dataset_id is not None:
-            pointer = "/dataset_id"
-            table = self.catalogue.load(DATASET, request.dataset_id, pointer)
+            table = self.catalogue.load(DATASET, request.dataset_id, "/dataset_id")
         else:
-            pointer = "/rows"
             table = read_rows(request.rows or [], classifier.preparation.names, self.limits)
-        return classifier_object.predict(classifier, table, pointer, self.limits)
+        return Predictor(classifier, table, request)
 
     def close(self) -> None:
         self.uploads.close()

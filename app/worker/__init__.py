@@ -1,1 +1,1 @@
-"""Claims jobs, and runs each in a warm child process."""
+"""Claims jobs, and runs them in warm child processes."""

@@ -1,77 +1,89 @@
-"""A worker is a row of slots. Each is a thread that feeds jobs to one compute process."""
+"""Claims jobs while there is room, and follows each from a thread of its own."""
 
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from typing import Self
 
-from app.child import AbandonedError, Child, ChildDiedError
+from app.child import AbandonedError, ChildDiedError
 from app.errors import SpinetError, UnavailableError
+from app.kinds.base import Product, Spread
 from app.kinds.registry import warm_up
-from app.parallel import count_cores
 from app.service.queue import Claim, Queue
 from app.worker.lease import Lease
+from app.worker.pool import Pool
 
 _IDLE_SECONDS = 0.2  # between looks for jobs that other processes accepted
 _PAUSE_SECONDS = 1.0  # after a fault
+_JOBS_PER_PROCESS = 4
 
 log = logging.getLogger(__name__)
 
 
 class Worker:
+    """There is a seat per process. A job gives its seat up once it has split into tasks."""
+
     def __init__(self, queue: Queue, n_processes: int) -> None:
         self._queue = queue
+        self._pool = Pool(n_processes, warm_up)
+        self._seats = threading.Semaphore(n_processes)
+        self._n_threads = _JOBS_PER_PROCESS * n_processes
         self._stopping = threading.Event()
-        self._running: set[object] = set()
-        self._slots = [threading.Thread(target=self._work, daemon=True) for _ in range(n_processes)]
+        self._running = ExitStack()
 
     def __enter__(self) -> Self:
-        for slot in self._slots:
-            slot.start()
+        if self._n_threads:
+            self._running.enter_context(self._pool)
+            threads = self._running.enter_context(ThreadPoolExecutor(self._n_threads))
+            for _ in range(self._n_threads):
+                threads.submit(self._work)
         return self
 
     def __exit__(self, *exception: object) -> None:
         """Running jobs go back to the queue."""
         self._stopping.set()
-        for slot in self._slots:
-            slot.join()
+        self._running.close()
 
     def _work(self) -> None:
-        child = Child(warm_up)
         while not self._stopping.is_set():
-            try:
-                child.wait_until_warm(self._stopping.is_set)
-                if claim := self._queue.claim():
-                    self._attempt(child, claim)
-                else:
-                    self._queue.arrivals.acquire(timeout=_IDLE_SECONDS)
-            except AbandonedError:
-                break
-            except UnavailableError:
-                self._stopping.wait(_PAUSE_SECONDS)
-            except Exception:  # a slot must outlive any fault; a job that it held comes round again
-                log.exception("A worker's slot failed, and carries on")
-                self._stopping.wait(_PAUSE_SECONDS)
-        child.stop()
+            if not self._seats.acquire(timeout=_IDLE_SECONDS) or self._stopping.is_set():
+                continue
+            with ExitStack() as seat:
+                seat.callback(self._seats.release)
+                try:
+                    self._take_a_job(leave_seat=seat.close)
+                except UnavailableError:
+                    self._stopping.wait(_PAUSE_SECONDS)
+                except Exception:  # a worker must outlive any fault; the job comes round again
+                    log.exception("The worker met a fault, and carries on")
+                    self._stopping.wait(_PAUSE_SECONDS)
 
-    def _attempt(self, child: Child, claim: Claim) -> None:
+    def _take_a_job(self, leave_seat: Callable[[], None]) -> None:
+        if not (claim := self._queue.claim()):
+            self._queue.arrivals.acquire(timeout=_IDLE_SECONDS)
+            return
         log.info("Job %s: attempt %d starts", *claim.attempt)
-        self._running.add(claim.attempt)
-        try:
-            with Lease(self._queue, claim) as lease:
-                self._insist(self._compute(child, claim, lease))
-        finally:
-            self._running.discard(claim.attempt)
+        with Lease(self._queue, claim) as lease:
+            self._insist(self._ending(claim, partial(self._compute, claim, lease, leave_seat)))
 
-    def _compute(self, child: Child, claim: Claim, lease: Lease) -> Callable[[], None]:
+    def _compute(self, claim: Claim, lease: Lease, leave_seat: Callable[[], None]) -> Product:
+        def abandon() -> bool:
+            return lease.is_lost or self._stopping.is_set()
+
+        outcome = self._pool.call(self._queue.task(claim), abandon, lease.report)
+        if not isinstance(outcome, Spread):
+            return outcome
+        leave_seat()
+        return self._pool.complete(outcome, abandon, lease.report)
+
+    def _ending(self, claim: Claim, compute: Callable[[], Product]) -> Callable[[], None]:
         """Run the job, and return the write that records how it went."""
         queue = self._queue
         try:
-            task = queue.task(claim, n_threads=max(1, count_cores() // len(self._running)))
-            product = child.call(
-                task, lambda: lease.is_lost or self._stopping.is_set(), lease.report
-            )
+            product = compute()
         except (AbandonedError, UnavailableError):
             return partial(queue.hand_back, claim)
         except ChildDiedError as death:

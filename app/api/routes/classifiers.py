@@ -5,7 +5,8 @@ from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.routing import TheService, new_router
 from app.kinds.classifier import CLASSIFIER_JOB, ClassifierRequest
-from app.kinds.classifier_object import CLASSIFIER, PredictionRequest, Predictions
+from app.kinds.classifier_object import CLASSIFIER
+from app.kinds.classifier_queries import PredictionRequest, Predictions
 
 router = new_router(CLASSIFIER.collection)
 
@@ -21,9 +22,12 @@ add_collection_routes(router, CLASSIFIER)
 
 @router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV)
 def predict_labels(service: TheService, id: str, body: PredictionRequest, as_csv: WantsCsv) -> Any:
-    """Predict from raw rows, or from a dataset. `Accept: text/csv` gives a row per prediction."""
-    answer = service.classify(id, body)
+    """Predict from raw rows, or from a dataset.
+
+    `Accept: text/csv` streams any number of rows, with the notices' codes in `Spinet-Notices`.
+    """
+    predictor = service.predictor(id, body)
     if not as_csv:
-        return answer
-    rows = zip(answer.scores, answer.predictions, strict=True)
-    return csv_response([*answer.labels, "predictions"], ([*s, "|".join(p)] for s, p in rows))
+        return predictor.whole(service.limits)
+    codes = ", ".join(dict.fromkeys(notice.code for notice in predictor.notices))
+    return csv_response(predictor.header(), predictor.rows(), {"Spinet-Notices": codes})

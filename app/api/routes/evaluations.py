@@ -1,0 +1,16 @@
+from app.api.collections import add_collection_routes
+from app.api.polling import SUBMISSION, Job, JobAnswers
+from app.api.routing import new_router
+from app.kinds.evaluation import EVALUATION_JOB, EvaluationRequest
+from app.kinds.evaluation_object import EVALUATION
+
+router = new_router(EVALUATION.collection)
+
+
+@router.post("", **SUBMISSION)
+async def evaluate(answers: JobAnswers, body: EvaluationRequest) -> Job:
+    """Compare methods on the same folds, or score a stored classifier on a dataset."""
+    return await answers.submit(EVALUATION_JOB, body)
+
+
+add_collection_routes(router, EVALUATION)

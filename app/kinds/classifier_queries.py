@@ -1,0 +1,111 @@
+"""A stored classifier's predictions."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, model_validator
+
+from app.arrays import Floats
+from app.kinds.base import Request, example
+from app.kinds.classifier_object import TrainedClassifier
+from app.notices import Notice
+from app.settings import Limits
+from app.table import Table
+
+
+class PredictionRequest(Request):
+    model_config = example(rows=[{"tempo": 128, "review": "a driving club beat"}])
+
+    rows: list[list[Any] | dict[str, Any]] | None = Field(
+        None, min_length=1, description="Lists in the order of `features`, or objects."
+    )
+    dataset_id: str | None = Field(None, description="Its columns are matched by name.")
+    threshold: float | None = Field(
+        None,
+        description="Predicts the labels whose probability is above this, or whose score is, "
+        "where the classifier gives no probabilities.",
+    )
+    top_k: int | None = Field(None, ge=1, description="Predicts this many labels, the best first.")
+
+    @model_validator(mode="after")
+    def _one_of_each(self) -> Self:
+        if (self.rows is None) == (self.dataset_id is None):
+            raise ValueError("give either rows or dataset_id")
+        if self.threshold is not None and self.top_k is not None:
+            raise ValueError("give threshold or top_k, not both")
+        return self
+
+
+class Predictions(BaseModel):
+    model_config = example(
+        labels=["rock", "dance"],
+        scores=[[-0.8, 0.9]],
+        probabilities=[[0.06, 0.97]],
+        predictions=[["dance"]],
+        notices=[],
+    )
+
+    labels: list[str]
+    scores: list[list[float]]
+    probabilities: list[list[float]] | None = Field(
+        description="Calibrated. Only the ensembles of the `auto` preset give them."
+    )
+    predictions: list[list[str]]
+    notices: list[Notice]
+
+
+class _Block(NamedTuple):
+    scores: Floats
+    probabilities: Floats | None
+    chosen: list[list[str]]
+
+
+class Predictor:
+    """Refuses bad rows as it is made, and scores them only as the answer is read."""
+
+    def __init__(
+        self, classifier: TrainedClassifier, table: Table, request: PredictionRequest
+    ) -> None:
+        self._labels, self._model, self._request = classifier.labels, classifier.model, request
+        pointer = "/rows" if request.dataset_id is None else "/dataset_id"
+        self._features, self.notices = classifier.encode(table, pointer)
+        if (request.top_k or 0) > len(self._labels):
+            message = f"top_k was cut to {len(self._labels)}, the number of labels."
+            self.notices.append(Notice("top-k-capped", message))
+
+    def whole(self, limits: Limits) -> Predictions:
+        cure = "Ask for CSV with `Accept: text/csv`, which is streamed"
+        limits.check_answer(self._features.shape[0], len(self._labels), cure)
+        scores, probabilities, chosen = zip(*self._blocks(), strict=True)
+        return Predictions(
+            labels=self._labels,
+            scores=np.concatenate(scores).tolist(),
+            probabilities=np.concatenate(probabilities).tolist() if self._model.calibrate else None,
+            predictions=list(chain.from_iterable(chosen)),
+            notices=self.notices,
+        )
+
+    def header(self) -> list[str]:
+        calibrated = self._labels if self._model.calibrate else []
+        return [*self._labels, *(f"P({label})" for label in calibrated), "predictions"]
+
+    def rows(self) -> Iterator[list[object]]:
+        for scores, probabilities, chosen in self._blocks():
+            numbers = scores if probabilities is None else np.hstack([scores, probabilities])
+            for row, labels in zip(numbers, chosen, strict=True):
+                yield [*row.tolist(), "|".join(labels)]
+
+    def _blocks(self) -> Iterator[_Block]:
+        model, threshold, top_k = self._model, self._request.threshold, self._request.top_k
+        for scores in model.score_blocks(self._features):
+            probabilities = model.calibrate(scores) if model.calibrate else None
+            if top_k is not None:
+                chosen = list(np.argsort(-scores, axis=1, kind="stable")[:, :top_k])
+            elif threshold is not None:
+                passes = (scores if probabilities is None else probabilities) > threshold
+                chosen = list(map(np.flatnonzero, passes))
+            else:
+                chosen = list(map(np.flatnonzero, model.decide(scores)))
+            yield _Block(scores, probabilities, [[self._labels[j] for j in js] for js in chosen])

@@ -1,0 +1,44 @@
+"""Training rows that new rows are compared with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sklearn.utils.extmath import row_norms, safe_sparse_dot
+
+from app.arrays import Floats, Matrix
+from app.multilabel.views import View
+
+
+@dataclass(frozen=True, eq=False)
+class Anchors:
+    view: View
+    rows: Matrix  # as the view shows them, like the arguments below
+
+    @property
+    def cells_per_row(self) -> int:
+        return int(max(self.rows.shape[0], self.view.cells_per_row))
+
+    def mean_squared_distance(self) -> float:
+        centre = np.ravel(self.rows.mean(axis=0))
+        return float(2 * (self._squared_lengths.mean() - centre @ centre))
+
+    def products(self, rows: Matrix) -> Floats:
+        values: Floats = safe_sparse_dot(rows, self._transposed, dense_output=True)
+        return values
+
+    def squared_distances(self, rows: Matrix) -> Floats:
+        values = self.products(rows)
+        values *= -2
+        values += row_norms(rows, squared=True)[:, None]
+        values += self._squared_lengths
+        return np.maximum(values, 0, out=values)
+
+    @cached_property
+    def _transposed(self) -> Matrix:
+        return self.rows.T if isinstance(self.rows, np.ndarray) else self.rows.T.tocsr()
+
+    @cached_property
+    def _squared_lengths(self) -> Floats:
+        lengths: Floats = row_norms(self.rows, squared=True)
+        return lengths

@@ -1,0 +1,1 @@
+"""The methods of the GKL paper's comparison that are no ensembles."""

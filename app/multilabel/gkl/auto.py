@@ -1,0 +1,122 @@
+"""The `auto` preset's members: ridge regressions on one-hot classes, which share one kernel."""
+
+from functools import cache
+
+import numpy as np
+from scipy import sparse
+
+from app.arrays import Flags, Integers
+from app.multilabel.gkl import plan as limits
+from app.multilabel.gkl.kernel import Kernel
+from app.multilabel.gkl.labelsets import one_hot, powersets, stack_signs
+from app.multilabel.gkl.learner import Split, Trained, Votes
+from app.multilabel.gkl.linear import solve_linear
+from app.multilabel.gkl.members import Ballot, Members
+from app.multilabel.gkl.nystrom import solve_nystrom
+from app.multilabel.gkl.ridge import PENALTIES, ExactRidge, Solution, leave_one_out_errors
+from app.multilabel.tuning import descend
+from app.multilabel.views import View, candidate_views
+from app.notices import Notice
+from app.parallel import Crew, Progress
+
+WIDTHS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
+KERNEL_SEARCH_ROWS = 1500
+SAMPLE_ROWS = 3000  # of large data: the rows that k and M are chosen on, and Nystrom's anchors
+_MOST_VOTES = 40_000_000
+
+
+class RidgeLearner:
+    def __init__(
+        self,
+        features: sparse.csr_array,
+        labels: Flags,
+        plan: limits.Plan,
+        rng: np.random.Generator,
+        crew: Crew,
+    ) -> None:
+        self._features, self._labels, self._rng = features, labels, rng
+        shuffled = rng.permutation(len(labels))
+        searched = np.sort(shuffled[:KERNEL_SEARCH_ROWS])
+        view, self._kernel_width, self._penalty = choose_kernel(
+            candidate_views(features), features[searched], labels[searched], crew.progress
+        )
+        self._is_exact = len(labels) <= limits.EXACT_ROWS
+        self._is_linear = not (self._is_exact or view.dense) and view.n_used > SAMPLE_ROWS
+        self._rows = np.sort(shuffled[: None if self._is_exact else SAMPLE_ROWS])
+        self.width = len(view.scale) if self._is_linear else len(self._rows)
+
+        self._n_judged = max(_MOST_VOTES // max(k * c[-1] for k, c in plan.counts.items()), 200)
+        judged = rng.permutation(len(self._rows))[: self._n_judged]
+        self._truth = labels[self._rows[judged]]
+        self._kernel = Kernel.fit(view, features[self._rows], self._kernel_width)
+        self._ridge = ExactRidge(self._kernel.gram(), self._penalty, judged)
+
+    def rehearse(self, labelsets: Integers) -> list[Split]:
+        """A row's vote is from members that were without it. Beta is fitted by halves."""
+        tasks = powersets(self._labels[self._rows], labelsets)
+        cast = Ballot(False, *stack_signs(tasks))(self._ridge.solve(one_hot(tasks)).unseen)
+        first, second = map(Votes, np.array_split(cast, 2), np.array_split(self._truth, 2))
+        return [Split(first, second), Split(second, first)]
+
+    def train(self, labelsets: Integers, crew: Crew) -> Trained:
+        tasks = powersets(self._labels, labelsets)
+        ballot, targets = Ballot(False, *stack_signs(tasks)), one_hot(tasks)
+        limits.check_weights(targets.shape[1], self.width)
+        if self._is_exact:
+            solution, truth = self._ridge.solve(targets), self._truth
+        else:
+            solution, truth = self._solve_large(targets, crew)
+
+        kind = "linear" if self._is_linear else "kernel" if self._is_exact else "nystrom"
+        choices = {
+            "members": kind,
+            "view": self._kernel.view.name,
+            "member_ridge": solution.penalty,
+        }
+        if not self._is_linear:
+            choices["kernel_width"] = self._kernel_width
+        basis = self._kernel.view if self._is_linear else self._kernel
+        members = Members(solution.weights, solution.intercepts, ballot)
+        return Trained(
+            basis, members, Votes(ballot(solution.unseen), truth), choices, self._notices()
+        )
+
+    def _solve_large(self, targets: sparse.csc_array, crew: Crew) -> tuple[Solution, Flags]:
+        features, labels = self._features, self._labels
+        n_judged = min(self._n_judged, SAMPLE_ROWS, len(labels) // 5)
+        judged = self._rng.permutation(len(labels))[:n_judged]
+        if self._is_linear:
+            solution = solve_linear(self._kernel.view(features), targets, judged, crew)
+        else:
+            solution = solve_nystrom(self._kernel, features, targets, judged, self._penalty, crew)
+        return solution, labels[judged]
+
+    def _notices(self) -> list[Notice]:
+        if self._is_exact:
+            return []
+        how = "are linear" if self._is_linear else f"compare each row with {self.width:,} of them"
+        message = (
+            f"With over {limits.EXACT_ROWS:,} rows, the members {how}. They learn from every row, "
+            "and their settings were chosen on a sample."
+        )
+        return [Notice("large-data", message)]
+
+
+def choose_kernel(
+    views: list[View], features: sparse.csr_array, labels: Flags, progress: Progress
+) -> tuple[View, float, float]:
+    """The view, the kernel's width and the penalty with the least leave-one-out error."""
+
+    @cache
+    def errors(view: View, width: float) -> list[float]:
+        return leave_one_out_errors(Kernel.fit(view, features, width).gram(), labels)
+
+    def tuned(view: View, start: float) -> float:
+        return descend(WIDTHS, start, lambda width: min(errors(view, width)))
+
+    widths: dict[View, float] = {}
+    for view in views:
+        widths[view] = tuned(view, widths.get(views[0], 1.0))
+        progress(len(widths), len(views) + 1)
+    view, width = min(widths.items(), key=lambda pair: min(errors(*pair)))
+    return view, width, PENALTIES[int(np.argmin(errors(view, width)))]

@@ -1,0 +1,51 @@
+"""A trained ensemble."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from app.arrays import Floats, Integers
+from app.multilabel.gkl.kernel import Kernel
+from app.multilabel.gkl.members import Members
+from app.multilabel.views import View
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Adds the members' votes up into one score per label."""
+
+    labelsets: Integers  # (M, k)
+    coefficients: Floats  # (M,): the paper's beta
+    as_means: bool  # divides by the weight that covers each label, so that labels are comparable
+
+    def __call__(self, votes: Floats) -> Floats:
+        return np.ascontiguousarray(votes.reshape(len(votes), -1) @ self._weights)
+
+    @cached_property
+    def _weights(self) -> sparse.csr_array:
+        labels = self.labelsets.ravel()
+        weights = np.repeat(self.coefficients, self.labelsets.shape[1])
+        if self.as_means:
+            # Where a label's weights nearly cancel, their quotient would be noise.
+            cancels = np.bincount(labels, weights) <= np.bincount(labels, np.abs(weights)) / 2
+            weights[cancels[labels]] = 1
+            weights /= np.bincount(labels, weights)[labels]
+        return sparse.csr_array((weights, (np.arange(len(labels)), labels)))
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    basis: Kernel | View  # what the members are linear in
+    members: Members
+    tally: Tally
+
+    @property
+    def cells_per_row(self) -> int:
+        return max(self.basis.cells_per_row, self.tally.labelsets.size)
+
+    def __call__(self, features: sparse.csr_array) -> Floats:
+        scores = self.tally(self.members.vote(self.basis(features)))
+        # Equal hard votes must tie, whatever the order in which they were added up.
+        return scores.round(12) if self.members.ballot.hard else scores

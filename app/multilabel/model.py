@@ -1,0 +1,70 @@
+"""A trained classifier of any method: it scores rows, and decides on their labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from app.arrays import Array, Flags, Floats
+from app.multilabel.calibration import Calibration
+from app.notices import Notice
+
+BLOCK_CELLS = 1 << 22
+
+
+class Scorer(Protocol):
+    @property
+    def cells_per_row(self) -> int:
+        """The width of the widest array that scoring makes."""
+
+    def __call__(self, features: sparse.csr_array) -> Floats:
+        """(n, K) scores. A higher score is a likelier label."""
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """Turns scores into labels."""
+
+    threshold: float
+    always_top: bool
+    constants: Array  # by label: +1 if always present in training, -1 if never, else 0
+
+    @staticmethod
+    def at(threshold: float, labels: Flags, *, always_top: bool = False) -> "Decision":
+        constants = np.select([labels.all(axis=0), ~labels.any(axis=0)], [1, -1])
+        return Decision(threshold, always_top, constants)
+
+    def __call__(self, scores: Floats) -> Flags:
+        present = scores > self.threshold
+        if self.always_top:
+            present[np.arange(len(scores)), scores.argmax(axis=1)] = True
+        return np.where(self.constants == 0, present, self.constants > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    scorer: Scorer
+    decide: Decision
+    calibrate: Calibration | None = None
+
+    def scores(self, features: sparse.csr_array) -> Floats:
+        return np.concatenate(list(self.score_blocks(features)))
+
+    def score_blocks(self, features: sparse.csr_array) -> Iterator[Floats]:
+        """Some rows at a time, so that memory does not grow with their number."""
+        for rows in blocks(features.shape[0], self.scorer.cells_per_row):
+            yield self.scorer(features[rows])
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: Model
+    settings: dict[str, Any]  # those given, and those chosen
+    notices: list[Notice] = field(default_factory=list)
+
+
+def blocks(n_rows: int, cells_per_row: int) -> list[slice]:
+    step = 1 + BLOCK_CELLS // max(cells_per_row, 1)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]

@@ -1,0 +1,59 @@
+"""Train a classifier of any method."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from app.arrays import Flags
+from app.checks import seed_or_new
+from app.errors import InvalidInputError, listing
+from app.multilabel.baselines.bpmll import train_bpmll
+from app.multilabel.baselines.neighbours import train_iblr, train_mlknn
+from app.multilabel.gkl.plan import make_plan
+from app.multilabel.gkl.training import train_ensemble
+from app.multilabel.model import Fit
+from app.multilabel.settings import ENSEMBLES, MethodSettings
+from app.notices import Notice
+from app.parallel import SOLO, Crew
+
+MIN_ROWS = 2
+
+_BASELINES = {"mlknn": train_mlknn, "iblr": train_iblr, "bpmll": train_bpmll}
+
+
+def check_training(labels: Flags, settings: MethodSettings) -> None:
+    """Refuse what cannot be trained on the (N, K) labels. This is quick."""
+    if len(labels) < MIN_ROWS:
+        raise InvalidInputError(f"Training needs at least {MIN_ROWS} rows, not {len(labels)}.")
+    if settings.method in ENSEMBLES:
+        make_plan(labels, settings)
+
+
+def train(
+    features: sparse.csr_array,
+    labels: Flags,
+    names: list[str],
+    settings: MethodSettings,
+    crew: Crew = SOLO,
+) -> Fit:
+    """Train on (N, d) features and (N, K) labels."""
+    settings = replace(settings, seed=seed_or_new(settings.seed))
+    check_training(labels, settings)
+    notices = []
+    if settings.method in ENSEMBLES:
+        fit = train_ensemble(features, labels, make_plan(labels, settings), crew)
+    else:
+        rng = np.random.default_rng(settings.seed)
+        fit = _BASELINES[settings.method](features, labels, rng, crew)
+        if settings.preset != "auto":
+            message = f"{settings.method} has one form only, so the preset made no difference."
+            notices.append(Notice("preset-unused", message))
+
+    for word, constant in (("never", ~labels.any(axis=0)), ("always", labels.all(axis=0))):
+        if constant.any():
+            found = listing([names[j] for j in np.flatnonzero(constant)], most=30)
+            message = f"These labels are {word} present, so they are {word} predicted: {found}."
+            notices.append(Notice("constant-labels", message))
+    reported = {"method": settings.method, **fit.settings, "seed": settings.seed}
+    return Fit(fit.model, reported, fit.notices + notices)

@@ -1,0 +1,34 @@
+"""Datasets as MULAN distributes them: NAME.xml, and NAME.arff or a training and a test file."""
+
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scipy import sparse
+
+from app.arrays import Flags
+from app.kinds.training_set import TrainingFields, TrainingSet
+from app.prepare.features import Preparation
+from app.readers import ReadOptions, read_file
+from app.settings import Limits
+from app.table import Table
+
+_DATA_LINE = re.compile(rb"(?im)^@data\s*$")
+
+
+def read_whole(folder: Path, name: str) -> Table:
+    whole = folder / f"{name}.arff"
+    if whole.exists():
+        content = whole.read_bytes()
+    else:
+        train, test = ((folder / f"{name}-{part}.arff").read_bytes() for part in ("train", "test"))
+        content = train + b"\n" + _DATA_LINE.split(test)[1]
+    with TemporaryDirectory() as scratch:
+        (path := Path(scratch, whole.name)).write_bytes(content)
+        label_list = whole.with_suffix(".xml").read_bytes()
+        return read_file(path, ReadOptions(), Limits(), path.name, label_list)
+
+
+def read_arrays(folder: Path, name: str) -> tuple[sparse.csr_array, Flags]:
+    data = TrainingSet.of(read_whole(folder, name), TrainingFields(dataset_id=name), Limits())
+    return Preparation.fit(data.features.columns).encode(data.features.columns), data.labels
