@@ -12,6 +12,7 @@ from app.arrays import Array, Floats, Integers, Matrix
 from app.multilabel.model import blocks
 
 _SHARPNESS = 20.0
+_USUAL_CLASSES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +33,12 @@ class Ballot:
         """The expected sign under each member's class probabilities."""
         owners, changes = self._rarer_classes
         by_output = np.ascontiguousarray(outputs.T, dtype=float)
-        odds = _odds(by_output)
-        totals = owners @ odds + _odds(1 - owners @ by_output)  # a member's outputs add up to 1
+        # Sharper with more classes, or the many unlikely ones would together drown the likely.
+        sizes = np.diff(self.offsets)
+        sharpness = _SHARPNESS * np.sqrt(np.maximum(sizes / _USUAL_CLASSES, 1))[:, None]
+        odds = _odds(np.repeat(sharpness, sizes - 1, axis=0) * by_output)
+        commonest = 1 - owners @ by_output  # a member's outputs add up to 1
+        totals = owners @ odds + _odds(sharpness * commonest)
         usual = self.signs[self.offsets[:-1]]
         shifts = (changes @ odds).reshape(*usual.shape, -1) / totals[:, None]
         votes: Floats = usual + shifts.transpose(2, 0, 1)
@@ -71,8 +76,9 @@ class Ballot:
 def _odds(outputs: Floats) -> Floats:
     # Softplus rather than a cut at zero, so that unlikely classes are still ranked. Squaring
     # undoes some of the ridge's flattening.
-    odds: Floats = np.clip(_SHARPNESS * outputs, -300, 300)
+    odds: Floats = np.clip(outputs, -300, 30)
     np.log1p(np.exp(odds, out=odds), out=odds)
+    np.maximum(odds, outputs, out=odds)
     return np.square(odds, out=odds)
 
 
