@@ -1,4 +1,4 @@
-"""The time and memory of a default GKL fit: python -m benchmarks.gkl FOLDER_OF_ARFF_AND_XML_FILES"""
+"""A default GKL fit's time and memory: python -m benchmarks.gkl FOLDER_OF_ARFF_AND_XML_FILES"""
 
 from functools import partial
 from pathlib import Path

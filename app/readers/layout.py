@@ -19,6 +19,7 @@ FOOTER_ROWS = 8
 _TYPED_COLUMNS, _TYPED_CELLS = 500, 50  # enough to tell names from data
 
 _ASSUMED = "The first row was taken for column names. `header=false` overrides this."
+_DASHES = frozenset({"-", "--", "\u2013", "\u2014"})
 _GUARD = re.compile(r"^'(?=[=+\-@])")  # keeps a name from being a formula, as in our own CSV
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt|totaal|somme|totale)\s*:?")
 
@@ -66,6 +67,8 @@ def find_layout(reading: Reading, rows: Sequence[Row]) -> Layout:
                 f"`header` is {wanted}, but that line is blank or not near the top of the file."
             )
         start = header + 1
+    if header is not None and wanted is None and _starts_with_dashes(rows[start:]):
+        start += 1
 
     skipped = [row for at, row in enumerate(rows[:start]) if at != header]
     if skipped:
@@ -136,6 +139,14 @@ def _find_header(
 
     header = max(range(first, end), key=merit)
     return header, end if len(types) > 1 else header + 1
+
+
+def _starts_with_dashes(rows: Sequence[Row]) -> bool:
+    """A row that says "no unit" of each column, unless the data below writes gaps that way too."""
+    dashes = set(_filled(rows[0].cells)) if len(rows) > 2 else set()
+    if not dashes or not dashes <= _DASHES:
+        return False
+    return all(dashes.isdisjoint(_filled(row.cells)) for row in rows[1:])
 
 
 def _count_titles(reading: Reading, rows: Sequence[Row], types: dict[int, _Type]) -> int:

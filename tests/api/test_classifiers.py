@@ -1,14 +1,17 @@
 import io
 import json
+from itertools import product
 
 import arff
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import hamming_loss, label_ranking_average_precision_score
 
-from app import GKLClassifier
-from tests.support.data import EXAMPLES, training_frame
+from app import GKLClassifier, IsingNetwork
+from app.multilabel.settings import ENSEMBLES, METHODS
+from tests.support.data import EXAMPLES, item_frame, training_frame
 from tests.support.problems import assert_problem
 from tests.support.reading import notice
 from tests.support.server import serving
@@ -55,7 +58,8 @@ def test_text_and_tags_train_and_raw_rows_predict(api, songs):
         ["acoustic", "dance", "rock", "vocal"],
         list(SONG),
     )
-    assert len(songs["members"]) == songs["settings"]["n_models"] == 4
+    assert len(songs["members"]) == songs["settings"]["n_models"]
+    assert {len(member["labels"]) for member in songs["members"]} == {songs["settings"]["k"]}
     assert isinstance(songs["settings"]["seed"], int)
     assert "'review'" in notice(songs, "tf-idf")
     assert predict(api, songs, rows=[SONG])["predictions"] == [["dance"]]
@@ -78,7 +82,61 @@ def test_predictions_come_as_csv_on_request(api, songs):
     url, headers = f"/v1/classifiers/{songs['id']}/predict", {"Accept": "text/csv"}
     table = pd.read_csv(io.StringIO(api.post(url, json={"rows": rows}, headers=headers).text))
     assert table.pop("predictions").tolist() == ["dance", "acoustic|vocal"]
-    np.testing.assert_allclose(table[songs["labels"]], predict(api, songs, rows=rows)["scores"])
+    answer = predict(api, songs, rows=rows)
+    assert list(table) == [*songs["labels"], *(f"P({label})" for label in songs["labels"])]
+    np.testing.assert_allclose(table, np.hstack([answer["scores"], answer["probabilities"]]))
+
+
+def test_a_threshold_or_top_k_decides_in_place_of_the_model(api, songs):
+    dataset_id, labels = songs["dataset_id"], np.array(songs["labels"])
+    for threshold in (0.1, 0.9, 1):
+        answer = predict(api, songs, dataset_id=dataset_id, threshold=threshold)
+        passes = np.array(answer["probabilities"]) > threshold
+        assert answer["predictions"] == [labels[row].tolist() for row in passes]
+    assert not any(answer["predictions"])
+
+    best_first = labels[np.argsort(-np.array(answer["scores"]))]
+    answer = predict(api, songs, dataset_id=dataset_id, top_k=2)
+    assert answer["predictions"] == best_first[:, :2].tolist()
+    assert "cut to 4" in notice(predict(api, songs, rows=[SONG], top_k=9), "top-k-capped")
+
+
+def test_without_probabilities_a_threshold_applies_to_the_scores(api, songs):
+    model = api.compute("classifiers", {"id": songs["dataset_id"]}, labels=["tags"], method="bpmll")
+    answer = predict(api, model, rows=[SONG], threshold=-1000)
+    assert (answer["probabilities"], answer["predictions"]) == (None, [songs["labels"]])
+
+
+def test_predictions_too_large_for_json_stream_as_csv(tmp_path):
+    with serving(tmp_path, max_answer_cells=100) as api:
+        dataset = api.upload(WRITERS["csv"](FRAME))
+        url = f"/v1/classifiers/{api.compute('classifiers', dataset, labels=LABELS)['id']}/predict"
+        assert_problem(api.post(url, json={"dataset_id": dataset["id"]}), 422, "text/csv")
+        response = api.post(url, json={"dataset_id": dataset["id"]}, headers={"Accept": "text/csv"})
+    assert response.headers["Transfer-Encoding"] == "chunked"
+    assert len(pd.read_csv(io.StringIO(response.text))) == len(FRAME)
+
+
+def test_the_labels_of_a_training_set_make_a_network(api):
+    frame = item_frame()
+    expected = IsingNetwork().fit(frame).weights_
+    assert expected.any()
+    tags = frame.apply(lambda row: "|".join(frame.columns[row == 1]), axis=1)
+    dataset = api.upload(frame.assign(tags=tags, size=0.5).to_csv(index=False))
+    for labels in (["tags"], list(frame)):
+        graph = nx.node_link_graph(api.compute("networks", dataset, labels=labels))
+        np.testing.assert_allclose(nx.to_numpy_array(graph, list(frame)), expected)
+
+
+def test_the_labels_that_a_file_declares_make_the_reference_network(api, shared):
+    folder = shared / "multilabel"
+    dataset = api.upload(folder / "medical.arff", folder / "medical.xml")
+    graphs = (
+        api.compute("networks", dataset, labels=True),
+        api.compute("networks", api.upload(shared / "ising" / "medical_labels.csv")),
+    )
+    ours, expected = (sorted(edge["weight"] for edge in graph["edges"]) for graph in graphs)
+    assert ours == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("form", ["European csv", "json", "xlsx", "sav"])
@@ -98,7 +156,7 @@ def test_models_predict_the_same_after_a_restart_and_without_their_dataset(tmp_p
         dataset = api.upload(EXAMPLES / "songs.csv")
         models = [
             api.compute("classifiers", dataset, labels=["tags"], method=method, preset=preset)
-            for method, preset in [("gkl", "auto"), ("gkl", "paper"), ("rakel", "paper")]
+            for method, preset in [*product(METHODS, ["auto"]), *product(ENSEMBLES, ["paper"])]
         ]
         before = [predict(api, model, rows=[SONG]) for model in models]
         api.ok("DELETE", f"/v1/datasets/{dataset['id']}")
@@ -117,6 +175,7 @@ def test_models_predict_the_same_after_a_restart_and_without_their_dataset(tmp_p
         ({"k": 1, "n_models": 2}, "at least 3 members"),
         ({"features": ["huge"]}, "'huge' has a number beyond"),
         ({"method": "forest"}, "'gkl'"),
+        ({"method": "rakel", "ridge": 1}, "a setting of gkl, not of rakel"),
     ],
 )
 def test_what_can_be_known_at_submission_is_refused_then(api, fields, cause):
@@ -135,6 +194,7 @@ def test_what_can_be_known_at_submission_is_refused_then(api, fields, cause):
         ({"rows": [[float("nan"), "x"]]}, "NaN"),
         ({"rows": [[1e300, "x"]]}, "beyond"),
         ({}, "either rows or dataset_id"),
+        ({"rows": [SONG], "threshold": 0.5, "top_k": 1}, "not both"),
     ],
 )
 def test_bad_rows_name_their_cause(api, songs, body, cause):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from app import IsingNetwork, __version__
-from tests.support.data import EXAMPLES, item_frame
+from tests.support.data import EXAMPLES, item_frame, training_frame
 from tests.support.server import SPINET
 
 
@@ -46,11 +46,26 @@ def test_network_prints_names_as_they_are(spinet, tmp_path):
     assert "[red]sad" in printed
 
 
+def test_evaluate_prints_the_evaluation_object_or_a_table(spinet, tmp_path):
+    training_frame().to_csv(tmp_path / "data.csv", index=False)
+    command = ["evaluate", "data.csv", "--labels", "label0,label1", "--exclude", "label2"]
+    command += ["--method", "mlknn", "--method", "rakel:paper", "--folds", 2, "--seed", 5]
+    evaluation = json.loads(spinet(*command, "--json").stdout)
+    assert (evaluation["labels"], evaluation["folds"]) == (["label0", "label1"], 2)
+    assert [(result["method"], result["preset"]) for result in evaluation["results"]] == [
+        ("mlknn", None),
+        ("rakel", "paper"),
+    ]
+    loss = evaluation["results"][0]["metrics"]["hamming_loss"]["mean"]
+    assert f"{loss:.3f}".lstrip("0") in spinet(*command).stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "variables", "cause"),
     [
         (["network", EXAMPLES / "songs.csv"], {}, "'tempo' is not binary"),
         (["network", EXAMPLES / "symptoms.csv", "--rule", "xor"], {}, "'and' or 'or'"),
+        (["evaluate", EXAMPLES / "songs.csv"], {}, "does not declare its labels"),
         (["migrate"], {"SPINET_MAX_ROWS": "many"}, "SPINET_MAX_ROWS"),
     ],
 )

@@ -8,8 +8,8 @@ from scipy.optimize import minimize
 
 from app import GKLClassifier
 from app.frames import as_sparse
-from app.multilabel.coefficients import solve_coefficients
-from app.multilabel.labelsets import draw_labelsets
+from app.multilabel.gkl.coefficients import Equations
+from app.multilabel.gkl.labelsets import draw_labelsets
 from tests.support.data import multilabel
 
 
@@ -44,14 +44,16 @@ def test_the_coefficients_minimise_equation_2(seed, ridge, hypergraph):
     labels = rng.random((14, 5)) < 0.4
     labels[0] = labels[:, 4] = False  # a row and a label outside the hypergraph
     labelsets, votes = draw_labelsets(5, 2, 7, rng), rng.uniform(-1, 1, (14, 7, 2))
-    problem = (votes, labelsets, labels, ridge, hypergraph)
-    assert solve_coefficients(*problem) == pytest.approx(minimise_equation_2(*problem), abs=1e-6)
+    equations = Equations.of(votes, labelsets, labels)
+    for count in (7, 4):
+        expected = minimise_equation_2(votes[:, :count], labelsets[:count], labels, ridge, hypergraph)
+        assert equations.solve(ridge, hypergraph, count) == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_paper_preset_minimises_equation_2_on_its_own_training_votes():
     X, Y = multilabel(n=40, n_labels=4)
     model = GKLClassifier("paper", k=2).fit(X, Y)
-    votes = model.model_.members.vote(model.model_.kernel(as_sparse(X)))
+    votes = model.model_.scorer.members.vote(model.model_.scorer.basis(as_sparse(X)))
     settings = model.settings_["ridge"], model.settings_["hypergraph"]
     expected = minimise_equation_2(votes, model.labelsets_, Y == 1, *settings)
     assert set(votes.ravel()) == {-1, 1}

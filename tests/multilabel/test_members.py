@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from app.frames import as_sparse
-from app.multilabel.kernel import Kernel
-from app.multilabel.labelsets import Powerset, stack_signs
-from app.multilabel.members import Members
-from app.multilabel.ridge import fit_ridge
-from app.multilabel.svm import fit_duels
+from app.multilabel.gkl.kernel import Kernel
+from app.multilabel.gkl.labelsets import Powerset, stack_signs
+from app.multilabel.gkl.members import Ballot, Members
+from app.multilabel.gkl.ridge import ExactRidge
+from app.multilabel.gkl.paper import fit_duels
 from app.multilabel.views import candidate_views
 from tests.support.data import multilabel
 
@@ -16,7 +17,7 @@ from tests.support.data import multilabel
 def test_leave_one_out_outputs_equal_refitting_without_each_row():
     X, Y = multilabel(n=25, n_labels=2)
     gram = rbf_kernel(X)
-    left_out = fit_ridge(gram.copy(), Y.astype(float), 0.3)[2]
+    left_out = ExactRidge(gram.copy(), 0.3, np.arange(25)).solve(sparse.csc_array(Y, dtype=float)).unseen
     for row in range(25):
         rest = np.arange(25) != row
         bordered = np.block(
@@ -30,7 +31,7 @@ def test_leave_one_out_outputs_equal_refitting_without_each_row():
 def test_an_svm_stored_as_arrays_votes_as_scikit_learns_predicts(k):
     X, Y = multilabel(n=200, n_labels=k)
     task, gram, new = Powerset.of(Y[:100] == 1), X[:100] @ X[:100].T, X[100:] @ X[:100].T
-    members = Members(True, *fit_duels(gram, task.classes, 0.5), *stack_signs([task]))
+    members = Members(*fit_duels(gram, task.classes, 0.5), Ballot(True, *stack_signs([task])))
     expected = SVC(kernel="precomputed", C=0.5).fit(gram, task.classes).predict(new)
     np.testing.assert_array_equal(members.vote(new)[:, 0], task.signs[expected])
 
@@ -47,7 +48,7 @@ def test_two_valued_features_that_are_mostly_one_value_are_sparse_and_not_z_scor
     is_rare = np.random.default_rng(0).random((200, 80)) < 0.04
     features = as_sparse(np.where(is_rare, rare, usual).astype(float))
     views = candidate_views(features)
-    rows = views[0].apply(features)
+    rows = views[0](features)
     assert [view.name for view in views] == ["unit-length", "tf-idf"]
     assert rows.nnz == is_rare.sum()
     lengths = np.sqrt(is_rare.sum(axis=1, keepdims=True)).clip(1)

@@ -38,6 +38,7 @@ SAVED_AS = {
     "a comment line": "# wave 2\n" + CLEAN,
     "group names": "Person,Measures,\n" + CLEAN,
     "units": CLEAN.replace("ok\n", "ok\n,(cm),(y/n)\n"),
+    "dashes for units": CLEAN.replace("ok\n", "ok\n-,,-\n"),
     "totals": CLEAN + "Total,1215.75,\n",
     "a note below": CLEAN + "\n,Source: our own survey,\n",
     "blank rows": "\n" + CLEAN.replace("no\n", "no\n\n  \n,,\n"),
@@ -74,6 +75,7 @@ def test_a_clean_file_has_no_notices():
     [
         ("a title", "rows-skipped", "My study"),
         ("units", "rows-skipped", "(cm)"),
+        ("dashes for units", "rows-skipped", "'-'"),
         ("totals", "rows-skipped", "Total"),
         ("Windows-1252", "encoding", "1252"),
         ("decimal commas", "decimal-comma", "größe"),
@@ -106,6 +108,7 @@ def test_what_was_skipped_or_assumed_is_reported(way, code, word):
         ('a\tb\n1\t"so" good\n2\tbad\n', {"a": [1, 2], "b": ['"so" good', "bad"]}),
         ("a,b\n1,Yes\n2,yes\n3,yes\n4,no\n", {"a": [1, 2, 3, 4], "b": ["yes", "yes", "yes", "no"]}),
         ("a,b\n1,None\n2,Mild\n3,Severe\n", {"a": [1, 2, 3], "b": ["None", "Mild", "Severe"]}),
+        ("a,b\n-,-\n+,-\n-,+\n", {"a": ["-", "+", "-"], "b": ["-", "-", "+"]}),
         ("a,b\n1,+\n2,-\n", {"a": [1, 2], "b": ["+", "-"]}),
         ('a,b\n1,"1,2"\n2,"1,2,3"\n', {"a": [1, 2], "b": ["1,2", "1,2,3"]}),
         ("a;b\n1.234;0,5\n2.000;1,25\n", {"a": [1234, 2000], "b": [0.5, 1.25]}),

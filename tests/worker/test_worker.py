@@ -100,6 +100,18 @@ def test_a_job_outlives_a_stopped_and_a_killed_worker(api, worker):
     assert len(api.ok("GET", "/v1/networks")["items"]) == 1
 
 
+def test_a_long_evaluation_shows_progress_lets_a_small_job_pass_and_can_be_canceled(api, worker):
+    body = {"dataset_id": api.upload(EXAMPLES / "songs.csv")["id"], "labels": ["tags"]}
+    job = api.ok("POST", "/v1/evaluations", json=body | {"repeats": 90})
+    with worker():
+        wait_until_computing(api, job)
+        assert api.finished(submit(api))["state"] == "succeeded"
+        canceled = api.ok("POST", f"/v1/jobs/{job['id']}/cancel")
+        assert (canceled["state"], canceled["progress"]["total"]) == ("canceled", 7 * 3 * 90 + 1)
+        assert api.finished(submit(api))["state"] == "succeeded"
+    assert api.ok("GET", "/v1/evaluations")["items"] == []
+
+
 def test_a_cancel_ends_the_computation_and_leaves_no_result(api, worker):
     job = submit(api, slow=True)
     with worker() as process:
