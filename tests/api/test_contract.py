@@ -32,7 +32,9 @@ def test_every_body_and_answer_has_a_schema_with_an_example(api):
     assert "HTTPValidationError" not in schemas
 
 
-@pytest.mark.parametrize("collection", ["datasets", "jobs", "networks", "classifiers", "evaluations"])
+@pytest.mark.parametrize(
+    "collection", ["datasets", "jobs", "networks", "classifiers", "evaluations"]
+)
 @pytest.mark.parametrize("unknown", ["0123456789abcdef", "%00", "caf%C3%A9"])
 def test_an_unknown_id_is_a_404(api, collection, unknown):
     for method in ("GET", "DELETE"):

@@ -21,7 +21,9 @@ def counts():
     """Of each label among the 10 neighbours: for the training rows, and for the new ones."""
     scaler = MinMaxScaler().fit(TRAIN)
     search = NearestNeighbors(n_neighbors=10).fit(scaler.transform(TRAIN))
-    return [LABELS[search.kneighbors(rows)[1]].sum(axis=1) for rows in (None, scaler.transform(NEW))]
+    return [
+        LABELS[search.kneighbors(rows)[1]].sum(axis=1) for rows in (None, scaler.transform(NEW))
+    ]
 
 
 def test_mlknn_gives_the_posteriors_of_its_definition(counts):
@@ -44,7 +46,10 @@ def test_iblr_is_a_logistic_regression_on_the_neighbours_labels(counts):
 
 def test_bpmll_descends_the_pairwise_exponential_loss():
     rng = np.random.default_rng(0)
-    rows, labels = rng.normal(size=(6, 3)), rng.permuted(np.arange(4) <= [[0], [1], [2]] * 2, axis=1)
+    rows, labels = (
+        rng.normal(size=(6, 3)),
+        rng.permuted(np.arange(4) <= [[0], [1], [2]] * 2, axis=1),
+    )
     layers = [rng.normal(size=shape) for shape in [(3, 5), 5, (5, 4), 4]]
 
     def loss(values, at):

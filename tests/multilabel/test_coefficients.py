@@ -46,7 +46,9 @@ def test_the_coefficients_minimise_equation_2(seed, ridge, hypergraph):
     labelsets, votes = draw_labelsets(5, 2, 7, rng), rng.uniform(-1, 1, (14, 7, 2))
     equations = Equations.of(votes, labelsets, labels)
     for count in (7, 4):
-        expected = minimise_equation_2(votes[:, :count], labelsets[:count], labels, ridge, hypergraph)
+        expected = minimise_equation_2(
+            votes[:, :count], labelsets[:count], labels, ridge, hypergraph
+        )
         assert equations.solve(ridge, hypergraph, count) == pytest.approx(expected, abs=1e-6)
 
 

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
-from sklearn.metrics import label_ranking_average_precision_score as average_precision
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -33,7 +32,7 @@ def model(request):
 def test_it_learns(model):
     model.fit(X[TRAIN], Y[TRAIN])
     assert np.mean(model.predict(X[TEST]) != Y[TEST]) < 0.2
-    assert average_precision(Y[TEST], model.decision_function(X[TEST])) > 0.88
+    assert ranking_metrics(Y[TEST] == 1, model.decision_function(X[TEST]))["ranking_loss"] < 0.15
 
 
 def test_with_shuffled_labels_it_falls_to_chance(model):

@@ -8,8 +8,8 @@ from app.frames import as_sparse
 from app.multilabel.gkl.kernel import Kernel
 from app.multilabel.gkl.labelsets import Powerset, stack_signs
 from app.multilabel.gkl.members import Ballot, Members
-from app.multilabel.gkl.ridge import ExactRidge
 from app.multilabel.gkl.paper import fit_duels
+from app.multilabel.gkl.ridge import ExactRidge
 from app.multilabel.views import candidate_views
 from tests.support.data import multilabel
 
@@ -17,7 +17,9 @@ from tests.support.data import multilabel
 def test_leave_one_out_outputs_equal_refitting_without_each_row():
     X, Y = multilabel(n=25, n_labels=2)
     gram = rbf_kernel(X)
-    left_out = ExactRidge(gram.copy(), 0.3, np.arange(25)).solve(sparse.csc_array(Y, dtype=float)).unseen
+    left_out = (
+        ExactRidge(gram.copy(), 0.3, np.arange(25)).solve(sparse.csc_array(Y, dtype=float)).unseen
+    )
     for row in range(25):
         rest = np.arange(25) != row
         bordered = np.block(

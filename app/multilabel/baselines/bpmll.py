@@ -7,13 +7,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from app.arrays import Array, Flags, Floats, Matrix
+from app.arrays import Array, Flags, Floats, Integers, Matrix
 from app.multilabel.metrics import search_cost
 from app.multilabel.model import Decision, Fit, Model, blocks
 from app.multilabel.views import View, candidate_views
 from app.parallel import Crew
 
 _HIDDEN_SHARE, _LEAST_HIDDEN, _MOST_HIDDEN = 0.2, 32, 256
+_MOST_WEIGHTS = 2_000_000  # every step visits them all, so very many features get fewer units
 _RATE, _DECAY = 0.003, 0.1
 _STEPS_PER_EPOCH, _LEAST_BATCH, _MOST_BATCH = 32, 16, 4096
 _PATIENCE, _MOST_EPOCHS = 10, 300
@@ -25,6 +26,7 @@ _THRESHOLD_ROWS = 20_000
 @dataclass(frozen=True, eq=False)
 class Perceptron:
     view: View
+    inputs: Integers  # the columns that varied in training
     layers: list[Array]  # the hidden layer's weights and biases, then those of the outputs
 
     @property
@@ -32,7 +34,7 @@ class Perceptron:
         return max(self.view.cells_per_row, *self.layers[2].shape)
 
     def __call__(self, features: sparse.csr_array) -> Floats:
-        return _forward(self.layers, self.view(features))[1]
+        return _forward(self.layers, self.view(features)[:, self.inputs])[1]
 
 
 def train_bpmll(
@@ -40,8 +42,10 @@ def train_bpmll(
 ) -> Fit:
     """A score is an output less the row's own threshold, so 0 divides the labels."""
     view = candidate_views(features)[0]
-    rows = view(features).astype(np.float32)
-    n_hidden = int(np.clip(_HIDDEN_SHARE * view.n_used, _LEAST_HIDDEN, _MOST_HIDDEN))
+    inputs = np.flatnonzero(view.scale)
+    rows = view(features)[:, inputs].astype(np.float32)
+    wanted = min(_HIDDEN_SHARE * len(inputs), _MOST_WEIGHTS / max(len(inputs), 1))
+    n_hidden = int(np.clip(wanted, _LEAST_HIDDEN, _MOST_HIDDEN))
     layers, n_epochs = _learn(rows, labels, n_hidden, rng, crew)
 
     layers = [layer.astype(float) for layer in layers]
@@ -57,7 +61,7 @@ def train_bpmll(
         "n_epochs": n_epochs,
         "score_threshold": 0.0,
     }
-    return Fit(Model(Perceptron(view, layers), Decision.at(0.0, labels)), settings)
+    return Fit(Model(Perceptron(view, inputs, layers), Decision.at(0.0, labels)), settings)
 
 
 def ranking_loss(outputs: Array, labels: Flags) -> tuple[float, Array]:
