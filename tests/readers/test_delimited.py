@@ -181,3 +181,9 @@ def test_rows_far_below_the_sample_are_read_and_checked():
     assert cells(read(text + "0,late\n"))["b"][-2:] == [0, "late"]
     with pytest.raises(UnreadableFileError, match="Line 300002"):
         read(text + "0,1,1\n")
+
+
+def test_a_long_run_of_digits_that_is_no_number_is_read_as_text():
+    # A pattern that could split the digits in two ways would take hours over this.
+    run = "9" * 120_000 + "x"
+    assert cells(read(f"a,b\n1,{run}\n2,y\n3,z\n"))["b"] == [run, "y", "z"]
