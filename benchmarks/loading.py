@@ -19,6 +19,7 @@ from benchmarks.measure import in_fresh_process, interleaved, seconds_of
 from tests.support.server import serving
 
 N_ROWS, N_COLUMNS = 100_000, 100
+_MOST_BYTES = 1 << 32  # a million rows of 17 digits pass the default limit
 
 
 def main(repeats: int = 5) -> None:
@@ -64,7 +65,7 @@ def _frames() -> dict[str, pd.DataFrame]:
 
 def _load(path: Path) -> None:
     """All that a parser process does: read, describe each column, and pack for storage."""
-    parse(Upload(path, ReadOptions()), Limits(), no_progress)
+    parse(Upload(path, ReadOptions()), Limits(max_upload_bytes=_MOST_BYTES), no_progress)
 
 
 def _report_latency(folder: Path, path: Path) -> None:
