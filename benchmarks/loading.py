@@ -23,7 +23,7 @@ _MOST_BYTES = 1 << 32  # a million rows of 17 digits pass the default limit
 
 
 def main(repeats: int = 5) -> None:
-    print("| Cells | pandas, s | Spinet, s | Ratio | Time, 10 x rows | Memory, 10 x rows |")
+    print("| Cells | pandas, s | Spinet, s | Ratio | Time x 10 (pandas) | Memory x 10 |")
     print("|---|--:|--:|--:|--:|--:|")
     with TemporaryDirectory() as folder:
         small, large = Path(folder, "small.csv"), Path(folder, "large.csv")
@@ -35,13 +35,15 @@ def main(repeats: int = 5) -> None:
                 "pandas": partial(seconds_of, partial(pd.read_csv, small)),
                 "small": partial(seconds_of, partial(_load, small)),
                 "large": partial(seconds_of, partial(_load, large)),
+                "pandas large": partial(seconds_of, partial(pd.read_csv, large)),
             }
-            theirs, ours, tenfold = interleaved(timers, repeats).values()
+            theirs, ours, tenfold, their_tenfold = interleaved(timers, repeats).values()
             peaks = [in_fresh_process(partial(_load, path)) for path in (small, large)]
             little, much = (after - before for before, after in peaks)
             print(
                 f"| {name} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.2f} "
-                f"| {tenfold / ours:.1f} | {much / little:.1f} ({little:.0f} to {much:.0f} MB) |",
+                f"| {tenfold / ours:.1f} ({their_tenfold / theirs:.1f}) "
+                f"| {much / little:.1f} ({little:.0f} to {much:.0f} MB) |",
                 flush=True,
             )
         _report_latency(Path(folder), large)

@@ -1,12 +1,12 @@
 """The quick way through a large delimited file: one that is rectangular and cleanly quoted."""
 
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from dataclasses import dataclass, replace
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 import pyarrow as pa
 
-from app.arrays import Array, Flags
+from app.arrays import Array, Flags, Floats
 from app.parallel import count_cores, map_in_threads
 from app.readers.cells import Reading
 from app.readers.dialect import Dialect
@@ -37,16 +37,25 @@ def read_regular(
         return None
     width, limits = len(layout.names), reading.limits
 
-    def scanned(text: Array, room: int) -> _Piece:
-        scan = Scan.blank(width, room, FOOTER_ROWS)
+    def scanned(text: Array, numbers: Floats, first: int, room: int) -> _Piece:
+        scan = Scan.blank(numbers, first, room, FOOTER_ROWS)
         return _Piece(text, scan, scan_numbers(text, ord(delimiter), ord(mark), scan))
+
+    def all_scanned(texts: list[Array], rooms: list[int]) -> list[_Piece]:
+        # One array for all pieces: fresh memory costs more than the parsing does.
+        numbers, firsts = np.empty((width, sum(rooms))), [0, *accumulate(rooms)]
+        return map_in_threads(
+            lambda at: scanned(texts[at], numbers, firsts[at], rooms[at]),
+            range(len(texts)),
+            len(texts),
+        )
 
     # Lines are a guess at rows. Past a limit the rows are counted first, which takes no memory.
     texts = _split(data, first_line)
     rooms = map_in_threads(count_lines, texts, len(texts))
     if sum(rooms) > min(limits.max_rows, limits.max_cells // width):
         rooms = [0] * len(texts)
-    pieces = map_in_threads(lambda at: scanned(texts[at], rooms[at]), range(len(texts)), len(texts))
+    pieces = all_scanned(texts, rooms)
     last = pieces[-1]
     is_tail_split = len(pieces) > 1 and last.n_rows < FOOTER_ROWS
     if is_tail_split or any(piece.n_rows == IRREGULAR for piece in pieces):
@@ -57,10 +66,11 @@ def read_regular(
     n_footer = count_footer(reading, layout, tail)
     limits.check_shape(sum(piece.n_rows for piece in pieces) - n_footer, width)
     if n_footer:
-        pieces[-1] = scanned(last.text[: starts[-n_footer]], last.n_rows)
-    pieces = [
-        p if p.n_rows <= p.scan.numbers.shape[1] else scanned(p.text, p.n_rows) for p in pieces
-    ]
+        text, scan = last.text[: starts[-n_footer]], last.scan
+        pieces[-1] = scanned(text, scan.numbers, scan.first, scan.room)
+    counts = [piece.n_rows for piece in pieces]
+    if counts[:-1] != rooms[:-1] or counts[-1] > rooms[-1]:
+        pieces = all_scanned([piece.text for piece in pieces], counts)
     return _columns(reading, layout.names, pieces, ord(delimiter))
 
 
@@ -88,11 +98,15 @@ def _columns(
     chunks = map_in_threads(lambda piece: _texts(piece, delimiter, as_text), pieces, len(pieces))
     texts = dict(zip(np.flatnonzero(as_text).tolist(), zip(*chunks, strict=True), strict=True))
 
+    numbers = pieces[0].scan.numbers[:, : sum(piece.n_rows for piece in pieces)]
+
     def column(own: Reading, at: int) -> Column:
         if at in texts:
             return own.from_arrow(names[at], pa.chunked_array(texts[at]))
-        numbers = np.concatenate([p.scan.numbers[at, : p.n_rows] for p in pieces])
-        return own.from_numbers(names[at], numbers, has_na[at], has_mark[at])
+        found = own.from_numbers(names[at], numbers[at], has_na[at], has_mark[at])
+        cells = numbers[at, : len(found.cells)]
+        cells[:] = found.cells  # so that the next column can reuse the copy's memory
+        return replace(found, cells=cells)
 
     return reading.in_threads(column, len(names), len(pieces))
 

@@ -20,7 +20,9 @@ _MOST_MANTISSA = 10**17
 
 
 class Scan(NamedTuple):
-    numbers: Floats  # (columns, rows); rows that find no room are only counted
+    numbers: Floats  # (columns, rows), shared with the scans of the file's other pieces
+    first: int  # this scan's first row in `numbers`
+    room: int  # rows past this many are only counted
     sizes: Integers  # by column, as are the flags: the bytes in its cells
     has_text: Flags
     has_na: Flags
@@ -28,16 +30,18 @@ class Scan(NamedTuple):
     last_starts: Integers  # row r starts at last_starts[r % len(last_starts)]
 
     @staticmethod
-    def blank(width: int, room: int, n_last: int) -> "Scan":
+    def blank(numbers: Floats, first: int, room: int, n_last: int) -> "Scan":
+        width = len(numbers)
         text, na, mark = np.zeros((3, width), bool)
         sizes, last_starts = np.zeros(width, np.int64), np.zeros(n_last, np.int64)
-        return Scan(np.empty((width, room)), sizes, text, na, mark, last_starts)
+        return Scan(numbers, first, room, sizes, text, na, mark, last_starts)
 
 
 @compiled
 def count_lines(text: Array) -> int:
+    """The last one need not have a line end."""
     count = 1
-    for at in range(len(text)):
+    for at in range(len(text) - 1):
         count += text[at] == _LF
     return count
 
@@ -45,8 +49,8 @@ def count_lines(text: Array) -> int:
 @compiled
 def scan_numbers(text: Array, delimiter: int, mark: int, scan: Scan) -> int:
     """Fill in `scan` and count the rows. IRREGULAR if one is ragged, blank or oddly quoted."""
-    numbers, sizes, has_text, has_na, has_mark, last_starts = scan
-    width, room = numbers.shape
+    numbers, first, room, sizes, has_text, has_na, has_mark, last_starts = scan
+    width = len(numbers)
     at = row = 0
     while at < len(text):
         last_starts[row % len(last_starts)] = at
@@ -69,7 +73,7 @@ def scan_numbers(text: Array, delimiter: int, mark: int, scan: Scan) -> int:
             sizes[column] += end - start
             has_mark[column] |= is_marked
             if row < room:
-                numbers[np.uint64(column), np.uint64(row)] = number
+                numbers[np.uint64(column), np.uint64(first + row)] = number
         if not has_content:
             return IRREGULAR
         row += 1
