@@ -94,7 +94,7 @@ def network_product(
         }
         for j, (name, (x, y)) in enumerate(zip(names, place_nodes(model), strict=True))
     ]
-    edges = [Edge(source=names[j], target=names[k], weight=w) for j, k, w in model.edges()]
+    edges = _edges(names, model)
     graph = graph | {"n_nodes": len(nodes), "n_edges": len(edges)}
     payload = _ARCHIVE.dump(NamedModel(names, model, fit.slopes if fit else None))
     fields = {"graph": graph, "nodes": nodes, "edges": edges, "notices": notices}
@@ -102,10 +102,14 @@ def network_product(
 
 
 def in_plus_minus_coding(network: Network, stored: NamedModel) -> Network:
-    model, names = stored.model.plus_minus_parameters(), stored.names
+    model = stored.model.plus_minus_parameters()
     recoded = network.model_copy(deep=True)
     recoded.graph.coding = "pm1"
     for node, threshold in zip(recoded.nodes, model.thresholds.tolist(), strict=True):
         node.threshold = threshold
-    recoded.edges = [Edge(source=names[j], target=names[k], weight=w) for j, k, w in model.edges()]
+    recoded.edges = _edges(stored.names, model)
     return recoded
+
+
+def _edges(names: list[str], model: IsingModel) -> list[Edge]:
+    return [Edge(source=names[j], target=names[k], weight=w) for j, k, w in model.edges()]

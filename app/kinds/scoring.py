@@ -32,7 +32,7 @@ class Scoring:
         classifier: TrainedClassifier, table: Table, fields: TrainingFields, limits: Limits
     ) -> "Scoring":
         labels = _select_labels(classifier, table, fields, limits)
-        rows = table if labels.known.all() else table.take(labels.known)
+        rows = table.take(labels.known)
         features, notices = classifier.encode(rows, "/dataset_id")
         found = _match(classifier.labels, labels.names)
         if not found:

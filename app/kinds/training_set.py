@@ -53,7 +53,7 @@ class TrainingSet:
         cure = "Train on a sample"
         limits.check_work("max_training_rows", table.n_rows, "There are {} rows", cure)
         labels = select_labels(table, fields.labels, fields.tag_separator, limits)
-        rows = table if labels.known.all() else table.take(labels.known)
+        rows = table.take(labels.known)
         features, notices = select_features(
             rows, fields.features, fields.exclude or [], labels.source.columns
         )

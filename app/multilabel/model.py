@@ -32,9 +32,9 @@ class Decision:
     constants: Array  # by label: +1 if always present in training, -1 if never, else 0
 
     @staticmethod
-    def at(threshold: float, labels: Flags, *, always_top: bool = False) -> "Decision":
+    def at(threshold: float, labels: Flags) -> "Decision":
         constants = np.select([labels.all(axis=0), ~labels.any(axis=0)], [1, -1])
-        return Decision(threshold, always_top, constants)
+        return Decision(threshold, always_top=False, constants=constants)
 
     def __call__(self, scores: Floats) -> Flags:
         present = scores > self.threshold

@@ -10,7 +10,7 @@ from app.checks import seed_or_new
 from app.errors import InvalidInputError, listing
 from app.multilabel.baselines.bpmll import train_bpmll
 from app.multilabel.baselines.neighbours import train_iblr, train_mlknn
-from app.multilabel.gkl.plan import make_plan
+from app.multilabel.gkl.plan import Plan, make_plan
 from app.multilabel.gkl.training import train_ensemble
 from app.multilabel.model import Fit
 from app.multilabel.settings import ENSEMBLES, MethodSettings
@@ -22,12 +22,11 @@ MIN_ROWS = 2
 _BASELINES = {"mlknn": train_mlknn, "iblr": train_iblr, "bpmll": train_bpmll}
 
 
-def check_training(labels: Flags, settings: MethodSettings) -> None:
-    """Refuse what cannot be trained on the (N, K) labels. This is quick."""
+def check_training(labels: Flags, settings: MethodSettings) -> Plan | None:
+    """Refuse what cannot be trained on the (N, K) labels, and plan an ensemble. This is quick."""
     if len(labels) < MIN_ROWS:
         raise InvalidInputError(f"Training needs at least {MIN_ROWS} rows, not {len(labels)}.")
-    if settings.method in ENSEMBLES:
-        make_plan(labels, settings)
+    return make_plan(labels, settings) if settings.method in ENSEMBLES else None
 
 
 def train(
@@ -39,10 +38,9 @@ def train(
 ) -> Fit:
     """Train on (N, d) features and (N, K) labels."""
     settings = replace(settings, seed=seed_or_new(settings.seed))
-    check_training(labels, settings)
     notices = []
-    if settings.method in ENSEMBLES:
-        fit = train_ensemble(features, labels, make_plan(labels, settings), crew)
+    if plan := check_training(labels, settings):
+        fit = train_ensemble(features, labels, plan, crew)
     else:
         rng = np.random.default_rng(settings.seed)
         fit = _BASELINES[settings.method](features, labels, rng, crew)

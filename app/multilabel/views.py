@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from app.arrays import Array, Floats, Matrix
+from app.arrays import Array, Floats, Integers, Matrix
 
 _DOCUMENT_DENSITY = 0.25  # up to this share of non-zeros, rows are compared by direction
 _FAST_WHEN_DENSE = 0.1
@@ -26,9 +26,10 @@ class View:
     unit_length: bool
     dense: bool
 
-    @property
-    def n_used(self) -> int:
-        return int(np.count_nonzero(self.scale))
+    @cached_property
+    def used(self) -> Integers:
+        """The columns that varied in training."""
+        return np.flatnonzero(self.scale)
 
     @property
     def cells_per_row(self) -> int:

@@ -27,8 +27,7 @@ class Number:
 
     @staticmethod
     def fit(column: Column) -> "Number":
-        middle = np.searchsorted(np.cumsum(column.counts), column.counts.sum() / 2)
-        return Number(column.name, float(column.levels[middle]) if column.n_levels else 0.0)
+        return Number(column.name, column.median() if column.n_levels else 0.0)
 
     def encode(self, column: Column) -> Column:
         if column.categories is not None:

@@ -94,8 +94,7 @@ def _code_columns(columns: list[Column]) -> tuple[list[Column], list[Notice]]:
                 "value means missing, upload with `missing_values`.",
                 "/labels",
             )
-    ticks = {column.name: None for column in columns if could_be_ticks(column)}
-    if len(ticks) < sum(column.n_levels > 0 for column in columns):
+    if not all(could_be_ticks(column) for column in columns if column.n_levels):
         return code_binary(columns)
     # No label column ever says no, so that is what the blanks must mean.
     coded = [column.recode([1] * column.n_levels, missing=0) for column in columns]

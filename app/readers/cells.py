@@ -25,8 +25,9 @@ USUAL_MISSING = frozenset({
     "infinity", "-infinity", "#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#ref!", "#num!",
     "#name?",
 })  # fmt: skip
+DASHES = frozenset({"-", "--", "\u2013", "\u2014"})
 # These can be real answers, so they are missing only among numbers, or among yes and no.
-DOUBTFUL_MISSING = frozenset({"-", "--", "\u2013", "\u2014", "none", "missing"})
+DOUBTFUL_MISSING = DASHES | {"none", "missing"}
 
 MANY_WORDS = 100
 # Printable ASCII with no outer spaces, and with a letter that no number has.

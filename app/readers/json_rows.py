@@ -80,7 +80,8 @@ def _read_objects(reading: Reading, objects: Sequence[dict[str, Any]], columns: 
     ]
     keys = list(dict.fromkeys(key for fields in flat for key in fields))
     if columns is not None:
-        if unknown := [key for key in keys if key not in set(columns)]:
+        named = set(columns)
+        if unknown := [key for key in keys if key not in named]:
             raise InvalidInputError(
                 f"The rows have {listing(unknown)}, but columns does not.", "/rows"
             )

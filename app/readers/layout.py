@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from app.errors import UnreadableFileError, listing
 from app.readers.assemble import as_name, default_names
-from app.readers.cells import DOUBTFUL_MISSING, Reading
+from app.readers.cells import DASHES, DOUBTFUL_MISSING, Reading
 from app.readers.numbers import is_number
 from app.table.values import fold, polarity
 
@@ -19,7 +19,6 @@ FOOTER_ROWS = 8
 _TYPED_COLUMNS, _TYPED_CELLS = 500, 50  # enough to tell names from data
 
 _ASSUMED = "The first row was taken for column names. `header=false` overrides this."
-_DASHES = frozenset({"-", "--", "\u2013", "\u2014"})
 _GUARD = re.compile(r"^'(?=[=+\-@])")  # keeps a name from being a formula, as in our own CSV
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt|totaal|somme|totale)\s*:?")
 
@@ -144,7 +143,7 @@ def _find_header(
 def _starts_with_dashes(rows: Sequence[Row]) -> bool:
     """A row that says "no unit" of each column, unless the data below writes gaps that way too."""
     dashes = set(_filled(rows[0].cells)) if len(rows) > 2 else set()
-    if not dashes or not dashes <= _DASHES:
+    if not dashes or not dashes <= DASHES:
         return False
     return all(dashes.isdisjoint(_filled(row.cells)) for row in rows[1:])
 

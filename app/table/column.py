@@ -58,6 +58,11 @@ class Column:
     def n_missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.cells)))
 
+    def median(self) -> float:
+        """The lower median of a column of numbers, without making a list of its `levels`."""
+        distinct, counts = self._tally
+        return float(distinct[np.searchsorted(np.cumsum(counts), counts.sum() / 2)])
+
     def has_more_levels_than(self, count: int) -> bool:
         """The first cells often tell, which saves sorting them all."""
         return len(np.unique(self.cells[: 10 * count])) > count + 1 or self.n_levels > count

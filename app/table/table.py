@@ -56,6 +56,8 @@ class Table:
 
     def take(self, kept: Flags) -> "Table":
         """The rows that are flagged."""
+        if kept.all():
+            return self
         new_rows = np.cumsum(kept, dtype=np.int32) - 1
         return replace(self, columns=[column.take(kept, new_rows) for column in self.columns])
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from app.arrays import Array, Flags, Floats, Integers, Matrix
+from app.arrays import Array, Flags, Floats, Matrix
 from app.multilabel.metrics import search_cost
 from app.multilabel.model import Decision, Fit, Model, blocks
 from app.multilabel.views import View, candidate_views
@@ -26,7 +26,6 @@ _THRESHOLD_ROWS = 20_000
 @dataclass(frozen=True, eq=False)
 class Perceptron:
     view: View
-    inputs: Integers  # the columns that varied in training
     layers: list[Array]  # the hidden layer's weights and biases, then those of the outputs
 
     @property
@@ -34,7 +33,7 @@ class Perceptron:
         return max(self.view.cells_per_row, *self.layers[2].shape)
 
     def __call__(self, features: sparse.csr_array) -> Floats:
-        return _forward(self.layers, self.view(features)[:, self.inputs])[1]
+        return _forward(self.layers, self.view(features)[:, self.view.used])[1]
 
 
 def train_bpmll(
@@ -42,9 +41,8 @@ def train_bpmll(
 ) -> Fit:
     """A score is an output less the row's own threshold, so 0 divides the labels."""
     view = candidate_views(features)[0]
-    inputs = np.flatnonzero(view.scale)
-    rows = view(features)[:, inputs].astype(np.float32)
-    wanted = min(_HIDDEN_SHARE * len(inputs), _MOST_WEIGHTS / max(len(inputs), 1))
+    rows, n_inputs = view(features)[:, view.used].astype(np.float32), len(view.used)
+    wanted = min(_HIDDEN_SHARE * n_inputs, _MOST_WEIGHTS / max(n_inputs, 1))
     n_hidden = int(np.clip(wanted, _LEAST_HIDDEN, _MOST_HIDDEN))
     layers, n_epochs = _learn(rows, labels, n_hidden, rng, crew)
 
@@ -61,7 +59,7 @@ def train_bpmll(
         "n_epochs": n_epochs,
         "score_threshold": 0.0,
     }
-    return Fit(Model(Perceptron(view, inputs, layers), Decision.at(0.0, labels)), settings)
+    return Fit(Model(Perceptron(view, layers), Decision.at(0.0, labels)), settings)
 
 
 def ranking_loss(outputs: Array, labels: Flags) -> tuple[float, Array]:

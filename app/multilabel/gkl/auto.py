@@ -41,7 +41,7 @@ class RidgeLearner:
             candidate_views(features), features[searched], labels[searched], crew.progress
         )
         self._is_exact = len(labels) <= limits.EXACT_ROWS
-        self._is_linear = not (self._is_exact or view.dense) and view.n_used > SAMPLE_ROWS
+        self._is_linear = not (self._is_exact or view.dense) and len(view.used) > SAMPLE_ROWS
         self._rows = np.sort(shuffled[: None if self._is_exact else SAMPLE_ROWS])
         self.width = len(view.scale) if self._is_linear else len(self._rows)
 
