@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from app.store.database import Database
 from app.store.schema import chunks
-from tests.support.data import EXAMPLES, item_frame
+from tests.support.data import EXAMPLES
 from tests.support.problems import assert_problem
 from tests.support.server import SPINET, eventually, helpers_of, running, serving
 
@@ -25,23 +25,28 @@ def worker(tmp_path, database_url):
     return lambda **settings: running(WORKER, tmp_path, database_url=database_url, **settings)
 
 
-def submit(api, *, slow=False):
-    content = item_frame(3000, 120).to_csv(index=False) if slow else EXAMPLES / "symptoms.csv"
-    return api.ok("POST", "/v1/networks", json={"dataset_id": api.upload(content)["id"]})
+def submit(api):
+    dataset = api.upload(EXAMPLES / "symptoms.csv")
+    return api.ok("POST", "/v1/networks", json={"dataset_id": dataset["id"]})
 
 
-def wait_until_computing(api, job, attempt=1):
+def wait_until(api, job, holds):
     def look():
         now = api.ok("GET", f"/v1/jobs/{job['id']}")
         assert now["state"] in ("queued", "running")
-        return now["attempts"] == attempt and now["progress"]["done"]
+        return holds(now)
 
     eventually(look)
 
 
-def compute_process(worker):
+def stall(api, worker):
+    """A running job and its suspended process. However fast the machine, it stays unfinished."""
+    api.ok("DELETE", api.finished(submit(api))["result"]["url"])
     (child,) = helpers_of(worker)
-    return child
+    child.suspend()
+    job = submit(api)
+    wait_until(api, job, lambda now: now["state"] == "running")
+    return job, child
 
 
 def has_ended(process):
@@ -71,32 +76,38 @@ def test_a_job_waits_for_a_worker_and_a_failed_one_says_why_and_stops_nothing(
     assert "damaged" in failed["error"]["detail"]
 
 
-def test_a_job_that_keeps_losing_its_process_fails_and_the_worker_carries_on(api, worker):
-    job = submit(api, slow=True)
-    with worker(max_attempts=2) as process:
-        for attempt in (1, 2):
-            wait_until_computing(api, job, attempt)
-            compute_process(process).kill()
-        assert "tried 2 times" in api.finished(job)["error"]["detail"]
+@pytest.mark.parametrize(("max_attempts", "state"), [(1, "failed"), (2, "succeeded")])
+def test_a_job_that_loses_its_process_is_tried_again_up_to_a_limit(
+    api, worker, max_attempts, state
+):
+    with worker(max_attempts=max_attempts) as process:
+        job, child = stall(api, process)
+        child.kill()
+        ended = api.finished(job)
+        assert (ended["state"], ended["attempts"]) == (state, max_attempts)
+        assert state == "succeeded" or "process died" in ended["error"]["detail"]
         assert api.finished(submit(api))["state"] == "succeeded"
 
 
-def test_a_job_outlives_a_stopped_and_a_killed_worker(api, worker):
-    job = submit(api, slow=True)
-    with worker(max_attempts=2) as process:
-        wait_until_computing(api, job)
+def test_a_stopped_worker_hands_its_job_back_at_no_cost_to_it(api, worker):
+    with worker(max_attempts=1) as process:
+        job, _ = stall(api, process)
     assert process.returncode == 0
     assert api.ok("GET", f"/v1/jobs/{job['id']}")["state"] == "queued"
+    with worker(max_attempts=1):
+        assert api.finished(job)["state"] == "succeeded"
 
-    with worker(max_attempts=2, lease_seconds=2) as process:
-        wait_until_computing(api, job, attempt=2)
-        child = compute_process(process)
+
+def test_the_job_of_a_killed_worker_is_taken_over(api, worker):
+    with worker(lease_seconds=3) as process:
+        job, child = stall(api, process)
         process.kill()
+        child.resume()
         eventually(lambda: has_ended(child))
-
-    with worker(max_attempts=2):
+    with worker():
         finished = api.finished(job)
-    assert (finished["state"], finished["attempts"]) == ("succeeded", 3)
+    assert finished["state"] == "succeeded"
+    assert finished["attempts"] > 1
     assert len(api.ok("GET", "/v1/networks")["items"]) == 1
 
 
@@ -104,7 +115,7 @@ def test_a_long_evaluation_shows_progress_lets_a_small_job_pass_and_can_be_cance
     body = {"dataset_id": api.upload(EXAMPLES / "songs.csv")["id"], "labels": ["tags"]}
     job = api.ok("POST", "/v1/evaluations", json=body | {"repeats": 90})
     with worker():
-        wait_until_computing(api, job)
+        wait_until(api, job, lambda now: now["progress"]["done"])
         assert api.finished(submit(api))["state"] == "succeeded"
         canceled = api.ok("POST", f"/v1/jobs/{job['id']}/cancel")
         assert (canceled["state"], canceled["progress"]["total"]) == ("canceled", 7 * 3 * 90 + 1)
@@ -113,10 +124,8 @@ def test_a_long_evaluation_shows_progress_lets_a_small_job_pass_and_can_be_cance
 
 
 def test_a_cancel_ends_the_computation_and_leaves_no_result(api, worker):
-    job = submit(api, slow=True)
     with worker() as process:
-        wait_until_computing(api, job)
-        child = compute_process(process)
+        job, child = stall(api, process)
         assert api.ok("POST", f"/v1/jobs/{job['id']}/cancel")["state"] == "canceled"
         eventually(lambda: has_ended(child))
         result = api.finished(submit(api))["result"]
