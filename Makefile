@@ -1,6 +1,6 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
-KERNELS := app/compiled.py app/ising/gibbs.py app/readers/scanner.py $(wildcard app/ising/solver/*.py)
+KERNELS := app/compiled.py $(shell grep -rl --include='*.py' '^from app.compiled' app)
 
 .PHONY: run test lint
 

@@ -4,8 +4,10 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -102,6 +104,15 @@ class Child:
         self.stop()
         code = process.exitcode
         return ChildDiedError(f"signal {-code}" if code < 0 else f"exit code {code}")
+
+
+def limit_memory(n_bytes: int) -> None:
+    """For a child to call on itself. Past this, its allocations raise `MemoryError`."""
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # a lower limit is in force already
+            resource.setrlimit(resource.RLIMIT_DATA, (n_bytes, n_bytes))
 
 
 def _serve(pipe: Connection, warm_up: Callable[[], None] | None) -> None:

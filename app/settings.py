@@ -22,6 +22,10 @@ class Limits(BaseModel):
     max_training_rows: PositiveInt = 1_000_000
     max_label_cells: PositiveInt = 200_000_000
     max_evaluation_fits: PositiveInt = 2_000
+    max_draws: PositiveInt = 100_000
+    max_draw_cells: PositiveInt = 200_000_000
+    max_listed_pairs: PositiveInt = 125_000
+    max_figure_seconds: PositiveFloat = 120
     max_answer_cells: PositiveInt = 10_000_000
     max_inference_steps: PositiveInt = 1_000_000_000
 

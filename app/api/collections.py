@@ -5,17 +5,28 @@ from typing import Any
 from fastapi import APIRouter
 
 from app.api.problems import declared
-from app.api.routing import Paging, TheService
+from app.api.routing import Paging, PagingByNetwork, TheService
 from app.kinds.base import ObjectType
 from app.service.catalogue import Page
 
 
-def add_collection_routes(router: APIRouter, kind: ObjectType, *, with_get: bool = True) -> None:
+def add_collection_routes(
+    router: APIRouter, kind: ObjectType[Any], *, with_get: bool = True
+) -> None:
     page_of: Any = Page
 
-    @router.get("", name=f"list_{kind.collection}", response_model=page_of[kind.summary])
     def list_all(service: TheService, paging: Paging) -> Any:
         return service.catalogue.page(kind, paging.limit, paging.cursor)
+
+    def list_by_network(service: TheService, paging: PagingByNetwork) -> Any:
+        return service.catalogue.page(kind, paging.limit, paging.cursor, paging.network_id)
+
+    router.add_api_route(
+        "",
+        list_by_network if kind.network_fields else list_all,
+        name=f"list_{kind.collection.replace('-', '_')}",
+        response_model=page_of[kind.summary],
+    )
 
     @router.delete("/{id}", name=f"delete_{kind.name}", status_code=204, responses=declared(409))
     def delete(service: TheService, id: str) -> None:

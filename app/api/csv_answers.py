@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Header
 from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
 
 from app.api.problems import declared
 
@@ -35,6 +36,13 @@ def csv_response(
     header: Sequence[str], rows: Iterable[Sequence[object]], headers: dict[str, str] | None = None
 ) -> StreamingResponse:
     return StreamingResponse(_pieces(header, iter(rows)), media_type="text/csv", headers=headers)
+
+
+def csv_of_models(models: Sequence[BaseModel]) -> StreamingResponse:
+    """A row for each, with its id first. A null is an empty cell."""
+    fields = sorted(type(models[0]).model_fields, key=lambda field: field != "id")
+    rows = ([getattr(model, field) for field in fields] for model in models)
+    return csv_response(fields, (["" if cell is None else cell for cell in row] for row in rows))
 
 
 def _pieces(header: Sequence[str], rows: Iterator[Sequence[object]]) -> Iterator[str]:

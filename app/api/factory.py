@@ -6,7 +6,16 @@ from fastapi_offline import FastAPIOffline
 
 from app import __version__
 from app.api.problems import install_handlers
-from app.api.routes import classifiers, datasets, evaluations, health, jobs, networks
+from app.api.routes import (
+    analyses,
+    classifiers,
+    datasets,
+    evaluations,
+    figures,
+    health,
+    jobs,
+    networks,
+)
 from app.service.service import Service
 
 
@@ -21,7 +30,9 @@ def create_app(service: Service) -> FastAPI:
     )
     app.state.service = service
     install_handlers(app)
-    for module in (datasets, jobs, networks, classifiers, evaluations, health):
+    for module in (datasets, jobs, networks, figures, classifiers, evaluations, health):
         app.include_router(module.router)
+    for router in analyses.routers:
+        app.include_router(router)
     app.add_api_route("/", lambda: RedirectResponse("docs"), include_in_schema=False)
     return app

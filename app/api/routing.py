@@ -30,7 +30,12 @@ class _Paging(BaseModel):
     cursor: str | None = Field(None, pattern="^[0-9]{1,18}$", description="A page's `next_cursor`.")
 
 
+class _PagingByNetwork(_Paging):
+    network_id: str | None = Field(None, description="Lists only those about this network.")
+
+
 Paging = Annotated[_Paging, Query()]
+PagingByNetwork = Annotated[_PagingByNetwork, Query()]
 
 
 def new_router(collection: str) -> APIRouter:

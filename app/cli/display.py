@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from app.errors import InvalidInputError
 from app.kinds.base import Stored
 from app.kinds.evaluation_object import Evaluation
 from app.kinds.network_object import Network
@@ -25,6 +27,25 @@ def show(result: Stored, draw: Callable[[Console, Any], None], *, as_json: bool)
     draw(console, result)
     for notice in result.notices:
         console.print(f"Note: {notice.message}", soft_wrap=True)
+
+
+def image_format(path: Path) -> Literal["svg", "png"]:
+    match path.suffix.lower():
+        case ".svg":
+            return "svg"
+        case ".png":
+            return "png"
+    raise InvalidInputError(f"--plot takes a name that ends in .svg or .png, not {path.name!r}.")
+
+
+def save_plot(result: Network, path: Path) -> None:
+    from app.publish.canvas import picture
+    from app.publish.network_figure import draw_network
+
+    try:
+        path.write_bytes(picture(image_format(path), draw_network, result))
+    except OSError as error:
+        raise InvalidInputError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def network(console: Console, result: Network) -> None:

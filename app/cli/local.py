@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from app.errors import InvalidInputError
-from app.kinds.base import Context, JobKind, Parameters, Spread, Stored
+from app.kinds.base import Context, JobKind, Parameters, Spread
 from app.kinds.validation import explain
 from app.notices import Notice
 from app.parallel import Crew, count_cores
@@ -49,7 +49,7 @@ def read_training_set(
     return table, list(chain.from_iterable(lists))
 
 
-def run(kind: JobKind[Parameters], fields: dict[str, Any], table: Table) -> Stored:
+def run(kind: JobKind[Parameters], fields: dict[str, Any], table: Table) -> Any:
     request = _validated(kind.parameters, {"dataset_id": _ID, **fields})
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -32,6 +32,10 @@ def network(
         int | None, typer.Option(help="The sum score that rows were selected on.")
     ] = None,
     lambda_min: Annotated[float | None, typer.Option(help="Bars smaller penalties.")] = None,
+    method: Annotated[str, typer.Option(help="elasso, refit.")] = "elasso",
+    plot: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Draw it into this .svg or .png file.")
+    ] = None,
     read: Read = None,
     as_json: AsJson = False,
 ) -> None:
@@ -49,8 +53,13 @@ def network(
         "recode": parse_json(recode) if recode else None,
         "min_sum": min_sum,
         "lambda_min": lambda_min,
+        "method": method,
     }
+    if plot:
+        display.image_format(plot)  # a wrong name is refused before the work
     result = local.run(NETWORK_JOB, fields, local.read(file, read))
+    if plot:
+        display.save_plot(result, plot)
     display.show(result, display.network, as_json=as_json)
 
 

@@ -29,7 +29,7 @@ def serve(
     from app.api.factory import create_app
 
     with _running(workers) as service:
-        service.uploads.warm_up()
+        service.parsers.warm_up()
         uvicorn.run(create_app(service), host=host, port=port, timeout_graceful_shutdown=3)
 
 

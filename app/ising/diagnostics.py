@@ -6,6 +6,7 @@ import numpy as np
 
 from app.arrays import Flags, Floats
 from app.errors import listing
+from app.ising.rows import BinaryRows
 from app.ising.solver.path import Choices
 from app.notices import Notice
 
@@ -61,3 +62,22 @@ def diagnose(
     for code, (subject, message) in findings.items():
         if subject:
             yield Notice(code, message.format(subject))
+
+
+def predictability(
+    rows: BinaryRows, slopes: Floats, intercepts: Floats, min_sum: int | None
+) -> Floats:
+    """The share of a majority guess's errors that each node's regression avoids, on its own rows.
+
+    NaN for a node that has one value only.
+    """
+    n_rows, n_ones, n_wrong = np.zeros((3, len(slopes)))
+    for block in rows.blocks():
+        is_one = block == 1
+        is_forced = is_one & (is_one.sum(axis=1) == (min_sum or -1))[:, None]
+        n_rows += len(block) - is_forced.sum(axis=0)
+        n_ones += (is_one & ~is_forced).sum(axis=0)
+        n_wrong += (((block @ slopes.T + intercepts > 0) != is_one) & ~is_forced).sum(axis=0)
+    minority = np.minimum(n_ones, n_rows - n_ones)
+    shares: Floats = 1 - n_wrong / np.where(minority > 0, minority, np.nan)
+    return shares

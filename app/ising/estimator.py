@@ -12,10 +12,11 @@ from app.checks import check_number, check_zero_one, seed_or_new
 from app.errors import InvalidInputError
 from app.frames import as_sparse, checked_matrix, column_names
 from app.ising import inference
-from app.ising.elasso import ElassoSettings, Rule, estimate
+from app.ising.elasso import Rule
+from app.ising.estimation import FitSettings, Method, estimate
 from app.ising.missing import drop_incomplete_rows
 from app.ising.model import IsingModel
-from app.parallel import count_cores
+from app.parallel import Crew, count_cores
 
 _INPUT = {"dtype": [np.float64, np.float32, np.int8, np.uint8, np.bool_]}
 
@@ -30,12 +31,13 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
     n_jobs : threads. None or -1 means one per core. The result does not depend on it.
     min_sum : corrects for a sample that was selected on a sum score of at least this.
     lambda_min : bars smaller penalties.
+    method : "refit" finds more edges than "elasso", and shrinks their weights less.
 
     Attributes
     ----------
     weights_ : (p, p), symmetric, for values coded 0 and 1.
     thresholds_ : (p,)
-    lambdas_ : (p,) each node's chosen penalty; NaN for a node that was set aside.
+    lambdas_ : (p,) each node's chosen penalty; NaN for a node that was set aside, and with "refit".
     notices_ : what was dropped or deserves a look, each with a `code` and a `message`.
     """
 
@@ -47,23 +49,25 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         *,
         min_sum: int | None = None,
         lambda_min: float | None = None,
+        method: Method = "elasso",
     ) -> None:
         self.gamma = gamma
         self.rule = rule
         self.n_jobs = n_jobs
         self.min_sum = min_sum
         self.lambda_min = lambda_min
+        self.method = method
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Fit to (n, p) values of 0 and 1. Rows with a NaN are dropped."""
-        settings = ElassoSettings(self.gamma, self.rule, self.min_sum, self.lambda_min)
+        settings = FitSettings(self.gamma, self.rule, self.min_sum, self.lambda_min, self.method)
         n_threads = count_cores() if self.n_jobs is None or self.n_jobs == -1 else self.n_jobs
         check_number("n_jobs", n_threads, 1, whole=True)
         matrix = as_sparse(checked_matrix(self, X, ensure_all_finite="allow-nan", **_INPUT))
         names = column_names(X, matrix.shape[1])
         check_zero_one(matrix, names)
-        ones, notices = drop_incomplete_rows(matrix, names)
-        fit = estimate(ones, names, settings, n_threads)
+        rows, _, notices = drop_incomplete_rows(matrix, names)
+        fit = estimate(rows, names, settings, Crew(n_threads))
         self.weights_, self.thresholds_ = fit.model.weights, fit.model.thresholds
         self.lambdas_, self.notices_ = fit.lambdas, notices + fit.notices
         return self

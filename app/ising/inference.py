@@ -33,7 +33,7 @@ class _Engine(Protocol):
 def log_partition(model: IsingModel, seed: int) -> Answer[float]:
     rng, components = np.random.default_rng(seed), model.components()
     total = sum(_engine(nodes).log_partition(model.part(nodes), rng) for nodes in components)
-    return Answer(total, all(map(_is_small, components)))
+    return Answer(total, all(map(is_small, components)))
 
 
 def sample(model: IsingModel, n: int, seed: int) -> Answer[Array]:
@@ -42,7 +42,7 @@ def sample(model: IsingModel, n: int, seed: int) -> Answer[Array]:
     rows = np.empty((n, model.size), np.uint8)
     for nodes in components:
         rows[:, nodes] = _engine(nodes).sample(model.part(nodes), n, rng)
-    return Answer(rows, all(map(_is_small, components)))
+    return Answer(rows, all(map(is_small, components)))
 
 
 def predict(
@@ -59,7 +59,7 @@ def predict(
         # A generator per row: its answer does not depend on the rest of the batch.
         rng = np.random.default_rng(seed)
         probabilities[i] = _marginalise(model, rows[i], fields[i], parts, rng)
-    return Answer(probabilities, all(map(_is_small, components)))
+    return Answer(probabilities, all(map(is_small, components)))
 
 
 def _marginalise(
@@ -86,7 +86,7 @@ def _check_effort(model: IsingModel, components: list[Integers], max_steps: floa
     """A step is one state listed, or one node updated."""
     steps = 0
     for nodes in components:
-        if _is_small(nodes):
+        if is_small(nodes):
             steps += int(1 + model.weights[nodes].any(axis=0).sum()) << len(nodes)
         else:
             steps += len(nodes) * gibbs.CHAINS * (gibbs.SWEEPS + gibbs.KEPT_SWEEPS)
@@ -98,9 +98,9 @@ def _check_effort(model: IsingModel, components: list[Integers], max_steps: floa
         )
 
 
-def _is_small(nodes: Integers) -> bool:
+def is_small(nodes: Integers) -> bool:
     return len(nodes) <= EXACT_NODES
 
 
 def _engine(nodes: Integers) -> _Engine:
-    return enumeration if _is_small(nodes) else gibbs
+    return enumeration if is_small(nodes) else gibbs

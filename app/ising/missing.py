@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from app.arrays import Flags
 from app.errors import InvalidInputError, quoted
+from app.ising.rows import BinaryRows
 from app.notices import Notice
 
 _MANY = 0.1
@@ -13,12 +15,12 @@ _MANY = 0.1
 
 def drop_incomplete_rows(
     matrix: sparse.csr_array, names: Sequence[str], *, refuse: bool = False
-) -> tuple[sparse.csr_array, list[Notice]]:
-    """Turn a matrix of 0, 1 and NaN into the ones of its complete rows."""
+) -> tuple[BinaryRows, Flags, list[Notice]]:
+    """From a matrix of 0, 1 and NaN, its complete rows and which they are."""
     n_rows, notices = matrix.shape[0], []
+    complete = np.ones(n_rows, bool)
     gaps = np.flatnonzero(np.isnan(matrix.data))
     if len(gaps):
-        complete = np.ones(n_rows, bool)
         complete[np.searchsorted(matrix.indptr, gaps, side="right") - 1] = False
         n_dropped = n_rows - int(complete.sum())
         by_column = np.bincount(matrix.indices[gaps])
@@ -42,9 +44,4 @@ def drop_incomplete_rows(
                 f"network. Most values are missing in {worst}. Excluding those keeps more rows."
             )
             notices.append(Notice("many-rows-dropped", message))
-        matrix = matrix[complete]
-
-    ones = matrix.astype(bool)
-    ones.eliminate_zeros()
-    ones.sort_indices()
-    return ones, notices
+    return BinaryRows.of(matrix).take(complete), complete, notices

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from app.checks import MAX_SEED
 from app.notices import Notice
@@ -15,6 +15,7 @@ from app.settings import Limits
 Seed = Annotated[
     int | None, Field(ge=0, le=MAX_SEED, description="Drawn and reported if left out.")
 ]
+OrNull = Annotated[float | None, BeforeValidator(lambda v: None if v != v else v)]  # NaN is null
 
 
 class Request(BaseModel):
@@ -68,16 +69,28 @@ class Spread(Generic[Part]):
     finish: Callable[[list[Part], Crew], Product]
 
 
+View = TypeVar("View", bound=Stored)
+
+
 @dataclass(frozen=True)
-class ObjectType:
+class ObjectType(Generic[View]):
     name: str
     collection: str
-    view: type[Stored]
+    view: type[View]
     summary: type[Stored]
-    load: Callable[[bytes], Any]
+    load: Callable[[bytes], Any] = bytes  # the default is for a result that is only its view
+
+    @property
+    def noun(self) -> str:
+        return self.name.replace("_", " ")
+
+    @property
+    def network_fields(self) -> list[str]:
+        """Those that name the networks which it is about."""
+        return [name for name in self.summary.model_fields if name.startswith("network_")]
 
     def product(
-        self, fields: dict[str, Any], payload: bytes, needs: list[str] | None = None
+        self, fields: dict[str, Any], payload: bytes = b"", needs: list[str] | None = None
     ) -> Product:
         whole = self.view.model_validate({"id": "", "created_at": datetime.min, **fields})
         view = whole.model_dump(mode="json", by_alias=True, exclude={"id", "created_at"})
@@ -97,13 +110,24 @@ Parameters = TypeVar("Parameters", bound=Request)
 
 @dataclass(frozen=True)
 class JobKind(Generic[Parameters]):
-    result: ObjectType
+    result: ObjectType[Any]
     parameters: type[Parameters]
     needs: Callable[[Parameters], list[Need]]
     check: Callable[[Parameters, Context], Parameters]
     """Runs at submission. It refuses what it can, and fixes the seed for any retry."""
     run: Callable[[Parameters, Context], Product | Spread[Any]]
+    further_needs: Callable[[Parameters, Mapping[str, Any]], list[Need]] = lambda *_: []
+    """What only the loaded `needs` can name."""
 
     @property
     def name(self) -> str:
         return self.result.name
+
+    def gather(
+        self, parameters: Parameters, load: Callable[[Need], Any]
+    ) -> tuple[list[Need], dict[str, Any]]:
+        """All that the job reads, and the `inputs` of its context."""
+        needs = self.needs(parameters)
+        inputs = {need.field: load(need) for need in needs}
+        further = self.further_needs(parameters, inputs)
+        return needs + further, inputs | {need.field: load(need) for need in further}

@@ -95,7 +95,7 @@ class CrossValidation:
             "seed": self.seed,
             "notices": notices,
         }
-        product = EVALUATION.product(fields, b"")
+        product = EVALUATION.product(fields)
         if not self.train_best:
             return product
         best = classifier_product(data, self.methods[fields["best"]], crew)

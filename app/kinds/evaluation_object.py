@@ -83,7 +83,7 @@ class Evaluation(EvaluationSummary):
     results: list[MethodResult]
 
 
-EVALUATION = ObjectType("evaluation", "evaluations", Evaluation, EvaluationSummary, bytes)
+EVALUATION = ObjectType("evaluation", "evaluations", Evaluation, EvaluationSummary)
 
 
 @dataclass(frozen=True)

@@ -3,20 +3,23 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
-from scipy import sparse
 
-from app.ising.elasso import ElassoSettings, Rule, check_data, estimate
+from app.ising.elasso import Rule
+from app.ising.estimation import FitSettings, Method, check_data, estimate
 from app.ising.missing import drop_incomplete_rows
 from app.kinds.base import Context, JobKind, Need, Product, Request, example
 from app.kinds.dataset import DATASET
-from app.kinds.network_object import NETWORK, network_product
+from app.kinds.network_object import NETWORK, NamedModel, Origin, network_product
 from app.notices import Notice
 from app.prepare.items import select_items
 from app.prepare.labels import label_columns
 from app.prepare.recode import Given, Recode
 from app.settings import Limits
 from app.table import Table
+
+Gamma = Annotated[float, Field(ge=0, le=1000, description="Higher values give fewer edges.")]
 
 
 class NetworkRequest(Request):
@@ -36,8 +39,8 @@ class NetworkRequest(Request):
     )
     recode: dict[str, Recode] | None = Field(None, description='By column, or "*" for all others.')
     missing: Literal["listwise", "error"] = "listwise"
-    method: Literal["elasso"] = "elasso"
-    gamma: float = Field(0.25, ge=0, le=1000, description="Higher values give fewer edges.")
+    method: Method = Field("elasso", description="`refit` finds more edges, and shrinks less.")
+    gamma: Gamma = 0.25
     rule: Rule = "and"
     min_sum: int | None = Field(None, ge=0, description="The sum score that rows were selected on.")
     lambda_min: float | None = Field(None, ge=0)
@@ -50,14 +53,14 @@ class NetworkRequest(Request):
             raise ValueError("tag_separator needs `labels` to name one column of tags")
         return self
 
-    def elasso(self) -> ElassoSettings:
-        return ElassoSettings(self.gamma, self.rule, self.min_sum, self.lambda_min)
+    def settings(self) -> FitSettings:
+        return FitSettings(self.gamma, self.rule, self.min_sum, self.lambda_min, self.method)
 
 
 @dataclass(frozen=True)
 class _Sample:
     names: list[str]
-    ones: sparse.csr_array
+    origin: Origin
     n_dropped: int
     notices: list[Notice]
 
@@ -70,11 +73,14 @@ def _sample(request: NetworkRequest, context: Context) -> _Sample:
     context.limits.check_work(
         "max_nodes", len(items.names), "The network would have {} nodes", "Name fewer in `columns`"
     )
-    ones, notices = drop_incomplete_rows(
+    rows, complete, notices = drop_incomplete_rows(
         items.matrix, items.names, refuse=request.missing == "error"
     )
-    n_dropped = items.matrix.shape[0] - ones.shape[0]
-    return _Sample(items.names, ones, n_dropped, [*table.notices, *items.notices, *notices])
+    used = items.selected.copy()
+    used[items.selected] = complete
+    origin = Origin(request.dataset_id, np.packbits(used), rows, request.settings())
+    n_dropped = len(complete) - len(rows)
+    return _Sample(items.names, origin, n_dropped, [*table.notices, *items.notices, *notices])
 
 
 def _labels_as_items(
@@ -89,20 +95,21 @@ def _labels_as_items(
 
 
 def _check(request: NetworkRequest, context: Context) -> NetworkRequest:
-    check_data(_sample(request, context).ones, request.elasso())
+    check_data(_sample(request, context).origin.rows, request.settings())
     return request
 
 
 def _run(request: NetworkRequest, context: Context) -> Product:
-    sample, crew = _sample(request, context), context.crew
-    fit = estimate(sample.ones, sample.names, request.elasso(), crew.n_threads, crew.progress)
+    sample = _sample(request, context)
+    fit = estimate(sample.origin.rows, sample.names, request.settings(), context.crew)
     graph = {
         "dataset_id": request.dataset_id,
-        "n_rows": sample.ones.shape[0],
+        "n_rows": len(sample.origin.rows),
         "n_rows_dropped": sample.n_dropped,
         "settings": request.model_dump(mode="json", exclude={"dataset_id"}, exclude_none=True),
     }
-    return network_product(sample.names, fit, graph, sample.notices + fit.notices)
+    network = NamedModel(sample.names, fit.model, sample.origin)
+    return network_product(network, graph, sample.notices + fit.notices, fit)
 
 
 NETWORK_JOB = JobKind(

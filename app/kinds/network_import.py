@@ -9,7 +9,7 @@ from pydantic import Field
 from app.errors import InvalidInputError, listing, pointer_to, quoted
 from app.ising.model import IsingModel
 from app.kinds.base import Product, Request, example
-from app.kinds.network_object import network_product
+from app.kinds.network_object import NamedModel, network_product
 from app.settings import Limits
 from app.table.values import tidy
 
@@ -50,4 +50,4 @@ def import_network(request: NetworkImport, limits: Limits) -> Product:
             pointer_to("weights", j, k),
         )
     model = IsingModel((weights + weights.T) / 2, np.array(request.thresholds))
-    return network_product(names, model, {"settings": {"method": "import"}}, [])
+    return network_product(NamedModel(names, model), {"settings": {"method": "import"}}, [])

@@ -1,5 +1,6 @@
 """A stored network, whether estimated or imported, and its node-link form."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -7,11 +8,13 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from app.archive import Archive
-from app.arrays import Floats
-from app.ising.elasso import ElassoFit
+from app.arrays import Array, Floats, Integers
+from app.errors import InvalidInputError, listing
+from app.ising.estimation import Fit, FitSettings
 from app.ising.layout import place_nodes
 from app.ising.model import IsingModel
-from app.kinds.base import ObjectType, Product, Stored, example
+from app.ising.rows import BinaryRows
+from app.kinds.base import ObjectType, OrNull, Product, Stored, example
 from app.notices import Notice
 
 Coding = Literal["01", "pm1"]
@@ -31,7 +34,8 @@ class Node(BaseModel):
     id: str
     threshold: float
     prevalence: float | None
-    penalty: float | None = Field(alias="lambda")
+    penalty: OrNull = Field(alias="lambda")
+    predictability: OrNull = None
     x: float
     y: float
 
@@ -66,48 +70,86 @@ class Network(NetworkSummary):
     nodes: list[Node]
     edges: list[Edge]
 
+    def weights(self) -> Floats:
+        positions = {node.id: j for j, node in enumerate(self.nodes)}
+        upper = np.zeros((len(positions), len(positions)))
+        for edge in self.edges:
+            upper[positions[edge.source], positions[edge.target]] = edge.weight
+        return upper + upper.T
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a network was estimated from, stored so that analyses need not prepare it again."""
+
+    dataset_id: str
+    used: Array  # a bit for each row of the dataset
+    rows: BinaryRows
+    settings: FitSettings
+
+    def row_numbers(self) -> Integers:
+        return np.flatnonzero(np.unpackbits(self.used))
+
 
 @dataclass(frozen=True)
 class NamedModel:
     names: list[str]
     model: IsingModel
-    slopes: Floats | None = None  # each node's own regression, if it was estimated
+    origin: Origin | None = None
+
+    def require_origin(self, purpose: str, pointer: str | None = None) -> Origin:
+        if self.origin is None:
+            raise InvalidInputError(
+                f"{purpose} needs the rows behind a network, and an imported one has none. "
+                "Estimate the network from a dataset.",
+                pointer,
+            )
+        return self.origin
+
+    def positions(self, names: Collection[str], pointer: str) -> list[int]:
+        known = {name: j for j, name in enumerate(self.names)}
+        if unknown := [name for name in names if name not in known]:
+            message = f"There is no node {listing(unknown)}. The nodes are {listing(self.names)}."
+            raise InvalidInputError(message, pointer)
+        return [known[name] for name in names]
 
 
-_ARCHIVE = Archive(NamedModel, IsingModel)
+_ARCHIVE = Archive(NamedModel, IsingModel, Origin, BinaryRows, FitSettings)
 
 NETWORK = ObjectType("network", "networks", Network, NetworkSummary, _ARCHIVE.load)
 
 
 def network_product(
-    names: list[str], source: ElassoFit | IsingModel, graph: dict[str, Any], notices: list[Notice]
+    network: NamedModel, graph: dict[str, Any], notices: list[Notice], fit: Fit | None = None
 ) -> Product:
-    fit, model = (source, source.model) if isinstance(source, ElassoFit) else (None, source)
+    names, model = network.names, network.model
     nodes = [
         {
             "id": name,
             "threshold": model.thresholds[j],
             "prevalence": fit.prevalences[j] if fit else None,
-            "lambda": fit.lambdas[j] if fit and not np.isnan(fit.lambdas[j]) else None,
+            "lambda": fit.lambdas[j] if fit else None,
+            "predictability": fit.predictability[j] if fit else None,
             "x": x,
             "y": y,
         }
-        for j, (name, (x, y)) in enumerate(zip(names, place_nodes(model), strict=True))
+        for j, (name, (x, y)) in enumerate(zip(names, place_nodes(model.weights), strict=True))
     ]
     edges = _edges(names, model)
     graph = graph | {"n_nodes": len(nodes), "n_edges": len(edges)}
-    payload = _ARCHIVE.dump(NamedModel(names, model, fit.slopes if fit else None))
     fields = {"graph": graph, "nodes": nodes, "edges": edges, "notices": notices}
-    return NETWORK.product(fields, payload, [graph["dataset_id"]] if fit else [])
+    needs = [network.origin.dataset_id] if network.origin else []
+    return NETWORK.product(fields, _ARCHIVE.dump(network), needs)
 
 
-def in_plus_minus_coding(network: Network, stored: NamedModel) -> Network:
-    model = stored.model.plus_minus_parameters()
+def in_plus_minus_coding(network: Network) -> Network:
+    thresholds = np.array([node.threshold for node in network.nodes])
+    model = IsingModel(network.weights(), thresholds).plus_minus_parameters()
     recoded = network.model_copy(deep=True)
     recoded.graph.coding = "pm1"
     for node, threshold in zip(recoded.nodes, model.thresholds.tolist(), strict=True):
         node.threshold = threshold
-    recoded.edges = _edges(stored.names, model)
+    recoded.edges = _edges([node.id for node in network.nodes], model)
     return recoded
 
 

@@ -4,11 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from app.ising import gibbs
-from app.ising.elasso import ElassoSettings, estimate
+from app.ising.centrality import centralities
+from app.ising.estimation import FitSettings, estimate
 from app.ising.layout import place_nodes
+from app.ising.rows import BinaryRows
+from app.kinds.analyses.bootstrap import BOOTSTRAP_JOB
+from app.kinds.analyses.comparison import COMPARISON_JOB
+from app.kinds.analyses.interventions import INTERVENTION_JOB
+from app.kinds.analyses.recovery import RECOVERY_JOB
+from app.kinds.analyses.sample_size import SAMPLE_SIZE_JOB
+from app.kinds.analyses.stability import STABILITY_JOB
 from app.kinds.base import Context, JobKind, Product, Spread
 from app.kinds.classifier import CLASSIFIER_JOB
 from app.kinds.dataset import DATASET
@@ -18,7 +25,18 @@ from app.parallel import Crew
 from app.settings import Limits
 
 JOB_KINDS: dict[str, JobKind[Any]] = {
-    kind.name: kind for kind in (NETWORK_JOB, CLASSIFIER_JOB, EVALUATION_JOB)
+    kind.name: kind
+    for kind in (
+        NETWORK_JOB,
+        BOOTSTRAP_JOB,
+        STABILITY_JOB,
+        COMPARISON_JOB,
+        INTERVENTION_JOB,
+        SAMPLE_SIZE_JOB,
+        RECOVERY_JOB,
+        CLASSIFIER_JOB,
+        EVALUATION_JOB,
+    )
 }
 OBJECT_TYPES = {DATASET.name: DATASET} | {name: kind.result for name, kind in JOB_KINDS.items()}
 
@@ -35,17 +53,17 @@ class JobTask:
     def __call__(self, crew: Crew) -> Product | Spread[Any]:
         kind = JOB_KINDS[self.kind]
         parameters = kind.parameters.model_validate(self.parameters)
-        inputs = {
-            need.field: OBJECT_TYPES[need.kind].load(self.payloads[need.id])
-            for need in kind.needs(parameters)
-        }
+        _, inputs = kind.gather(
+            parameters, lambda need: OBJECT_TYPES[need.kind].load(self.payloads[need.id])
+        )
         return kind.run(parameters, Context(self.limits, inputs, crew))
 
 
 def warm_up() -> None:
     """Load the compiled kernels, or compile them, so that no job has to."""
     rng = np.random.default_rng(0)
-    ones = sparse.csr_array(rng.random((20, 3)) < 0.5)
-    model = estimate(ones, "abc", ElassoSettings()).model
+    rows = BinaryRows.of(rng.random((20, 3)) < 0.5)
+    model = estimate(rows, "abc", FitSettings(method="refit")).model
+    centralities(model.weights)
     gibbs.sample(model, 1, rng)
-    place_nodes(model)
+    place_nodes(model.weights)

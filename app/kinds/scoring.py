@@ -72,7 +72,7 @@ class Scoring:
             "n_rows": len(self.truth),
             "notices": self.notices,
         }
-        return EVALUATION.product(fields, b"")
+        return EVALUATION.product(fields)
 
 
 def _select_labels(

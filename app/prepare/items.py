@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from app.arrays import Flags
 from app.errors import InvalidInputError, listing, pointer_to, quoted
 from app.notices import Notice
 from app.prepare.binary import code_binary, could_be_ticks, is_codable
@@ -25,6 +26,7 @@ _NOT_ITEMS = {
 class Items:
     names: list[str]
     matrix: sparse.csr_array  # 0, 1 and NaN
+    selected: Flags  # by row of the table: `where` kept it
     notices: list[Notice]
 
 
@@ -37,7 +39,8 @@ def select_items(
 ) -> Items:
     where, recode = where or {}, recode or {}
     unwanted = {c.name for c in table.select(exclude, "/exclude") + table.select(where, "/where")}
-    table, notices = _filter_rows(table, where)
+    selected, notices = _select_rows(table, where)
+    table = table.take(selected)
     listed = table.columns if columns is None else table.select(columns, "/columns")
     chosen = [column for column in listed if column.name not in unwanted]
     if columns is None:
@@ -60,15 +63,15 @@ def select_items(
     by_name = recoded | {column.name: column for column in coded}
     names = [column.name for column in chosen]
     matrix = stack([by_name[name] for name in names], np.float32)
-    return Items(names, matrix, notices + recode_notices + coding_notices)
+    return Items(names, matrix, selected, notices + recode_notices + coding_notices)
 
 
-def _filter_rows(
+def _select_rows(
     table: Table, where: Mapping[str, Given | list[Given]]
-) -> tuple[Table, list[Notice]]:
-    if not where:
-        return table, []
+) -> tuple[Flags, list[Notice]]:
     kept = np.ones(table.n_rows, bool)
+    if not where:
+        return kept, []
     for column, (name, given) in zip(table.select(where, "/where"), where.items(), strict=True):
         values = given if isinstance(given, list) else [given]
         positions = [*find_levels(column, values), *([column.n_levels] if None in values else [])]
@@ -80,7 +83,7 @@ def _filter_rows(
                 pointer_to("where", name),
             )
     message = f"`where` kept {kept.sum()} of {len(kept)} rows, and left out {listing(list(where))}."
-    return table.take(kept), [Notice("rows-selected", message)]
+    return kept, [Notice("rows-selected", message)]
 
 
 def _refuse_unclear(columns: list[Column]) -> None:

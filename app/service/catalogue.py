@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from pydantic import BaseModel
 
 from app.errors import ConflictError, NotFoundError, listing, quoted
-from app.kinds.base import ObjectType, Product, Stored, example
+from app.kinds.base import ObjectType, Product, Stored, View, example
 from app.kinds.registry import OBJECT_TYPES
 from app.store import objects
 from app.store.database import Database
@@ -42,14 +42,14 @@ class Catalogue:
         assert row
         return _validated(OBJECT_TYPES[product.kind].view, row)
 
-    def get(self, kind: ObjectType, object_id: str) -> Stored:
+    def get(self, kind: ObjectType[View], object_id: str) -> View:
         with self._database.transaction() as connection:
             row = objects.get(connection, kind.name, object_id)
         if row is None:
             raise _not_found(kind, object_id)
         return _validated(kind.view, row)
 
-    def load(self, kind: ObjectType, object_id: str, pointer: str | None = None) -> Any:
+    def load(self, kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> Any:
         """The table or model itself. `pointer` is the request's field that named it, if one did."""
         with self._database.transaction() as connection:
             # Asked every time, since another server may have deleted it.
@@ -66,12 +66,15 @@ class Catalogue:
             self._loaded[object_id] = value, _GROWTH * len(payload)
         return value
 
-    def page(self, kind: ObjectType, limit: int, cursor: str | None) -> Page[Any]:
+    def page(
+        self, kind: ObjectType[Any], limit: int, cursor: str | None, network_id: str | None = None
+    ) -> Page[Any]:
+        about = {} if network_id is None else dict.fromkeys(kind.network_fields, network_id)
         with self._database.transaction() as connection:
-            rows, next_cursor = objects.list_page(connection, kind.name, limit, cursor)
+            rows, next_cursor = objects.list_page(connection, kind.name, limit, cursor, about)
         return Page(items=[_validated(kind.summary, row) for row in rows], next_cursor=next_cursor)
 
-    def delete(self, kind: ObjectType, object_id: str) -> None:
+    def delete(self, kind: ObjectType[Any], object_id: str) -> None:
         try:
             with self._database.transaction() as connection:
                 if not objects.delete(connection, kind.name, object_id):
@@ -80,7 +83,7 @@ class Catalogue:
             with self._database.transaction() as connection:
                 holders = objects.holders(connection, object_id)
             raise ConflictError(
-                f"This {kind.name} is needed by {listing(holders)}. Delete or cancel those first."
+                f"This {kind.noun} is needed by {listing(holders)}. Delete or cancel those first."
             ) from None
         with self._lock:
             self._loaded.pop(object_id, None)
@@ -101,11 +104,11 @@ def insert_product(connection: sa.Connection, object_id: str, product: Product) 
     )
 
 
-def _validated(model: type[Stored], row: Row) -> Stored:
+def _validated(model: type[View], row: Row) -> View:
     created_at = datetime.fromtimestamp(row.created_at, UTC)
     return model.model_validate({"id": row.id, "created_at": created_at, **row.fields})
 
 
-def _not_found(kind: ObjectType, object_id: str, pointer: str | None = None) -> NotFoundError:
-    message = f"There is no {kind.name} {quoted(object_id)}. GET /v1/{kind.collection} lists them."
+def _not_found(kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> NotFoundError:
+    message = f"There is no {kind.noun} {quoted(object_id)}. GET /v1/{kind.collection} lists them."
     return NotFoundError(message, pointer)

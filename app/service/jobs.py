@@ -60,11 +60,10 @@ class Jobs:
 
     def submit(self, kind: JobKind[Parameters], request: Parameters) -> JobStatus:
         """Check the request against its data, and return only once the job is committed."""
-        needs = kind.needs(request)
-        inputs = {
-            need.field: self._catalogue.load(OBJECT_TYPES[need.kind], need.id, f"/{need.field}")
-            for need in needs
-        }
+        needs, inputs = kind.gather(
+            request,
+            lambda need: self._catalogue.load(OBJECT_TYPES[need.kind], need.id, f"/{need.field}"),
+        )
         parameters = kind.check(request, Context(self._limits, inputs)).model_dump(mode="json")
         try:
             with self._database.transaction() as connection:

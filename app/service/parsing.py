@@ -1,7 +1,5 @@
 """Read an upload into a dataset. This runs in a child process, and imports little."""
 
-import sys
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,12 +30,3 @@ def parse(upload: Upload, limits: Limits, progress: Progress) -> Product:
         file_name = upload.file_name or upload.name or ""
         table = read_file(upload.path, upload.options, limits, file_name, upload.label_list)
     return dataset_product(table, tidy(name)[:255] if name else None)
-
-
-def limit_memory(n_bytes: int) -> None:
-    """A small workbook or R file can claim to be huge, and its library then asks for all of it."""
-    if sys.platform == "linux":
-        import resource
-
-        with suppress(ValueError):  # a lower limit is in force already
-            resource.setrlimit(resource.RLIMIT_DATA, (n_bytes, n_bytes))

@@ -9,7 +9,9 @@ from app.kinds.classifier_queries import PredictionRequest, Predictor
 from app.kinds.dataset import DATASET
 from app.readers import read_rows
 from app.service.catalogue import Catalogue
+from app.service.helpers import Helpers
 from app.service.jobs import Jobs
+from app.service.publishing import Publishing
 from app.service.queue import Queue
 from app.service.uploads import Uploads
 from app.settings import Settings
@@ -24,7 +26,10 @@ class Service:
         self._database.migrate()
         arrivals = threading.Semaphore(0)
         self.catalogue = Catalogue(self._database, settings.cache_bytes)
-        self.uploads = Uploads(self.catalogue, self.limits)
+        self.parsers = Helpers(4, self.limits.max_parse_bytes)
+        self._drawers = Helpers(2, self.limits.max_parse_bytes)
+        self.uploads = Uploads(self.catalogue, self.parsers, self.limits)
+        self.publishing = Publishing(self.catalogue, self._drawers, self.limits)
         self.jobs = Jobs(self._database, self.catalogue, self.limits, arrivals)
         self.queue = Queue(self._database, settings, arrivals)
 
@@ -41,5 +46,6 @@ class Service:
         return Predictor(classifier, table, request)
 
     def close(self) -> None:
-        self.uploads.close()
+        self.parsers.close()
+        self._drawers.close()
         self._database.close()

@@ -48,10 +48,14 @@ def payload(connection: sa.Connection, object_id: str) -> bytes:
 
 
 def list_page(
-    connection: sa.Connection, kind: str, limit: int, cursor: str | None
+    connection: sa.Connection, kind: str, limit: int, cursor: str | None, about: dict[str, str]
 ) -> tuple[list[Row], str | None]:
+    """With `about`, only those whose summary has at least one of those ids in that field."""
     fields = objects.c.summary.label("fields")
     query = sa.select(objects.c.position, objects.c.id, objects.c.created_at, fields)
+    if about:
+        found = [objects.c.summary[f].as_string() == i for f, i in about.items() if could_be_id(i)]
+        query = query.where(sa.or_(sa.false(), *found))
     return page(connection, query.where(objects.c.kind == kind), limit, cursor)
 
 

@@ -25,10 +25,11 @@ def test_every_body_and_answer_has_a_schema_with_an_example(api):
         for operation in operations.values():
             for part in [operation.get("requestBody", {}), *operation["responses"].values()]:
                 for kind, content in part.get("content", {}).items():
-                    if name := content["schema"].get("$ref", "").rpartition("/")[2]:
-                        assert "examples" in schemas[name], (path, name)
-                    else:
-                        assert content["schema"]["type"], (path, kind)
+                    for schema in content["schema"].get("anyOf", [content["schema"]]):
+                        if name := schema.get("$ref", "").rpartition("/")[2]:
+                            assert "examples" in schemas[name], (path, name)
+                        else:
+                            assert schema["type"], (path, kind)
     assert "HTTPValidationError" not in schemas
 
 

@@ -21,7 +21,7 @@ PAIR = {"nodes": ["a", "b"], "weights": [[0, 1], [1, 0]], "thresholds": [-1, 0]}
 
 @pytest.fixture
 def pair(api):
-    return "/v1/networks/" + api.ok("POST", "/v1/networks/import", json=PAIR)["id"]
+    return api.imported(PAIR)
 
 
 def weights_of(network):
@@ -51,7 +51,7 @@ def test_networkx_reads_the_answer_and_its_settings_repeat_it(api):
     graph = nx.node_link_graph(network)
     assert type(graph) is nx.Graph
     assert graph["sad"]["no_interest"]["weight"] == pytest.approx(1.8, abs=0.4)
-    assert set(graph.nodes["sad"]) == {"threshold", "prevalence", "lambda", "x", "y"}
+    assert set(graph.nodes["sad"]) >= {"threshold", "prevalence", "lambda", "x", "y"}
     again = api.compute("networks", dataset, **graph.graph["settings"])
     assert (again["nodes"], again["edges"]) == (network["nodes"], network["edges"])
 

@@ -38,6 +38,11 @@ def test_network_prints_the_network_object_and_stores_nothing(spinet, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["data.txt"]
 
 
+def test_network_draws_a_figure(spinet, tmp_path):
+    spinet("network", EXAMPLES / "symptoms.csv", "--method", "refit", "--plot", "network.SVG")
+    assert ">no_interest</text>" in (tmp_path / "network.SVG").read_text()
+
+
 def test_network_prints_names_as_they_are(spinet, tmp_path):
     text = (EXAMPLES / "symptoms.csv").read_text().replace("sad", "[red]sad", 1)
     (tmp_path / "data.csv").write_text(text)
@@ -65,6 +70,8 @@ def test_evaluate_prints_the_evaluation_object_or_a_table(spinet, tmp_path):
     [
         (["network", EXAMPLES / "songs.csv"], {}, "'tempo' is not binary"),
         (["network", EXAMPLES / "symptoms.csv", "--rule", "xor"], {}, "'and' or 'or'"),
+        (["network", EXAMPLES / "symptoms.csv", "--plot", "a.gif"], {}, ".svg or .png"),
+        (["network", EXAMPLES / "symptoms.csv", "--plot", "no/a.png"], {}, "cannot be written"),
         (["evaluate", EXAMPLES / "songs.csv"], {}, "does not declare its labels"),
         (["migrate"], {"SPINET_MAX_ROWS": "many"}, "SPINET_MAX_ROWS"),
     ],

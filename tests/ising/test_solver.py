@@ -6,39 +6,24 @@ from scipy import sparse
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from app.ising.elasso import ElassoSettings, estimate
+from app.ising.estimation import FitSettings, solve
+from app.ising.rows import BinaryRows
 from app.ising.solver.path import ROUGH, Choices, Search, choose_points
-from app.ising.solver.patterns import column_totals, pack
-from tests.support.data import items
-
-
-@st.composite
-def awkward_data(draw):
-    """Wide, rare, nearly deterministic, or with copied columns."""
-    n, p = draw(st.sampled_from([8, 30, 100, 600])), draw(st.integers(2, 24))
-    strength, centre = draw(st.sampled_from([0, 1, 6])), draw(st.sampled_from([0, -3, 2]))
-    X = items(n, p, draw(st.integers(0, 10**6)), strength, centre)
-    if p > 3:
-        twist = draw(st.sampled_from(["none", "copy", "opposite", "or"]))
-        X[:, 2] = {
-            "none": X[:, 2],
-            "copy": X[:, 0],
-            "opposite": 1 - X[:, 0],
-            "or": X[:, 0] | X[:, 1],
-        }[twist]
-    return X
+from app.ising.solver.patterns import pack
+from app.parallel import Crew
+from tests.support.data import awkward_items, items
 
 
 def choose(X, gamma, rough=ROUGH):
     usable = np.minimum(X.sum(axis=0), (1 - X).sum(axis=0)) >= 2
     choices = Choices.blank(X.shape[1])
     search = Search(usable, gamma, 0.0, 0, rough)
-    choose_points(pack(sparse.csr_array(X.astype(bool))), search, np.arange(X.shape[1]), choices)
+    choose_points(pack(BinaryRows.of(X)), search, np.arange(X.shape[1]), choices)
     return usable, choices
 
 
 @settings(max_examples=150)
-@given(awkward_data(), st.sampled_from([0.0, 0.25, 1.0]))
+@given(awkward_items(), st.sampled_from([0.0, 0.25, 1.0]))
 def test_each_chosen_point_meets_the_optimality_conditions(X, gamma):
     usable, choices = choose(X, gamma)
     for node in np.flatnonzero(usable):
@@ -55,7 +40,7 @@ def test_each_chosen_point_meets_the_optimality_conditions(X, gamma):
 
 
 @settings(max_examples=150)
-@given(awkward_data(), st.sampled_from([0.0, 0.25, 1.0]))
+@given(awkward_items(), st.sampled_from([0.0, 0.25, 1.0]))
 def test_the_rough_survey_selects_what_the_exact_path_selects(X, gamma):
     (_, quick), (_, plain) = choose(X, gamma), choose(X, gamma, rough=0.0)
     np.testing.assert_array_equal(quick.lambdas, plain.lambdas)
@@ -79,15 +64,16 @@ def test_the_slopes_equal_an_independent_solver_at_the_same_lambda():
         assert ours == pytest.approx(peer.coef_[0] / others.std(axis=0), abs=1e-5)
 
 
-@given(awkward_data())
+@given(awkward_items())
 def test_packing_merges_exactly_the_equal_rows(X):
-    patterns = pack(sparse.csr_array(X.astype(bool)))
+    rows = BinaryRows.of(sparse.csr_array(X))
+    patterns = pack(rows)
     assert sorted(patterns.counts) == sorted(np.unique(X, axis=0, return_counts=True)[1])
-    assert column_totals(patterns).tolist() == X.sum(axis=0).tolist()
+    assert rows.totals().tolist() == X.sum(axis=0).tolist()
 
 
 def test_the_number_of_threads_changes_nothing():
-    ones, names = sparse.csr_array(items(300, 20).astype(bool)), list(map(str, range(20)))
-    one, three = (estimate(ones, names, ElassoSettings(), n).model for n in (1, 3))
+    rows = BinaryRows.of(items(300, 20))
+    one, three = (solve(rows, FitSettings(), Crew(n)).model for n in (1, 3))
     assert one.weights.any()
     np.testing.assert_array_equal(one.weights, three.weights)

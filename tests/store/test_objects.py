@@ -32,8 +32,8 @@ def test_an_object_stays_while_another_or_an_unfinished_job_needs_it(do):
 def test_pages_run_newest_first_and_do_not_shift(do):
     for name in "abcde":
         add(do, name)
-    first, cursor = do(objects.list_page, "kind", 2, None)
+    first, cursor = do(objects.list_page, "kind", 2, None, {})
     add(do, "f")
     do(objects.delete, "kind", "d")
-    rest, end = do(objects.list_page, "kind", 3, cursor)
+    rest, end = do(objects.list_page, "kind", 3, cursor, {})
     assert ([row.id for row in first + rest], end) == (list("edcba"), None)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from hypothesis import strategies as st
 from scipy.special import expit
 
 ROOT = Path(__file__).parents[2]
@@ -18,6 +19,23 @@ def items(n, p, seed=0, strength=1.5, centre=0.0):
     rng = np.random.default_rng(seed)
     traits = rng.normal(size=(n, 2)) @ rng.normal(scale=strength, size=(2, p))
     return (rng.random((n, p)) < expit(traits + rng.normal(centre, 1, p))).astype(int)
+
+
+@st.composite
+def awkward_items(draw):
+    """Wide, rare, nearly deterministic, or with copied columns."""
+    n, p = draw(st.sampled_from([8, 30, 100, 600])), draw(st.integers(2, 24))
+    strength, centre = draw(st.sampled_from([0, 1, 6])), draw(st.sampled_from([0, -3, 2]))
+    X = items(n, p, draw(st.integers(0, 10**6)), strength, centre)
+    if p > 3:
+        twist = draw(st.sampled_from(["none", "copy", "opposite", "or"]))
+        X[:, 2] = {
+            "none": X[:, 2],
+            "copy": X[:, 0],
+            "opposite": 1 - X[:, 0],
+            "or": X[:, 0] | X[:, 1],
+        }[twist]
+    return X
 
 
 def item_frame(n=200, p=4, seed=0):

@@ -51,12 +51,25 @@ class Client(httpx.Client):
     def finished(self, job: Any) -> Any:
         return self.ok("GET", f"/v1/jobs/{job['id']}", headers={"Prefer": "wait=600"})
 
-    def compute(self, collection: str, dataset: Any, **fields: Any) -> Any:
+    def start(self, url: str, **body: Any) -> Any:
+        return self.ok("POST", url, json=body)
+
+    def run(self, url: str, **body: Any) -> Any:
         """Submit a job, wait for it, and fetch its result."""
-        body = {"dataset_id": dataset["id"], **fields}
-        job = self.finished(self.ok("POST", f"/v1/{collection}", json=body))
+        job = self.finished(self.start(url, **body))
         assert job["state"] == "succeeded", job
         return self.ok("GET", job["result"]["url"])
+
+    def compute(self, collection: str, dataset: Any, **fields: Any) -> Any:
+        return self.run(f"/v1/{collection}", dataset_id=dataset["id"], **fields)
+
+    def network(self, frame: Any, **fields: Any) -> str:
+        """The address of a data frame's network."""
+        dataset = self.upload(frame.to_csv(index=False))
+        return f"/v1/networks/{self.compute('networks', dataset, **fields)['id']}"
+
+    def imported(self, network: Any) -> str:
+        return f"/v1/networks/{self.ok('POST', '/v1/networks/import', json=network)['id']}"
 
     def is_up(self) -> bool:
         assert self.process.poll() is None, "the server has exited"

@@ -1,23 +1,29 @@
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import Response
 
 from app.api.collections import add_collection_routes
-from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_response
+from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_of_models, csv_response
+from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
 from app.api.routing import TheService, new_router
 from app.kinds import network_queries as queries
+from app.kinds.analyses import measures
 from app.kinds.network import NETWORK_JOB, NetworkRequest
 from app.kinds.network_import import NetworkImport, import_network
 from app.kinds.network_object import NETWORK, Coding, Network, in_plus_minus_coding
+from app.publish import exports
+from app.publish.exports import Cytoscape, Graphology
+
+Format = Literal["node_link", "cytoscape", "graphology", "graphml", "csv"]
 
 router = new_router(NETWORK.collection)
 
 
 @router.post("", **SUBMISSION)
 async def estimate_network(answers: JobAnswers, body: NetworkRequest) -> Job:
-    """Estimate an Ising network with eLasso."""
+    """Estimate an Ising network."""
     return await answers.submit(NETWORK_JOB, body)
 
 
@@ -31,14 +37,44 @@ def import_known_network(service: TheService, response: Response, body: NetworkI
 add_collection_routes(router, NETWORK, with_get=False)
 
 
-@router.get("/{id}")
-def get_network(service: TheService, id: str, coding: Coding = "01") -> Network:
+@router.get(
+    "/{id}",
+    response_model=Network | Cytoscape | Graphology,
+    responses=file_content("graphml", "csv"),
+)
+def get_network(
+    service: TheService, id: str, format: Format = "node_link", coding: Coding = "01"
+) -> Any:
     """Node-link JSON, as networkx and D3 read it. `pm1` gives the parameters for -1 and +1."""
     network = service.catalogue.get(NETWORK, id)
-    assert isinstance(network, Network)
     if coding == "pm1":
-        return in_plus_minus_coding(network, service.catalogue.load(NETWORK, id))
+        network = in_plus_minus_coding(network)
+    match format:
+        case "cytoscape":
+            return exports.as_cytoscape(network)
+        case "graphology":
+            return exports.as_graphology(network)
+        case "graphml":
+            return file_response("graphml", exports.as_graphml(network), "network")
+        case "csv":
+            return csv_response(*exports.as_matrix(network))
     return network
+
+
+@router.get("/{id}/centrality", response_model=measures.Centrality, responses=file_content("csv"))
+def get_centrality(service: TheService, id: str, as_csv: WantsCsv) -> Any:
+    """Each node's centralities, raw and as z-scores, and its predictability."""
+    centrality = measures.centrality(service.catalogue.get(NETWORK, id))
+    return csv_of_models(centrality.nodes) if as_csv else centrality
+
+
+@router.post("/{id}/bridges", response_model=measures.Bridges, responses=JSON_OR_CSV)
+def get_bridges(
+    service: TheService, id: str, body: measures.BridgeRequest, as_csv: WantsCsv
+) -> Any:
+    """The centralities towards the other communities only."""
+    bridges = measures.bridges(service.catalogue.load(NETWORK, id), body)
+    return csv_of_models(bridges.nodes) if as_csv else bridges
 
 
 @router.post("/{id}/predict", responses=declared(413, 415))

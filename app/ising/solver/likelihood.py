@@ -10,13 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from app.arrays import Flags, Floats
-from app.compiled import compiled, inner
+from app.compiled import compiled, inlined, inner, inner_sums
 from app.ising.solver.patterns import (
     Patterns,
     cross_products,
     fold_into_columns,
     spread_over_codes,
 )
+
+_TILE = 1024  # patterns whose codes stay in the cache between the two passes over them
+_ROOT_OF_HALF = 0x3FE6_A09E_667F_3BCD  # its bits
+_ATANH_SERIES = tuple(1 / odd for odd in range(19, 0, -2))
 
 
 class Regression(NamedTuple):
@@ -27,6 +31,7 @@ class Regression(NamedTuple):
     scales: Floats  # n * SD; 0 for the intercept, and infinite for a column that must stay out
     factors: Floats  # scratch space, by code
     table: Floats  # scratch space, by code
+    odds: Floats  # scratch space, for a tile
 
 
 @compiled
@@ -47,7 +52,9 @@ def regress(patterns: Patterns, node: int, usable: Flags, min_sum: int) -> Regre
     for k in range(size - 1):
         scale = math.sqrt(totals[k] * (totals[-1] - totals[k]))
         scales[k] = scale if usable[k] and k != node and scale > 0 else math.inf
-    return Regression(patterns, counts, totals, hits, scales, np.empty(n_codes), table)
+    return Regression(
+        patterns, counts, totals, hits, scales, np.empty(n_codes), table, np.empty(_TILE)
+    )
 
 
 @inner
@@ -58,29 +65,46 @@ def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient
     spread_over_codes(coefficients, problem.patterns.width, factors)
     table[:] = 0.0
 
-    # Odds multiply, so no row needs an exponential, and many rows share one logarithm.
-    loss, product = 0.0, 1.0
-    for i in range(len(counts)):
-        odds = 1.0
-        for at in range(code_start[i], code_start[i + 1]):
-            odds *= factors[codes[at]]
-        fitted[i] = odds / (1.0 + odds)
-        if counts[i] == 1.0 and odds < 1e100:
-            product *= 1.0 + odds
-            if product > 1e200:
-                loss += math.log(product)
-                product = 1.0
-        else:
-            loss += counts[i] * math.log(1.0 + odds)
-    loss += math.log(product)
-
-    for i in range(len(counts)):
-        expected = counts[i] * fitted[i]
-        for at in range(code_start[i], code_start[i + 1]):
-            table[codes[at]] += expected
+    loss = 0.0
+    for first in range(0, len(counts), _TILE):
+        tile = slice(first, first + _TILE)
+        own, starts = problem.odds[: len(counts[tile])], code_start[first:]
+        for i in range(len(own)):
+            odds = 1.0  # they multiply, so no row needs an exponential
+            for at in range(starts[i], starts[i + 1]):
+                odds *= factors[codes[at]]
+            own[i] = odds
+        loss += _turn_into_expected(own, counts[tile], fitted[tile])
+        for i in range(len(own)):
+            expected = own[i]
+            for at in range(starts[i], starts[i + 1]):
+                table[codes[at]] += expected
     fold_into_columns(table, problem.patterns.width, gradient)
 
     for k in range(len(gradient)):
         gradient[k] -= problem.hits[k]
         loss -= coefficients[k] * problem.hits[k]
     return loss
+
+
+@inner_sums
+def _turn_into_expected(odds: Floats, counts: Floats, fitted: Floats) -> float:
+    """Replace each pattern's odds by its expected ones. Return the rows' sum of log(1 + odds)."""
+    total = 0.0
+    for i in range(len(odds)):
+        probability = odds[i] / (1.0 + odds[i])
+        total += counts[i] * _log(1.0 + odds[i]) + 0.0 * probability  # NaN after an overflow
+        fitted[i], odds[i] = probability, counts[i] * probability
+    return total
+
+
+@inlined
+def _log(x: float) -> float:
+    """For x of at least 1. Unlike `math.log`, this vectorises."""
+    bits = np.float64(x).view(np.int64)
+    exponent = np.int32((bits - _ROOT_OF_HALF) >> 52)
+    mantissa = np.int64(bits - (np.int64(exponent) << 52)).view(np.float64)
+    ratio, series = (mantissa - 1.0) / (mantissa + 1.0), 0.0
+    for term in _ATANH_SERIES:
+        series = series * (ratio * ratio) + term
+    return float(exponent * math.log(2.0) + 2.0 * ratio * series)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Floats, Integers
+from app.arrays import Flags, Floats, Integers
 from app.compiled import compiled, inner, inner_sums
 from app.ising.solver.likelihood import Regression, evaluate
 from app.ising.solver.patterns import cross_products
@@ -17,7 +17,8 @@ from app.ising.solver.patterns import cross_products
 TOLERANCE = 1e-10  # on the optimality conditions: mean loss, standardised predictors
 _MAX_STEPS = 200
 _MAX_HALVINGS = 60
-_SLOW = 0.3  # a step this large, beside the one before it, calls for a new Hessian
+_SLOW = 0.45  # a step this large, beside the one before it, calls for a new Hessian
+_NEAR = 0.01  # a jump that changes the loss by less than this share keeps the Hessian
 _RIDGE = 1e-7  # keeps the Hessian invertible when active columns are collinear
 
 
@@ -33,8 +34,10 @@ class Iterate(NamedTuple):
     active: Integers  # the columns that may move
     signs: Floats  # by column: the side of zero that it may take, or 0 while it is not active
     curvature: Floats  # by pattern: the weights of the Hessian that is kept
-    inverse: Floats  # that Hessian's inverse, in the order of `active`
-    products: Floats  # scratch space, by column
+    hessian: Floats  # its rows, each computed when it is first needed
+    has_row: Flags
+    inverse: Floats  # the inverse of its active part, in the order of `active`
+    origin: Floats  # where the last step began
     vector: Floats  # scratch space, in the order of `active`
     solved: Floats  # inverse @ vector
 
@@ -52,8 +55,10 @@ def new_iterate(problem: Regression) -> Iterate:
         active=np.zeros(size, np.int64),
         signs=np.zeros(size),
         curvature=np.zeros(n_patterns),
+        hessian=np.empty((size, size)),
+        has_row=np.zeros(size, np.bool_),
         inverse=np.empty((size, size)),
-        products=np.zeros(size),
+        origin=np.zeros(size),
         vector=np.zeros(size),
         solved=np.zeros(size),
     )
@@ -63,8 +68,10 @@ def new_iterate(problem: Regression) -> Iterate:
 def restart(problem: Regression, it: Iterate, coefficients: Floats) -> None:
     for k in range(len(coefficients)):
         it.coefficients[k] = coefficients[k]
+    before = it.loss[0]
     it.loss[0] = evaluate(problem, it.coefficients, it.fitted, it.gradient)
-    _renew_hessian(problem, it)
+    if not abs(it.loss[0] - before) < _NEAR * it.loss[0]:
+        _renew_hessian(problem, it)
 
 
 @inner
@@ -123,6 +130,7 @@ def _renew_hessian(problem: Regression, it: Iterate) -> None:
         it.curvature[i] = problem.counts[i] * max(it.fitted[i] * (1.0 - it.fitted[i]), 1e-14)
     it.n_active[0] = 0
     it.signs[:] = 0.0
+    it.has_row[:] = False
 
 
 @inner
@@ -184,11 +192,14 @@ def _admit_columns(problem: Regression, it: Iterate, penalty: float) -> None:
 @inner
 def _project(problem: Regression, it: Iterate, column: int) -> float:
     """Regress `column` on the active ones, into `it.solved`; return the curvature left over."""
-    cross_products(problem.patterns, column, it.curvature, problem.table, it.products)
+    products = it.hessian[column]
+    if not it.has_row[column]:
+        cross_products(problem.patterns, column, it.curvature, problem.table, products)
+        it.has_row[column] = True
     for a in range(it.n_active[0]):
-        it.vector[a] = it.products[it.active[a]]
+        it.vector[a] = products[it.active[a]]
     apply_inverse(it)
-    own = left_over = it.products[column]
+    own = left_over = products[column]
     for a in range(it.n_active[0]):
         left_over -= it.vector[a] * it.solved[a]
     return float(max(left_over, _RIDGE * own))
@@ -230,7 +241,7 @@ def _release(it: Iterate, position: int) -> None:
 def _advance(problem: Regression, it: Iterate, penalty: float) -> None:
     """Move to the target, or as far towards it as lowers the objective."""
     ceiling = _objective(problem, it, penalty) + 1e-12 * problem.totals[-1]  # allows for rounding
-    origin = it.products
+    origin = it.origin
     for k in range(len(origin)):
         origin[k], it.coefficients[k] = it.coefficients[k], it.target[k]
     for _ in range(_MAX_HALVINGS):
@@ -240,6 +251,7 @@ def _advance(problem: Regression, it: Iterate, penalty: float) -> None:
         for k in range(len(origin)):
             it.coefficients[k] = 0.5 * (it.coefficients[k] + origin[k])
     restart(problem, it, origin)
+    _renew_hessian(problem, it)
 
 
 @inner

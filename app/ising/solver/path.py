@@ -2,7 +2,8 @@
 
 No value of lambda is skipped, since EBIC can fall again late in a path. Instead every point is
 first solved roughly, with a margin of error on its deviance and on its number of slopes. A point
-is then solved exactly if, within those margins, it could win or could end the path early.
+is then solved finely, and at last exactly, for as long as within its margins it could win or could
+end the path early.
 """
 
 import math
@@ -24,6 +25,7 @@ from app.ising.solver.newton import (
 from app.ising.solver.patterns import Patterns
 
 ROUGH = 0.1  # how near to the optimum a first solution must be, in standard errors
+_FINE = 1e-3  # and a second one
 _MARGIN = 2.0  # the error that is allowed for, as a multiple of the step that was left
 
 # glmnet's grid and its rules for ending a path, which IsingFit inherits.
@@ -67,6 +69,7 @@ class Path(NamedTuple):
     deviances: Floats
     errors: Floats  # the margin on each deviance
     slopes: Integers  # the number of slopes that are non-zero beyond doubt
+    is_fine: Flags
     violations: Floats  # NaN until the point has been solved exactly
 
 
@@ -113,6 +116,7 @@ def _start_path(problem: Regression, it: Iterate, n_predictors: int) -> Path:
         deviances=np.zeros(_N_LAMBDAS),
         errors=np.zeros(_N_LAMBDAS),
         slopes=np.zeros(_N_LAMBDAS, np.int64),
+        is_fine=np.zeros(_N_LAMBDAS, np.bool_),
         violations=np.full(_N_LAMBDAS, math.nan),
     )
     for k in range(len(problem.scales) - 1):
@@ -143,7 +147,7 @@ def _survey(problem: Regression, it: Iterate, path: Path, lambda_min: float, rou
 
 @inner
 def _settle(problem: Regression, it: Iterate, path: Path, length: int, cost: float) -> int:
-    """Solve points exactly until the winner is beyond doubt, and return it."""
+    """Solve points more closely until the winner is beyond doubt, and return it."""
     while True:
         best, lowest = 0, math.inf
         for point in range(length):
@@ -159,10 +163,11 @@ def _settle(problem: Regression, it: Iterate, path: Path, length: int, cost: flo
             end += 1
         if end == best:
             return best
-        _polish(problem, it, path, end - 1)
-        _polish(problem, it, path, end)
-        if _ends_at(path, end, _MAY):
+        if _ends_at(path, end, _MUST):
             length = end + 1
+        else:
+            _polish(problem, it, path, end - 1)
+            _polish(problem, it, path, end)
 
 
 @inner
@@ -182,8 +187,12 @@ def _polish(problem: Regression, it: Iterate, path: Path, point: int) -> None:
     if not math.isnan(path.violations[point]):
         return
     restart(problem, it, path.coefficients[point])
-    solve(problem, it, path.lambdas[point], 0.0)
-    _record(problem, it, path, point, 0.0)
+    if path.is_fine[point]:
+        solve(problem, it, path.lambdas[point], 0.0)
+        _record(problem, it, path, point, 0.0)
+    else:
+        _record(problem, it, path, point, solve(problem, it, path.lambdas[point], _FINE))
+        path.is_fine[point] = True
 
 
 @inner

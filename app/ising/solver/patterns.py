@@ -10,10 +10,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from app.arrays import Floats, Integers
+from app.arrays import Array, Floats, Integers
 from app.compiled import compiled, inner, inner_sums
+from app.ising.rows import BinaryRows
 
 _WIDEST_BLOCK = 9
 
@@ -30,15 +30,15 @@ class Patterns(NamedTuple):
     n_blocks: int
 
 
-def pack(matrix: sparse.csr_array) -> Patterns:
-    """Pack an (n, p) matrix that has sorted indices and stores its ones only."""
-    starts, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
-    rows, counts = _merge_equal_rows(starts, columns)
-    sums = starts[rows + 1] - starts[rows]
-    n_columns = matrix.shape[1] + 1
-    width = _cheapest_width(len(rows), n_columns, density=(sums.mean() + 1) / n_columns)
-    layout = _encode(starts, columns, rows, n_columns, width)
-    return Patterns(counts, sums, *layout, n_columns, width, math.ceil(n_columns / width))
+def pack(rows: BinaryRows) -> Patterns:
+    firsts, counts = _merge_equal_rows(rows.bits)
+    sums, n_columns = rows.sums()[firsts], rows.n_columns + 1
+    order = np.argsort(sums, kind="stable")  # alike patterns make the loops' branches predictable
+    width = _cheapest_width(len(firsts), n_columns, density=(sums.mean() + 1) / n_columns)
+    layout = _encode(rows.bits[firsts[order]], sums.sum() + len(sums), n_columns, width)
+    return Patterns(
+        counts[order], sums[order], *layout, n_columns, width, math.ceil(n_columns / width)
+    )
 
 
 def _cheapest_width(n_patterns: int, n_columns: int, density: float) -> int:
@@ -52,80 +52,63 @@ def _cheapest_width(n_patterns: int, n_columns: int, density: float) -> int:
 
 
 @compiled
-def column_totals(patterns: Patterns) -> Floats:
-    """Count each column's ones."""
-    totals, table = np.empty(patterns.n_columns), np.empty(patterns.n_blocks << patterns.width)
-    cross_products(patterns, patterns.n_columns - 1, patterns.counts, table, totals)
-    return totals[:-1]
-
-
-@compiled
-def _merge_equal_rows(starts: Integers, columns: Integers) -> tuple[Integers, Floats]:
+def _merge_equal_rows(bits: Array) -> tuple[Integers, Floats]:
     """Return the first row of each pattern, and the pattern's count, by open addressing."""
-    n_rows = len(starts) - 1
-    slots = np.full(2 * n_rows + 1, -1)
-    firsts = np.empty(n_rows, np.int64)
-    counts = np.zeros(n_rows)
-    n_patterns = 0
-    for row in range(n_rows):
+    slots = np.full(2 * len(bits) + 1, -1)
+    firsts, counts, n_patterns = np.empty(len(bits), np.int64), np.zeros(len(bits)), 0
+    for row in range(len(bits)):
         digest = 0
-        for at in range(starts[row], starts[row + 1]):
-            digest = (digest * 1_000_003 + columns[at] + 1) & 0xFF_FFFF_FFFF
-        slot = (digest * 1_000_003 >> 8) % len(slots)
-        while slots[slot] >= 0 and not _rows_equal(starts, columns, row, firsts[slots[slot]]):
+        for at in range(bits.shape[1]):
+            digest = (digest + bits[row, at] + 1) * 1_000_003 & 0xFF_FFFF_FFFF
+        slot = digest % len(slots)
+        while slots[slot] >= 0 and not _rows_equal(bits, row, firsts[slots[slot]]):
             slot = (slot + 1) % len(slots)
         if slots[slot] < 0:
-            slots[slot] = n_patterns
-            firsts[n_patterns] = row
+            slots[slot], firsts[n_patterns] = n_patterns, row
             n_patterns += 1
         counts[slots[slot]] += 1
     return firsts[:n_patterns], counts[:n_patterns]
 
 
 @inner
-def _rows_equal(starts: Integers, columns: Integers, a: int, b: int) -> bool:
-    length = starts[a + 1] - starts[a]
-    if length != starts[b + 1] - starts[b]:
-        return False
+def _rows_equal(bits: Array, a: int, b: int) -> bool:
     same = 0
-    while same < length and columns[starts[a] + same] == columns[starts[b] + same]:
+    while same < bits.shape[1] and bits[a, same] == bits[b, same]:
         same += 1
-    return bool(same == length)
+    return bool(same == bits.shape[1])
+
+
+@inner
+def _value(bits: Array, row: int, column: int, n_columns: int) -> int:
+    return 1 if column == n_columns - 1 else int(bits[row, column >> 3] >> (column & 7) & 1)
 
 
 @compiled
 def _encode(
-    starts: Integers, columns: Integers, rows: Integers, n_columns: int, width: int
+    bits: Array, n_ones: int, n_columns: int, width: int
 ) -> tuple[Integers, Integers, Integers, Integers]:
     # Indices are unsigned, which spares the hot loops Numba's check for negative ones.
-    holder_start = np.zeros(n_columns + 1, np.int64)
-    for row in rows:
-        for at in range(starts[row], starts[row + 1]):
-            holder_start[columns[at] + 1] += 1
-    holder_start[n_columns] = len(rows)
-    block_of = np.empty(n_columns, np.int64)
-    for column in range(n_columns):
-        holder_start[column + 1] += holder_start[column]
-        block_of[column] = column // width
+    code_start, n_codes = np.zeros(len(bits) + 1, np.uint64), 0
+    codes = np.empty(min(n_ones, len(bits) * (n_columns // width + 1)) + 1, np.uint32)
+    for row in range(len(bits)):
+        block = 0
+        while block * width < n_columns:
+            found = 0
+            for bit in range(min(width, n_columns - block * width)):
+                found |= _value(bits, row, block * width + bit, n_columns) << bit
+            codes[n_codes] = block << width | found
+            n_codes += found > 0
+            block += 1
+        code_start[row + 1] = n_codes
 
-    holders = np.empty(holder_start[-1], np.uint32)
-    next_holder = holder_start.copy()
-    code_start = np.zeros(len(rows) + 1, np.uint64)
-    codes = np.empty(min(len(holders), len(rows) * (block_of[-1] + 1)), np.uint32)
-    last = -1
-    for pattern, row in enumerate(rows):
-        block, code = -1, 0
-        for at in range(starts[row], starts[row + 1] + 1):
-            column = columns[at] if at < starts[row + 1] else n_columns - 1
-            is_new_block = block_of[column] != block
-            last += is_new_block
-            block = block_of[column]
-            code = (block << width if is_new_block else code) | 1 << (column - block * width)
-            codes[last] = code
-            holders[next_holder[column]] = pattern
-            next_holder[column] += 1
-        code_start[pattern + 1] = last + 1
-    return code_start, codes[: last + 1], holder_start, holders
+    holder_start = np.zeros(n_columns + 1, np.int64)
+    holders, n_held = np.empty(n_ones + 1, np.uint32), 0
+    for column in range(n_columns):
+        for row in range(len(bits)):
+            holders[n_held] = row
+            n_held += _value(bits, row, column, n_columns)
+        holder_start[column + 1] = n_held
+    return code_start, codes, holder_start, holders
 
 
 @inner

@@ -1,0 +1,102 @@
+"""The rows of two networks, made ready for a comparison: columns by name, and people by ID."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from app.errors import InvalidInputError, listing, quoted
+from app.ising.estimation import MIN_ROWS, FitSettings
+from app.ising.rows import BinaryRows
+from app.kinds.network_object import NamedModel, Origin
+from app.notices import Notice
+from app.table import Table
+from app.table.values import Value
+
+
+@dataclass(frozen=True)
+class Groups:
+    a: BinaryRows
+    b: BinaryRows
+    settings: FitSettings
+    notices: list[Notice]
+
+
+def origins(a: NamedModel, b: NamedModel) -> tuple[Origin, Origin]:
+    return (
+        a.require_origin("A comparison", "/network_a"),
+        b.require_origin("A comparison", "/network_b"),
+    )
+
+
+def independent_groups(a: NamedModel, b: NamedModel) -> Groups:
+    first, second = origins(a, b)
+    notices = []
+    same_data = first.dataset_id == second.dataset_id
+    if same_data and (shared := len(np.intersect1d(first.row_numbers(), second.row_numbers()))):
+        message = (
+            f"Warning: {shared} rows are in both networks, so the groups are not independent and "
+            "the p-values are too high. Select the groups with `where`."
+        )
+        notices.append(Notice("groups-overlap", message))
+    return Groups(first.rows, _in_order_of(a, b, second), _one_setting(first, second), notices)
+
+
+def paired_groups(a: NamedModel, b: NamedModel, tables: tuple[Table, Table], column: str) -> Groups:
+    first, second = origins(a, b)
+    in_a, in_b = _rows_by_id(first, tables[0], column), _rows_by_id(second, tables[1], column)
+    people = [person for person in in_a if person in in_b]
+    if len(people) < MIN_ROWS:
+        raise InvalidInputError(
+            f"Only {len(people)} values of {quoted(column)} occur in both groups, and a network "
+            f"needs {MIN_ROWS} rows. One has {listing(list(in_a), 3)}, and the other "
+            f"{listing(list(in_b), 3)}. Name the column that holds each person's ID in both.",
+            "/pair_by",
+        )
+    notices, n_alone = [], (len(first.rows) - len(people), len(second.rows) - len(people))
+    if any(n_alone):
+        message = (
+            f"{n_alone[0]} rows of network_a and {n_alone[1]} of network_b have no partner, and "
+            f"were dropped. Both networks were estimated again, from the {len(people)} pairs."
+        )
+        notices.append(Notice("unpaired-rows-dropped", message))
+    return Groups(
+        first.rows.take(np.array([in_a[person] for person in people])),
+        _in_order_of(a, b, second).take(np.array([in_b[person] for person in people])),
+        _one_setting(first, second),
+        notices,
+    )
+
+
+def _in_order_of(a: NamedModel, b: NamedModel, origin: Origin) -> BinaryRows:
+    if unshared := sorted(set(a.names) ^ set(b.names)):
+        raise InvalidInputError(
+            f"Only one of the networks has {listing(unshared)}. Estimate both from the same "
+            "`columns`.",
+            "/network_b",
+        )
+    return origin.rows.with_columns(b.positions(a.names, "/network_b"))
+
+
+def _one_setting(a: Origin, b: Origin) -> FitSettings:
+    for name, value in asdict(a.settings).items():
+        if (value or 0) != ((other := getattr(b.settings, name)) or 0):
+            raise InvalidInputError(
+                f"The networks were estimated with different values of {name}: {quoted(value)} and "
+                f"{quoted(other)}. Estimate both with the same settings.",
+                "/network_b",
+            )
+    return a.settings
+
+
+def _rows_by_id(origin: Origin, table: Table, name: str) -> dict[Value, int]:
+    (column,) = table.select([name], "/pair_by")
+    values = column.values()
+    ids = [values[row] for row in origin.row_numbers()]
+    if repeated := [key for key, count in Counter(ids).items() if count > 1 and key is not None]:
+        raise InvalidInputError(
+            f"{quoted(column.name)} holds {listing(repeated)} more than once in one group. Name a "
+            "column that tells people apart, and select each occasion with `where`.",
+            "/pair_by",
+        )
+    return {key: row for row, key in enumerate(ids) if key is not None}

@@ -1,0 +1,1 @@
+"""Stored results as figures, as a report, and in other programs' formats."""

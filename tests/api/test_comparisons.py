@@ -1,0 +1,96 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.support.data import item_frame
+from tests.support.problems import assert_problem
+from tests.support.reading import notice
+
+FIRST, SECOND = item_frame(300, 5, seed=1), item_frame(300, 5, seed=2)
+
+
+def ids(a, b):
+    return {"network_a": a.rpartition("/")[2], "network_b": b.rpartition("/")[2]}
+
+
+def compare(api, a, b, **fields):
+    return api.run("/v1/comparisons", **ids(a, b), n_permutations=50, seed=1, **fields)
+
+
+def verdicts(result):
+    return [result[key] for key in ("structure", "global_strength", "edges", "nodes")]
+
+
+def test_differences_keep_their_sign_and_no_p_value_is_zero(api):
+    a, b = api.network(FIRST), api.network(SECOND)
+    result = compare(api, a, b, adjust="holm")
+    weights = [
+        {(e["source"], e["target"]): e["weight"] for e in api.ok("GET", u)["edges"]} for u in (a, b)
+    ]
+    for edge in result["edges"]:
+        own = [known.get((edge["source"], edge["target"]), 0) for known in weights]
+        assert edge["difference"] == pytest.approx(own[0] - own[1])
+        assert 1 / 51 <= edge["p_value"] <= edge["p_adjusted"] <= 1
+    differences = [edge["difference"] for edge in result["edges"]]
+    assert min(differences) < 0 < max(differences)
+    assert result["structure"] == {"statistic": max(map(abs, differences)), "p_value": 1 / 51}
+    strengths = [sum(map(abs, known.values())) for known in weights]
+    assert result["global_strength"]["statistic"] == pytest.approx(abs(np.diff(strengths)[0]))
+    assert "That takes 200" in notice(result, "few-draws")
+
+
+def test_columns_are_matched_by_name(api):
+    a = api.network(FIRST)
+    turned = compare(api, a, api.network(SECOND.iloc[:, ::-1]))
+    assert verdicts(turned) == verdicts(compare(api, a, api.network(SECOND)))
+
+
+def test_a_subset_has_the_values_of_the_full_comparison(api):
+    a, b = api.network(FIRST), api.network(SECOND)
+    full, part = compare(api, a, b), compare(api, a, b, edges=[["item3", "item2"]], nodes=["item4"])
+    assert verdicts(part) == [*verdicts(full)[:2], [full["edges"][4]], [full["nodes"][3]]]
+
+
+def test_people_are_paired_by_id_and_never_by_position(api):
+    before, after = (frame.assign(id=range(300)) for frame in (FIRST, SECOND))
+    both = pd.concat([before.assign(wave=1).drop(index=7), after.assign(wave=2)[::-1]])
+    both["item1"] = both["item1"].mask((both.id == 20) & (both.wave == 2))
+    dataset = api.upload(both.to_csv(index=False))
+    waves = ("/" + api.compute("networks", dataset, where={"wave": wave})["id"] for wave in (1, 2))
+    result = compare(api, *waves, pair_by="id")
+    assert "1 rows of network_a and 1 of network_b" in notice(result, "unpaired-rows-dropped")
+
+    tidy = [api.network(frame.drop(index=[7, 20])) for frame in (before, after)]
+    assert verdicts(result) == verdicts(compare(api, *tidy, pair_by="id"))
+    assert verdicts(result) != verdicts(compare(api, *tidy))
+
+
+def test_a_permutation_without_variance_is_counted(api):
+    a, b = (api.network(frame.assign(rare=[1, 1] + [0] * 298)) for frame in (FIRST, SECOND))
+    assert "'rare'" in notice(compare(api, a, b), "draws-without-variance")
+
+
+def test_rows_in_both_groups_get_a_warning(api):
+    a = api.network(FIRST)
+    result = compare(api, a, a)
+    assert "300 rows" in notice(result, "groups-overlap")
+    assert result["structure"] == {"statistic": 0, "p_value": 1}
+
+
+@pytest.mark.parametrize(
+    ("settings", "fields", "cause", "pointer"),
+    [
+        ({"gamma": 0.5}, {}, "gamma: 0.25 and 0.5", "/network_b"),
+        ({"exclude": ["item2"]}, {}, "'item2'", "/network_b"),
+        ({}, {"pair_by": "person"}, "no column 'person'", "/pair_by"),
+        ({}, {"pair_by": "item1"}, "more than once", "/pair_by"),
+        ({}, {"pair_by": "id"}, "Only 0 values", "/pair_by"),
+        ({}, {"edges": [["item1", "item1"]]}, "two different", "/edges/0"),
+        ({}, {"nodes": ["other"]}, "no node 'other'", "/nodes"),
+    ],
+)
+def test_groups_that_cannot_be_compared_are_refused_at_once(api, settings, fields, cause, pointer):
+    a = api.network(FIRST.assign(id=range(300)))
+    b = api.network(SECOND.assign(id=range(300, 600)), **settings)
+    response = api.post("/v1/comparisons", json=ids(a, b) | fields)
+    assert_problem(response, 422, cause, pointer=pointer)
