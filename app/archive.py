@@ -80,7 +80,9 @@ class Archive:
             return parts
         if value["type"] == "csr":
             layout = (parts["data"], parts["indices"], parts["indptr"])
-            return sparse.csr_array(layout, shape=tuple(parts["shape"]))
+            matrix = sparse.csr_array(layout, shape=tuple(parts["shape"]))
+            matrix.check_format()  # SciPy trusts indices, and an imported file may be damaged
+            return matrix
         return self._types[value["type"]](**parts)
 
 

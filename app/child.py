@@ -1,24 +1,27 @@
 """A warm child process that runs functions. If it crashes or is killed, one call is lost."""
 
-import logging
+import math
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
+import psutil
+
 from app.errors import ComputationError, OutOfMemoryError, SpinetError
+from app.logs import trace_of
 from app.parallel import Progress, no_progress
 
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.05
-
-log = logging.getLogger(__name__)
+_GRACE_SECONDS = 0.4
 
 
 class ChildDiedError(Exception):
@@ -26,16 +29,19 @@ class ChildDiedError(Exception):
 
 
 class AbandonedError(Exception):
-    """The caller stopped waiting, and the child was killed."""
+    """The caller stopped waiting, and the task was ended."""
 
 
 class Child:
     """Use from one thread at a time. The process starts again whenever it is needed."""
 
-    def __init__(self, warm_up: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self, warm_up: Callable[[], None] | None = None, max_bytes: float = math.inf
+    ) -> None:
         self._warm_up = warm_up
+        self._max_bytes = max_bytes
         self._running: tuple[Any, Connection] | None = None
-        self._is_warm = False
+        self.is_warm = False
 
     def start(self) -> None:
         """Make sure that a process exists, without waiting for it to warm up."""
@@ -50,10 +56,11 @@ class Child:
         self._running = process, ours
 
     def wait_until_warm(self, abandon: Callable[[], bool]) -> None:
+        """Giving up leaves the process to warm up for the next caller."""
         self.start()
-        if not self._is_warm:
+        if not self.is_warm:
             self._receive(no_progress, abandon)
-            self._is_warm = True
+            self.is_warm = True
 
     def call(
         self,
@@ -68,7 +75,11 @@ class Child:
             self._running[1].send(task)
         except OSError:
             raise self._died() from None
-        result: Result = self._receive(progress, abandon)
+        try:
+            result: Result = self._receive(progress, abandon)
+        except AbandonedError:
+            self._wind_down()
+            raise
         return result
 
     def stop(self) -> None:
@@ -77,13 +88,16 @@ class Child:
             process.kill()
             process.join()
             pipe.close()
-        self._running, self._is_warm = None, False
+        self._running, self.is_warm = None, False
 
     def _receive(self, progress: Progress, abandon: Callable[[], bool]) -> Any:
         assert self._running
-        pipe = self._running[1]
+        pipe, next_check = self._running[1], time.monotonic() + _POLL_SECONDS
         while not abandon():
             try:
+                if self.is_warm and time.monotonic() > next_check:
+                    self._check_memory()
+                    next_check = time.monotonic() + _POLL_SECONDS
                 if not pipe.poll(_POLL_SECONDS):
                     continue
                 kind, content = pipe.recv()
@@ -94,8 +108,24 @@ class Child:
             if kind == "result":
                 return content
             progress(*content)
-        self.stop()
         raise AbandonedError
+
+    def _wind_down(self) -> None:
+        """A task that is about to end is cheaper to wait for than a new process."""
+        deadline = time.monotonic() + _GRACE_SECONDS
+        try:
+            self._receive(no_progress, lambda: time.monotonic() > deadline)
+        except AbandonedError:
+            self.stop()
+        except (SpinetError, ChildDiedError):
+            pass
+
+    def _check_memory(self) -> None:
+        assert self._running
+        with suppress(psutil.Error):  # a death is noticed at the pipe
+            if psutil.Process(self._running[0].pid).memory_info().rss > self._max_bytes:
+                self.stop()
+                raise OutOfMemoryError(f"The work took over {self._max_bytes:,} bytes of memory.")
 
     def _died(self) -> ChildDiedError:
         assert self._running
@@ -123,24 +153,44 @@ def _serve(pipe: Connection, warm_up: Callable[[], None] | None) -> None:
     try:
         pipe.send(("result", None))
         while True:
-            pipe.send(_outcome(pipe.recv(), lambda *counts: pipe.send(("progress", counts))))
+            pipe.send(_outcome(pipe.recv(), _reporter(pipe)))
     except (EOFError, OSError):
         return
 
 
+def _reporter(pipe: Connection) -> Progress:
+    """Each report wakes the parent, so most are skipped."""
+    due = 0.0
+
+    def report(done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            pipe.send(("progress", (done, total)))
+            due = time.monotonic() + _POLL_SECONDS
+
+    return report
+
+
 def _outcome(task: Callable[[Progress], Any], progress: Progress) -> tuple[str, Any]:
     try:
-        return "result", task(progress)
+        return "result", guarded(task, progress)
     except SpinetError as error:
         return "error", error
+
+
+def guarded(task: Callable[[Progress], Result], progress: Progress) -> Result:
+    """Run a task, and turn any fault into one that can be sent, and shown to the user."""
+    try:
+        return task(progress)
+    except SpinetError:
+        raise
     except MemoryError:
-        return "error", OutOfMemoryError(
-            "The work ran out of memory. Use less data, or more memory."
-        )
+        raise OutOfMemoryError("The work ran out of memory.") from None
     except Exception as error:
-        log.exception("A task failed unexpectedly")
         reason = f"{type(error).__name__}: {error}"[:300]
-        return "error", ComputationError(f"The work failed ({reason}). Please report this.")
+        failure = ComputationError(f"The work failed ({reason}). Please report this.")
+        failure.trace = trace_of(error)
+        raise failure from None
 
 
 def _exit_with_parent() -> None:

@@ -40,6 +40,18 @@ class ConflictError(SpinetError):
     code = "conflict"
 
 
+class UnauthorizedError(SpinetError):
+    code = "unauthorized"
+
+
+class ForbiddenError(SpinetError):
+    code = "forbidden"
+
+
+class QueueFullError(SpinetError):
+    code = "queue-full"
+
+
 class UnavailableError(SpinetError):
     code = "unavailable"
 
@@ -48,10 +60,15 @@ class ComputationError(SpinetError):
     """A job broke down through no fault of its input."""
 
     code = "computation-failed"
+    trace: str | None = None  # from the process in which it happened
 
 
 class OutOfMemoryError(ComputationError):
     code = "out-of-memory"
+
+
+class OutOfTimeError(ComputationError):
+    code = "out-of-time"
 
 
 def pointer_to(*path: object) -> str:

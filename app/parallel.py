@@ -4,7 +4,11 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
+from importlib import import_module
 from typing import TypeAlias, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -20,6 +24,18 @@ def count_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def limit_blas(n_threads: int) -> None:
+    """For the whole process, so that the libraries' threads do not fight with ours."""
+    _thread_pools().limit(limits=n_threads)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding them is slow. SciPy and scikit-learn bring their own, so load those first."""
+    import_module("sklearn.svm")
+    return ThreadpoolController()
 
 
 def map_in_threads(

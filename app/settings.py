@@ -1,11 +1,15 @@
 """Everything that an operator can set, as `SPINET_*` variables. docs/settings.md explains them."""
 
-from pydantic import BaseModel, PositiveFloat, PositiveInt, ValidationError
+import re
+
+from pydantic import BaseModel, Field, PositiveFloat, PositiveInt, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from app.errors import InvalidInputError, TooLargeError, TooMuchWorkError
+from app.errors import InvalidInputError, TooLargeError, TooMuchWorkError, listing
 
 _MIB, _GIB = 1 << 20, 1 << 30
+_NAME_AND_KEY = re.compile(r"[\w.@-]{1,64}:[!-~]+")
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/*\s]+")
 
 
 class Limits(BaseModel):
@@ -22,6 +26,9 @@ class Limits(BaseModel):
     max_training_rows: PositiveInt = 1_000_000
     max_label_cells: PositiveInt = 200_000_000
     max_evaluation_fits: PositiveInt = 2_000
+    max_unfinished_jobs: PositiveInt = 1_000
+    max_job_seconds: PositiveFloat = 86_400
+    max_job_bytes: PositiveInt = 16 * _GIB
     max_draws: PositiveInt = 100_000
     max_draw_cells: PositiveInt = 200_000_000
     max_listed_pairs: PositiveInt = 125_000
@@ -64,10 +71,44 @@ class Settings(Limits, BaseSettings):
     lease_seconds: PositiveFloat = 30
     max_attempts: PositiveInt = 3
     cache_bytes: PositiveInt = 1 * _GIB
+    dask_scheduler: str = ""
+    api_keys: str = Field("", repr=False)
+    allow_no_keys: bool = False
+    allowed_hosts: str = ""
+    cors_origins: str = ""
+
+    @field_validator("api_keys")
+    @classmethod
+    def _names_and_keys(cls, text: str) -> str:
+        entries = split_list(text)
+        if not all(map(_NAME_AND_KEY.fullmatch, entries)) or (text and not entries):
+            raise ValueError(
+                "write name:key,name:key. A name has up to 64 letters, digits or . _ @ -, and a "
+                "key is ASCII without spaces"
+            )
+        if len({entry.partition(":")[2] for entry in entries}) < len(entries):
+            raise ValueError("give each entry a key of its own")
+        return text
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _origins(cls, text: str) -> str:
+        origins = [origin.removesuffix("/") for origin in split_list(text.lower())]
+        if wrong := [origin for origin in origins if not _ORIGIN.fullmatch(origin)]:
+            raise ValueError(f"write each as in https://app.example:8443, unlike {listing(wrong)}")
+        return ",".join(origins)
+
+    def names_by_key(self) -> dict[str, str]:
+        entries = (entry.partition(":") for entry in split_list(self.api_keys))
+        return {key: name for name, _, key in entries}
 
     def limits(self) -> Limits:
         """The part that is safe to hand to other processes."""
         return Limits(**self.model_dump(include=set(Limits.model_fields)))
+
+
+def split_list(text: str) -> list[str]:
+    return [entry.strip() for entry in text.split(",") if entry.strip()]
 
 
 def load_settings() -> Settings:
@@ -75,4 +116,5 @@ def load_settings() -> Settings:
         return Settings()
     except ValidationError as error:
         faults = (f"SPINET_{str(e['loc'][0]).upper()}: {e['msg']}." for e in error.errors())
+        faults = (fault.replace("Value error, ", "") for fault in faults)
         raise InvalidInputError(" ".join(faults)) from None

@@ -4,10 +4,14 @@ WORKDIR /src
 COPY pyproject.toml constraints.txt README.md ./
 COPY alembic alembic
 COPY app app
+COPY examples examples
 COPY docker/install.sh ./
 RUN sh install.sh /opt/spinet
 
 FROM python:3.11-slim
+# For names in any script, in PNG figures.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-noto-core fonts-noto-cjk \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --create-home --uid 10001 spinet && install -d -o spinet /data
 COPY --from=build /opt/spinet /opt/spinet
 ENV PATH=/opt/spinet/bin:$PATH PYTHONUNBUFFERED=1

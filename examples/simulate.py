@@ -10,6 +10,7 @@ from app.ising.inference import sample
 from app.ising.model import IsingModel
 
 SYMPTOMS = ["sad", "no_interest", "guilt", "tired", "insomnia", "focus", "worry", "tense", "panic"]
+SCALE = SYMPTOMS.index("insomnia")
 EDGES = {
     ("sad", "no_interest"): 1.8,
     ("sad", "guilt"): 1.4,
@@ -30,13 +31,25 @@ WORDS = {
 FILLERS = ["song", "great", "long", "new", "catchy", "slow", "track", "nice"]
 
 
-def symptoms() -> list[list[object]]:
+def simulate(edges: dict[tuple[str, str], float], n: int, seed: int) -> list[list[int]]:
     weights = np.zeros((len(SYMPTOMS), len(SYMPTOMS)))
-    for (a, b), weight in EDGES.items():
+    for (a, b), weight in edges.items():
         weights[SYMPTOMS.index(a), SYMPTOMS.index(b)] = weight
     weights += weights.T
     model = IsingModel(weights, -weights.sum(axis=1) / 2 - 0.2)
-    return list(sample(model, 1000, seed=1).value.tolist())
+    return list(sample(model, n, seed).value.tolist())
+
+
+def survey() -> Iterable[Sequence[object]]:
+    """Two groups, as a questionnaire exports them: with IDs, words, a scale and gaps."""
+    rng = np.random.default_rng(2)
+    patients = EDGES | {("worry", "panic"): 1.9, ("sad", "tense"): -1.0}
+    groups = [("control", row) for row in simulate(EDGES, 600, seed=2)]
+    groups += [("patient", row) for row in simulate(patients, 600, seed=3)]
+    for number, (group, row) in enumerate(groups, start=1):
+        answers: list[object] = ["" if rng.random() < 0.002 else ("no", "yes")[x] for x in row]
+        answers[SCALE] = 2 * row[SCALE] + rng.integers(2)
+        yield [number, group, *answers]
 
 
 def songs() -> Iterable[list[object]]:
@@ -49,11 +62,13 @@ def songs() -> Iterable[list[object]]:
         yield [tempo, " ".join(rng.permutation(words)), "|".join(tags)]
 
 
-def write(name: str, header: Sequence[str], rows: Iterable[list[object]]) -> None:
+def write(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     with Path(__file__).with_name(name).open("w", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
 
 
 if __name__ == "__main__":
-    write("symptoms.csv", SYMPTOMS, symptoms())
+    write("symptoms.csv", SYMPTOMS, simulate(EDGES, 1000, seed=1))
+    items = [*SYMPTOMS[:SCALE], "sleep_trouble", *SYMPTOMS[SCALE + 1 :]]
+    write("survey.csv", ["id", "group", *items], survey())
     write("songs.csv", ["tempo", "review", "tags"], songs())

@@ -25,6 +25,7 @@ BACKENDS = ["sqlite", "postgres"]
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="A test that skips fails.")
+    parser.addoption("--fault-jobs", type=int, default=30, help="The length of the fault run.")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -16,7 +16,7 @@ def upgrade() -> None:
         sa.Column("summary", sa.JSON, nullable=False),
         sa.Column("view", sa.JSON, nullable=False),
     )
-    op.create_index("ix_objects_kind", "objects", ["kind", "position"])
+    op.create_index("ix_objects_owner", "objects", ["owner", "kind", "position"])
     op.create_table(
         "chunks",
         sa.Column("object_id", ID),
@@ -28,6 +28,8 @@ def upgrade() -> None:
     _create_listed(
         "jobs",
         sa.Column("parameters", sa.JSON, nullable=False),
+        sa.Column("key_digest", sa.String(64), unique=True),
+        sa.Column("request_digest", sa.String(64)),
         sa.Column("state", sa.String(16), nullable=False),
         sa.Column("attempts", sa.Integer, nullable=False),
         sa.Column("handed_back", sa.Integer, nullable=False),
@@ -40,6 +42,7 @@ def upgrade() -> None:
         sa.Column("finished_at", sa.Double),
     )
     op.create_index("ix_jobs_state", "jobs", ["state", "position"])
+    op.create_index("ix_jobs_owner", "jobs", ["owner", "position"])
     for name, holders in (("object_needs", "objects"), ("job_needs", "jobs")):
         op.create_table(
             name,
@@ -57,6 +60,7 @@ def _create_listed(name: str, *columns: sa.schema.SchemaItem) -> None:
         name,
         sa.Column("position", SERIAL, primary_key=True),
         sa.Column("id", ID, nullable=False, unique=True),
+        sa.Column("owner", sa.String(64), nullable=False),
         sa.Column("kind", sa.String(64), nullable=False),
         sa.Column("created_at", sa.Double, nullable=False),
         *columns,

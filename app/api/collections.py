@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from app.api.problems import declared
-from app.api.routing import Paging, PagingByNetwork, TheService
+from app.api.routing import Paging, PagingByNetwork, TheWorkspace
 from app.kinds.base import ObjectType
 from app.service.catalogue import Page
 
@@ -15,11 +15,11 @@ def add_collection_routes(
 ) -> None:
     page_of: Any = Page
 
-    def list_all(service: TheService, paging: Paging) -> Any:
-        return service.catalogue.page(kind, paging.limit, paging.cursor)
+    def list_all(workspace: TheWorkspace, paging: Paging) -> Any:
+        return workspace.catalogue.page(kind, paging.limit, paging.cursor)
 
-    def list_by_network(service: TheService, paging: PagingByNetwork) -> Any:
-        return service.catalogue.page(kind, paging.limit, paging.cursor, paging.network_id)
+    def list_by_network(workspace: TheWorkspace, paging: PagingByNetwork) -> Any:
+        return workspace.catalogue.page(kind, paging.limit, paging.cursor, paging.network_id)
 
     router.add_api_route(
         "",
@@ -29,11 +29,11 @@ def add_collection_routes(
     )
 
     @router.delete("/{id}", name=f"delete_{kind.name}", status_code=204, responses=declared(409))
-    def delete(service: TheService, id: str) -> None:
-        service.catalogue.delete(kind, id)
+    def delete(workspace: TheWorkspace, id: str) -> None:
+        workspace.catalogue.delete(kind, id)
 
     if with_get:
 
         @router.get("/{id}", name=f"get_{kind.name}", response_model=kind.view)
-        def get(service: TheService, id: str) -> Any:
-            return service.catalogue.get(kind, id)
+        def get(workspace: TheWorkspace, id: str) -> Any:
+            return workspace.catalogue.get(kind, id)

@@ -1,10 +1,14 @@
 """Builds the application."""
 
 from fastapi import FastAPI
-from fastapi.responses import RedirectResponse
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
 from app import __version__
+from app.api.access import KEYLESS_OWNER, Access
+from app.api.lookups import JobLookups
+from app.api.metrics import Metrics
+from app.api.middleware import Guard, Observer
 from app.api.problems import install_handlers
 from app.api.routes import (
     analyses,
@@ -15,11 +19,24 @@ from app.api.routes import (
     health,
     jobs,
     networks,
+    open_inference,
+    page,
+    transfer,
 )
 from app.service.service import Service
 
+_READABLE_HEADERS = (
+    "Content-Disposition",
+    "Location",
+    "Preference-Applied",
+    "Retry-After",
+    "Spinet-Notices",
+    "Spinet-Seed",
+    "X-Request-Id",
+)
 
-def create_app(service: Service) -> FastAPI:
+
+def create_app(service: Service, access: Access) -> FastAPI:
     app: FastAPI = FastAPIOffline(
         title="Spinet",
         version=__version__,
@@ -28,11 +45,42 @@ def create_app(service: Service) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},  # it would call a public service
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = service
+    owners = {*service.settings.names_by_key().values()} or {KEYLESS_OWNER}
+    app.state.service, app.state.metrics = service, Metrics(service)
+    app.state.workspaces = {owner: service.workspace(owner) for owner in owners}
+    app.state.lookups = {name: JobLookups(own.jobs) for name, own in app.state.workspaces.items()}
+
     install_handlers(app)
-    for module in (datasets, jobs, networks, figures, classifiers, evaluations, health):
+    # Routes are tried in order, so the busiest come first.
+    for module in (health, jobs, classifiers, networks, datasets, evaluations, figures):
         app.include_router(module.router)
-    for router in analyses.routers:
+    for router in (*analyses.routers, *transfer.routers, open_inference.router, page.router):
         app.include_router(router)
-    app.add_api_route("/", lambda: RedirectResponse("docs"), include_in_schema=False)
+    _describe_keys(app, access)
+
+    # The last one added is the outermost.
+    app.add_middleware(Guard, access=access)
+    if access.origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=access.origins,
+            allow_methods=("GET", "POST", "DELETE"),
+            allow_headers=("*",),
+            expose_headers=_READABLE_HEADERS,
+        )
+    app.add_middleware(Observer, metrics=app.state.metrics)
     return app
+
+
+def _describe_keys(app: FastAPI, access: Access) -> None:
+    """`Guard` checks them, where FastAPI does not see it."""
+    plain = app.openapi
+
+    def with_keys() -> dict[str, object]:
+        document = plain()
+        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        document["security"] = [{"key": []}]
+        return document
+
+    if access.needs_key:
+        app.openapi = with_keys  # type: ignore[method-assign]

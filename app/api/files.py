@@ -13,6 +13,8 @@ MEDIA_TYPES = {
     "html": "text/html",
     "graphml": "application/graphml+xml",
     "csv": "text/csv",
+    "spinet": "application/octet-stream",
+    "events": "text/event-stream",
 }
 
 # These files hold users' text. It is escaped, and were it not, it still could not run.

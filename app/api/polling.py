@@ -1,18 +1,20 @@
-"""A job as an answer, and `Prefer: wait` (RFC 7240)."""
+"""A job as an answer: at once, after `Prefer: wait` (RFC 7240), or as events."""
 
 import asyncio
 import re
 import time
+from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import Depends, Header, Response
+from fastapi import Depends, Header, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
+from app.api.lookups import JobLookups
 from app.api.problems import Problem, declared, problem
-from app.api.routing import TheService
-from app.errors import UnavailableError
+from app.api.routing import workspace_of
+from app.errors import NotFoundError, UnavailableError
 from app.kinds.base import JobKind, Parameters, example
 from app.kinds.registry import OBJECT_TYPES
 from app.service.jobs import JobStatus, State
@@ -20,7 +22,17 @@ from app.service.jobs import JobStatus, State
 LONGEST_WAIT = 600
 _WAIT = re.compile(r'(?:^|[,;])\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORECASE)
 
-SUBMISSION: dict[str, Any] = {"status_code": 202, "responses": declared(413, 415)}
+_EVENT_SECONDS = 0.1
+_QUIET_SECONDS = 15  # after which a snapshot is sent again, so that proxies keep the line open
+
+_PREFER = {
+    "name": "Prefer",
+    "in": "header",
+    "schema": {"type": "string"},
+    "description": "`wait=N` holds the answer until the job ends, up to N seconds.",
+}
+WAITING: dict[str, Any] = {"openapi_extra": {"parameters": [_PREFER]}}
+SUBMISSION: dict[str, Any] = WAITING | {"status_code": 202, "responses": declared(413, 415, 429)}
 
 
 class Progress(BaseModel):
@@ -73,44 +85,65 @@ class Job(BaseModel):
 
 
 class _JobAnswers:
-    def __init__(self, service: TheService, response: Response, wait: float) -> None:
-        self._jobs, self._response, self._wait = service.jobs, response, wait
+    def __init__(self, request: Request, response: Response, key: str | None) -> None:
+        self._request, self._response, self._key = request, response, key
 
-    async def submit(self, kind: JobKind[Parameters], request: Parameters) -> Job:
-        status = await run_in_threadpool(self._jobs.submit, kind, request)
+    async def submit(self, kind: JobKind[Parameters], body: Parameters) -> Job:
+        jobs = workspace_of(self._request).jobs
+        status = await run_in_threadpool(jobs.submit, kind, body, self._key)
         self._response.headers["Location"] = f"/v1/jobs/{status.id}"
-        return await self._once_ended(status)
-
-    async def get(self, job_id: str) -> Job:
-        return await self._once_ended(await run_in_threadpool(self._jobs.get, job_id))
-
-    async def _once_ended(self, status: JobStatus) -> Job:
-        started = time.monotonic()
-        while not status.has_ended and (waited := time.monotonic() - started) < self._wait:
-            # Looks thin out as the wait grows, and add at most a tenth to it.
-            await asyncio.sleep(min(max(0.01, waited / 10), 0.5, self._wait - waited))
-            try:
-                status = await run_in_threadpool(self._jobs.get, status.id)
-            except UnavailableError:
-                break  # the job is accepted, so the client must get its id
-        if not status.has_ended:
-            self._response.headers["Retry-After"] = "1"
-        return Job.of(status)
+        return await once_ended(self._request, self._response, status)
 
 
 async def _job_answers(
-    service: TheService,
+    request: Request,
     response: Response,
-    prefer: Annotated[
-        str | None,
-        Header(description="`wait=N` holds the answer until the job ends, up to N seconds."),
+    idempotency_key: Annotated[
+        str | None, Header(min_length=1, description="A repeat of it returns the first job.")
     ] = None,
 ) -> _JobAnswers:
-    asked = _WAIT.search(prefer or "")
-    wait = min(float(asked[1]), LONGEST_WAIT) if asked else 0
-    if asked:
-        response.headers["Preference-Applied"] = f"wait={wait:g}"
-    return _JobAnswers(service, response, wait)
+    return _JobAnswers(request, response, idempotency_key)
 
 
 JobAnswers = Annotated[_JobAnswers, Depends(_job_answers)]
+
+
+async def look_up(request: Request, job_id: str) -> JobStatus:
+    lookups: JobLookups = request.app.state.lookups[request.scope["owner"]]
+    return await lookups.get(job_id)
+
+
+async def once_ended(request: Request, response: Response, status: JobStatus) -> Job:
+    """The job as it is when it ends, or when the wait that the client prefers is over."""
+    request.scope["job_id"] = status.id  # for the log
+    if asked := _WAIT.search(request.headers.get("prefer", "")):
+        wait, started = min(float(asked[1]), LONGEST_WAIT), time.monotonic()
+        response.headers["Preference-Applied"] = f"wait={wait:g}"
+        while not status.has_ended and (waited := time.monotonic() - started) < wait:
+            # Looks thin out as the wait grows, and add at most a tenth to it.
+            await asyncio.sleep(min(max(0.004, waited / 10), 0.5, wait - waited))
+            try:
+                status = await look_up(request, status.id)
+            except (UnavailableError, NotFoundError):
+                break  # the job was accepted, so the client must get its id
+    if not status.has_ended:
+        response.headers["Retry-After"] = "1"
+    return Job.of(status)
+
+
+async def snapshots(request: Request, status: JobStatus) -> AsyncIterator[str]:
+    """Server-sent events: the job now and after each change, until it ends."""
+    sent, sent_at = None, time.monotonic()
+    while True:
+        if status != sent or time.monotonic() - sent_at > _QUIET_SECONDS:
+            yield f"data: {Job.of(status).model_dump_json()}\n\n"
+            sent, sent_at = status, time.monotonic()
+        if status.has_ended:
+            return
+        await asyncio.sleep(_EVENT_SECONDS)
+        try:
+            status = await look_up(request, status.id)
+        except UnavailableError:
+            continue
+        except NotFoundError:
+            return

@@ -1,6 +1,7 @@
 """Errors as RFC 9457 problems. This is the only place that gives an error its HTTP status."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from app import errors
+from app import errors, logs
 from app.errors import SpinetError
 from app.kinds.base import example
 from app.kinds.validation import explain
@@ -25,8 +26,19 @@ _STATUSES = {
     errors.TooLargeError.code: 413,
     errors.NotFoundError.code: 404,
     errors.ConflictError.code: 409,
+    errors.UnauthorizedError.code: 401,
+    errors.ForbiddenError.code: 403,
+    errors.QueueFullError.code: 429,
+    errors.OutOfTimeError.code: 422,
     errors.UnavailableError.code: 503,
 }
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "5"},
+    503: {"Retry-After": "1"},
+}
+
+log = logging.getLogger(__name__)
 
 
 class FieldError(BaseModel):
@@ -71,13 +83,19 @@ def declared(*statuses: int) -> dict[int | str, dict[str, Any]]:
     }
 
 
+def response_to(error: Exception, path: str) -> Response:
+    if not isinstance(error, SpinetError):
+        return _respond(problem("internal-error", "The server failed. Its log says why."), path)
+    if isinstance(error, errors.ComputationError):
+        log.error("The work failed", extra=logs.fields(trace=error.trace))
+    found = problem(error.code, _printable(str(error)), error.pointer and _printable(error.pointer))
+    return _respond(found, path, _HEADERS.get(found.status))
+
+
 def install_handlers(app: FastAPI) -> None:
     @app.exception_handler(SpinetError)
     async def domain(request: Request, error: SpinetError) -> Response:
-        found = problem(
-            error.code, _printable(str(error)), error.pointer and _printable(error.pointer)
-        )
-        return _respond(found, {"Retry-After": "1"} if found.status == 503 else None)
+        return response_to(error, request.scope["path"])
 
     @app.exception_handler(RequestValidationError)
     async def validation(request: Request, error: RequestValidationError) -> Response:
@@ -85,7 +103,7 @@ def install_handlers(app: FastAPI) -> None:
         found = problem(
             errors.InvalidInputError.code, " ".join(field.detail for field in fields[:5])
         )
-        return _respond(found.model_copy(update={"errors": fields}))
+        return _respond(found.model_copy(update={"errors": fields}), request.scope["path"])
 
     @app.exception_handler(HTTPException)
     async def protocol(request: Request, error: HTTPException) -> Response:
@@ -93,15 +111,16 @@ def install_handlers(app: FastAPI) -> None:
         if detail == phrase:
             detail = f"{phrase}: {request.method} {request.url.path}. /docs lists the routes."
         code = phrase.lower().replace(" ", "-")
-        return _respond(problem(code, detail, status=error.status_code), error.headers)
+        return _respond(
+            problem(code, detail, status=error.status_code), request.scope["path"], error.headers
+        )
 
     @app.exception_handler(ClientDisconnect)
     async def disconnect(request: Request, error: ClientDisconnect) -> Response:
-        return _respond(problem("bad-request", "The upload broke off. Send it again.", status=400))
-
-    @app.exception_handler(Exception)
-    async def fault(request: Request, error: Exception) -> Response:
-        return _respond(problem("internal-error", "The server failed. Its log says why."))
+        return _respond(
+            problem("bad-request", "The upload broke off. Send it again.", status=400),
+            request.scope["path"],
+        )
 
 
 def _field_errors(found: Sequence[Any], body: Any) -> list[FieldError]:
@@ -117,6 +136,8 @@ def _printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _respond(found: Problem, headers: Mapping[str, str] | None = None) -> Response:
-    body = json.dumps(found.model_dump(exclude_defaults=True), ensure_ascii=False)
-    return Response(body, found.status, headers, MEDIA_TYPE)
+def _respond(found: Problem, path: str, headers: Mapping[str, str] | None = None) -> Response:
+    body = found.model_dump(exclude_defaults=True)
+    if path.startswith("/v2"):
+        body["error"] = found.detail  # where Open Inference clients look
+    return Response(json.dumps(body, ensure_ascii=False), found.status, headers, MEDIA_TYPE)

@@ -1,9 +1,11 @@
 """Receive an upload onto disk, whether it comes as a form, as a raw file or as JSON."""
 
 import shutil
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import cast
 
 from fastapi import Request
@@ -12,13 +14,25 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from app.api.routing import bounded_stream, media_type
-from app.errors import InvalidInputError, listing, pointer_to
+from app.errors import InvalidInputError, UnavailableError, listing, pointer_to
 from app.readers import ReadOptions
 from app.service.parsing import Upload
 from app.settings import Limits
 
 _FORM_FIELDS = ("file", "name", "labels_file")
 _HOW = "as in `curl -F file=@data.csv`"
+
+
+@contextmanager
+def scratch_file() -> Iterator[Path]:
+    try:
+        with TemporaryDirectory(prefix="spinet-") as folder:
+            yield Path(folder, "upload")
+    except OSError as error:
+        raise UnavailableError(
+            f"The server cannot keep the upload on its disk ({error.strerror}). Try again, and "
+            "tell the operator if it lasts."
+        ) from error
 
 
 async def receive_upload(

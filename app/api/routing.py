@@ -1,4 +1,4 @@
-"""What every `/v1` route shares: strict, bounded input, and the service."""
+"""What every route of the API shares: strict, bounded input, and its owner's workspace."""
 
 from collections.abc import AsyncIterator, Callable, Coroutine
 from typing import Annotated, Any
@@ -11,18 +11,22 @@ from pydantic import BaseModel, Field
 from app.api.problems import declared
 from app.errors import InvalidInputError, listing, pointer_to
 from app.readers.strict_json import check_json_size, parse_json
-from app.service.service import Service
+from app.service.service import Workspace
 from app.settings import Limits
 
 _SMALL_BYTES = 1 << 16  # parsed on the event loop, which is quicker than a hop to a thread
 
 
-async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
+def workspace_of(request: Request) -> Workspace:
+    workspace: Workspace = request.app.state.workspaces[request.scope["owner"]]
+    return workspace
 
 
-TheService = Annotated[Service, Depends(_service)]
+async def _workspace(request: Request) -> Workspace:
+    return workspace_of(request)
+
+
+TheWorkspace = Annotated[Workspace, Depends(_workspace)]
 
 
 class _Paging(BaseModel):
@@ -38,12 +42,12 @@ Paging = Annotated[_Paging, Query()]
 PagingByNetwork = Annotated[_PagingByNetwork, Query()]
 
 
-def new_router(collection: str) -> APIRouter:
+def new_router(collection: str, prefix: str | None = None) -> APIRouter:
     return APIRouter(
-        prefix=f"/v1/{collection}",
+        prefix=prefix or f"/v1/{collection}",
         tags=[collection],
         route_class=_StrictRoute,
-        responses=declared(404, 422, 503),
+        responses=declared(401, 403, 404, 422, 503),
     )
 
 
@@ -98,7 +102,7 @@ class _StrictRoute(APIRoute):
 
 
 async def _with_json(request: Request) -> Request:
-    limits = (await _service(request)).limits
+    limits = workspace_of(request).limits
     strict = _ParsedRequest(request.scope, request.receive)
     strict.raw = b"".join(
         [part async for part in bounded_stream(request, limits, "max_request_bytes")]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from app import logs
 from app.parallel import count_cores
 
 if TYPE_CHECKING:
@@ -26,11 +27,22 @@ def serve(
     """Run the API, with a worker of its own."""
     import uvicorn
 
+    from app.api.access import Access
     from app.api.factory import create_app
+    from app.settings import load_settings
 
+    access = Access(load_settings(), host)
     with _running(workers) as service:
-        service.parsers.warm_up()
-        uvicorn.run(create_app(service), host=host, port=port, timeout_graceful_shutdown=3)
+        service.warm_up()
+        uvicorn.run(
+            create_app(service, access),
+            host=host,
+            port=port,
+            timeout_graceful_shutdown=3,
+            log_config=None,
+            access_log=False,  # it would log each query
+            ws="none",
+        )
 
 
 def worker(workers: Annotated[int | None, typer.Option(min=1, help=_HELP)] = None) -> None:
@@ -58,12 +70,13 @@ def _running(n_processes: int | None) -> Iterator["Service"]:
     from app.settings import load_settings
     from app.worker.worker import Worker
 
-    logging.basicConfig(format="%(levelname)-9s %(message)s")
-    logging.getLogger("app").setLevel(logging.INFO)
+    logs.configure()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with (
         suppress(KeyboardInterrupt),
         closing(Service(load_settings())) as service,
-        Worker(service.queue, count_cores() if n_processes is None else n_processes),
+        Worker(
+            service.queue, service.settings, count_cores() if n_processes is None else n_processes
+        ),
     ):
         yield service

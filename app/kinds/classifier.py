@@ -37,6 +37,8 @@ def classifier_product(data: TrainingSet, settings: MethodSettings, crew: Crew) 
         "dataset_id": data.dataset_id,
         "n_rows": len(data.labels),
         "labels": names,
+        "label_columns": data.label_source.columns,
+        "tag_separator": data.label_source.separator,
         "features": preparation.names,
         "settings": fit.settings,
         "members": members,

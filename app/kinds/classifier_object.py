@@ -41,10 +41,14 @@ class Classifier(ClassifierSummary):
         n_rows=400,
         labels=["rock", "dance"],
         settings={"preset": "auto", "k": 2, "n_models": 1, "seed": 1},
+        label_columns=["tags"],
+        tag_separator="|",
         features=["tempo", "review"],
         members=[{"labels": ["rock", "dance"], "coefficient": 0.93}],
     )
 
+    label_columns: list[str] = Field(description="Where the labels were in the dataset.")
+    tag_separator: str | None = Field(description="If they were one column of tags.")
     features: list[str]
     members: list[Member] = Field(description="Empty for the methods that are no ensembles.")
 

@@ -27,6 +27,10 @@ class NetworkImport(Request):
 
 
 def import_network(request: NetworkImport, limits: Limits) -> Product:
+    return network_product(checked_model(request, limits), {"settings": {"method": "import"}}, [])
+
+
+def checked_model(request: NetworkImport, limits: Limits) -> NamedModel:
     names, p = [tidy(name) for name in request.nodes], len(request.nodes)
     limits.check_work("max_nodes", p, "The network has {} nodes", "Send a part of it")
     if unfit := [name for name, count in Counter(names).items() if count > 1 or not name]:
@@ -50,4 +54,4 @@ def import_network(request: NetworkImport, limits: Limits) -> Product:
             pointer_to("weights", j, k),
         )
     model = IsingModel((weights + weights.T) / 2, np.array(request.thresholds))
-    return network_product(NamedModel(names, model), {"settings": {"method": "import"}}, [])
+    return NamedModel(names, model)

@@ -114,9 +114,9 @@ class NamedModel:
         return [known[name] for name in names]
 
 
-_ARCHIVE = Archive(NamedModel, IsingModel, Origin, BinaryRows, FitSettings)
+ARCHIVE = Archive(NamedModel, IsingModel, Origin, BinaryRows, FitSettings)
 
-NETWORK = ObjectType("network", "networks", Network, NetworkSummary, _ARCHIVE.load)
+NETWORK = ObjectType("network", "networks", Network, NetworkSummary, ARCHIVE.load)
 
 
 def network_product(
@@ -139,7 +139,7 @@ def network_product(
     graph = graph | {"n_nodes": len(nodes), "n_edges": len(edges)}
     fields = {"graph": graph, "nodes": nodes, "edges": edges, "notices": notices}
     needs = [network.origin.dataset_id] if network.origin else []
-    return NETWORK.product(fields, _ARCHIVE.dump(network), needs)
+    return NETWORK.product(fields, ARCHIVE.dump(network), needs)
 
 
 def in_plus_minus_coding(network: Network) -> Network:

@@ -21,7 +21,7 @@ from app.kinds.classifier import CLASSIFIER_JOB
 from app.kinds.dataset import DATASET
 from app.kinds.evaluation import EVALUATION_JOB
 from app.kinds.network import NETWORK_JOB
-from app.parallel import Crew
+from app.parallel import Crew, limit_blas
 from app.settings import Limits
 
 JOB_KINDS: dict[str, JobKind[Any]] = {
@@ -51,6 +51,7 @@ class JobTask:
     limits: Limits
 
     def __call__(self, crew: Crew) -> Product | Spread[Any]:
+        crew.progress(0, 1)  # which starts the clock of its time limit
         kind = JOB_KINDS[self.kind]
         parameters = kind.parameters.model_validate(self.parameters)
         _, inputs = kind.gather(
@@ -61,6 +62,7 @@ class JobTask:
 
 def warm_up() -> None:
     """Load the compiled kernels, or compile them, so that no job has to."""
+    limit_blas(1)
     rng = np.random.default_rng(0)
     rows = BinaryRows.of(rng.random((20, 3)) < 0.5)
     model = estimate(rows, "abc", FitSettings(method="refit")).model

@@ -1,24 +1,21 @@
 """Store, fetch, list and delete objects of any type."""
 
-import threading
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
-from cachetools import LRUCache
 from pydantic import BaseModel
 
 from app.errors import ConflictError, NotFoundError, listing, quoted
 from app.kinds.base import ObjectType, Product, Stored, View, example
 from app.kinds.registry import OBJECT_TYPES
+from app.service.cache import ModelCache
 from app.store import objects
 from app.store.database import Database
+from app.store.objects import Shelf
 from app.store.schema import Row, new_id
 
 Item = TypeVar("Item")
-
-_GROWTH = 3  # about how much larger than its archive a loaded object gets
 
 
 class Page(BaseModel, Generic[Item]):
@@ -29,55 +26,70 @@ class Page(BaseModel, Generic[Item]):
 
 
 class Catalogue:
-    def __init__(self, database: Database, cache_bytes: int) -> None:
+    """One owner's objects."""
+
+    def __init__(self, database: Database, cache: ModelCache, owner: str) -> None:
         self._database = database
-        self._loaded: LRUCache[str, tuple[Any, int]] = LRUCache(cache_bytes, lambda entry: entry[1])
-        self._lock = threading.Lock()
+        self._cache = cache
+        self._owner = owner
 
     def add(self, product: Product) -> Stored:
         object_id = new_id()
         with self._database.transaction() as connection:
-            insert_product(connection, object_id, product)
-            row = objects.get(connection, product.kind, object_id)
+            insert_product(connection, self._owner, object_id, product)
+            row = objects.get(connection, self._shelf(product.kind), object_id)
         assert row
         return _validated(OBJECT_TYPES[product.kind].view, row)
 
     def get(self, kind: ObjectType[View], object_id: str) -> View:
         with self._database.transaction() as connection:
-            row = objects.get(connection, kind.name, object_id)
+            row = objects.get(connection, self._shelf(kind.name), object_id)
         if row is None:
             raise _not_found(kind, object_id)
         return _validated(kind.view, row)
 
     def load(self, kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> Any:
         """The table or model itself. `pointer` is the request's field that named it, if one did."""
+        shelf = self._shelf(kind.name)
         with self._database.transaction() as connection:
-            # Asked every time, since another server may have deleted it.
-            if not objects.exists(connection, kind.name, object_id):
+            # Another server may have deleted it.
+            if not objects.exists(connection, shelf, object_id):
+                self._cache.forget((shelf, object_id))
                 raise _not_found(kind, object_id, pointer)
-            with self._lock:
-                if entry := self._loaded.get(object_id):
-                    return entry[0]
+            if (value := self._cache.confirm((shelf, object_id))) is not None:
+                return value
             payload = objects.payload(connection, object_id)
         if not payload:
             raise _not_found(kind, object_id, pointer)
         value = kind.load(payload)
-        with self._lock, suppress(ValueError):  # too large for the cache
-            self._loaded[object_id] = value, _GROWTH * len(payload)
+        self._cache.keep((shelf, object_id), value, len(payload))
         return value
+
+    def at_hand(self, kind: ObjectType[Any], object_id: str) -> Any:
+        """What `load` gave within the last second, or else None. This never waits."""
+        return self._cache.fresh((self._shelf(kind.name), object_id))
+
+    def payload(self, kind: ObjectType[Any], object_id: str) -> bytes:
+        with self._database.transaction() as connection:
+            exists = objects.exists(connection, self._shelf(kind.name), object_id)
+            if not exists or not (payload := objects.payload(connection, object_id)):
+                raise _not_found(kind, object_id)
+        return payload
 
     def page(
         self, kind: ObjectType[Any], limit: int, cursor: str | None, network_id: str | None = None
     ) -> Page[Any]:
         about = {} if network_id is None else dict.fromkeys(kind.network_fields, network_id)
         with self._database.transaction() as connection:
-            rows, next_cursor = objects.list_page(connection, kind.name, limit, cursor, about)
+            rows, next_cursor = objects.list_page(
+                connection, self._shelf(kind.name), limit, cursor, about
+            )
         return Page(items=[_validated(kind.summary, row) for row in rows], next_cursor=next_cursor)
 
     def delete(self, kind: ObjectType[Any], object_id: str) -> None:
         try:
             with self._database.transaction() as connection:
-                if not objects.delete(connection, kind.name, object_id):
+                if not objects.delete(connection, self._shelf(kind.name), object_id):
                     raise _not_found(kind, object_id)
         except sa.exc.IntegrityError:
             with self._database.transaction() as connection:
@@ -85,18 +97,20 @@ class Catalogue:
             raise ConflictError(
                 f"This {kind.noun} is needed by {listing(holders)}. Delete or cancel those first."
             ) from None
-        with self._lock:
-            self._loaded.pop(object_id, None)
+        self._cache.forget((self._shelf(kind.name), object_id))
+
+    def _shelf(self, kind: str) -> Shelf:
+        return Shelf(self._owner, kind)
 
 
-def insert_product(connection: sa.Connection, object_id: str, product: Product) -> None:
+def insert_product(connection: sa.Connection, owner: str, object_id: str, product: Product) -> None:
     ids = {field: new_id() for field in product.companions}
     for field, companion in product.companions.items():
-        insert_product(connection, ids[field], companion)
+        insert_product(connection, owner, ids[field], companion)
     objects.insert(
         connection,
         object_id,
-        product.kind,
+        Shelf(owner, product.kind),
         product.view | ids,
         product.summary | ids,
         product.payload,

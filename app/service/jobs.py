@@ -1,19 +1,22 @@
 """Jobs as a client sees them: submit, follow, cancel."""
 
-import threading
+import hashlib
+import json
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
 import sqlalchemy as sa
 
-from app.errors import ConflictError, NotFoundError, quoted
+from app.errors import ConflictError, InvalidInputError, NotFoundError, QueueFullError, quoted
 from app.kinds.base import Context, JobKind, Parameters
 from app.kinds.registry import OBJECT_TYPES
 from app.service.catalogue import Catalogue, Page
 from app.settings import Limits
 from app.store import jobs
 from app.store.database import Database
+from app.store.jobs import Idempotency
 from app.store.schema import Row
 
 State = Literal["queued", "running", "succeeded", "failed", "canceled"]
@@ -46,20 +49,32 @@ class JobStatus:
 
 
 class Jobs:
+    """One owner's jobs."""
+
     def __init__(
         self,
         database: Database,
         catalogue: Catalogue,
         limits: Limits,
-        arrivals: threading.Semaphore,
+        owner: str,
+        wake_worker: Callable[[], None],
     ) -> None:
         self._database = database
         self._catalogue = catalogue
         self._limits = limits
-        self._arrivals = arrivals
+        self._owner = owner
+        self._wake_worker = wake_worker
 
-    def submit(self, kind: JobKind[Parameters], request: Parameters) -> JobStatus:
+    def submit(
+        self, kind: JobKind[Parameters], request: Parameters, key: str | None = None
+    ) -> JobStatus:
         """Check the request against its data, and return only once the job is committed."""
+        idempotency = None
+        if key is not None:
+            body = request.model_dump(mode="json", exclude_defaults=True)
+            idempotency = Idempotency(_digest(self._owner, key), _digest(kind.name, body))
+        if first := self._first_with(idempotency):
+            return first
         needs, inputs = kind.gather(
             request,
             lambda need: self._catalogue.load(OBJECT_TYPES[need.kind], need.id, f"/{need.field}"),
@@ -67,39 +82,73 @@ class Jobs:
         parameters = kind.check(request, Context(self._limits, inputs)).model_dump(mode="json")
         try:
             with self._database.transaction() as connection:
-                row = jobs.insert(connection, kind.name, parameters, [need.id for need in needs])
+                ids = [need.id for need in needs]
+                row = jobs.insert(connection, self._owner, kind.name, parameters, ids, idempotency)
+                self._check_room(connection)
         except sa.exc.IntegrityError:
-            raise NotFoundError(
-                "What this job needs was deleted just now. Send it again."
-            ) from None
-        self._arrivals.release()
+            if first := self._first_with(idempotency):  # it won a race with this request
+                return first
+            message = "What this job needs was deleted just now. Send it again."
+            raise NotFoundError(message) from None
+        self._wake_worker()
         return _status(row)
 
-    def get(self, job_id: str) -> JobStatus:
+    def find(self, job_ids: Collection[str]) -> dict[str, JobStatus]:
         with self._database.transaction() as connection:
-            row = jobs.get(connection, job_id)
-        if row is None:
-            raise NotFoundError(f"There is no job {quoted(job_id)}. GET /v1/jobs lists them.")
-        return _status(row)
+            rows = jobs.get_many(connection, self._owner, job_ids)
+        return {row.id: _status(row) for row in rows}
+
+    def get(self, job_id: str) -> JobStatus:
+        if status := self.find([job_id]).get(job_id):
+            return status
+        raise no_such_job(job_id)
 
     def page(self, limit: int, cursor: str | None) -> Page[JobStatus]:
         with self._database.transaction() as connection:
-            rows, next_cursor = jobs.list_page(connection, limit, cursor)
+            rows, next_cursor = jobs.list_page(connection, self._owner, limit, cursor)
         return Page(items=[_status(row) for row in rows], next_cursor=next_cursor)
 
     def cancel(self, job_id: str) -> JobStatus:
         """A job that has ended stays as it is, so this is safe to repeat."""
         with self._database.transaction() as connection:
-            jobs.cancel(connection, job_id)
+            jobs.cancel(connection, self._owner, job_id)
         return self.get(job_id)
 
     def delete(self, job_id: str) -> None:
         """Forget the job. Its result stays."""
         with self._database.transaction() as connection:
-            deleted = jobs.delete_if_ended(connection, job_id)
+            deleted = jobs.delete_if_ended(connection, self._owner, job_id)
         if not deleted:
             state = self.get(job_id).state
             raise ConflictError(f"This job is {state}. POST /v1/jobs/{job_id}/cancel ends it.")
+
+    def _first_with(self, idempotency: Idempotency | None) -> JobStatus | None:
+        if idempotency is None:
+            return None
+        with self._database.transaction() as connection:
+            row = jobs.with_key(connection, idempotency.key_digest)
+        if row and row.request_digest != idempotency.request_digest:
+            raise InvalidInputError(
+                f"This Idempotency-Key started job {row.id}, with another request. Use a new key "
+                "for each new request."
+            )
+        return _status(row) if row else None
+
+    def _check_room(self, connection: sa.Connection) -> None:
+        most = self._limits.max_unfinished_jobs
+        if jobs.count_unfinished(connection, self._owner) > most:
+            raise QueueFullError(
+                f"You have {most:,} unfinished jobs, which is the limit. Wait for some, cancel "
+                "some, or raise SPINET_MAX_UNFINISHED_JOBS."
+            )
+
+
+def no_such_job(job_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no job {quoted(job_id)}. GET /v1/jobs lists them.")
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 def _status(row: Row) -> JobStatus:

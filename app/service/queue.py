@@ -19,19 +19,30 @@ from app.store.schema import new_id
 @dataclass(frozen=True)
 class Claim:
     attempt: Attempt
+    owner: str
     kind: str
     parameters: dict[str, Any]
     n_lost: int  # earlier attempts that ended with no answer
 
 
 class Queue:
-    def __init__(
-        self, database: Database, settings: Settings, arrivals: threading.Semaphore
-    ) -> None:
+    def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._settings = settings
-        self.arrivals = arrivals  # released for each job that this process accepts
+        self._arrived = threading.Event()
         self.lease_seconds = settings.lease_seconds
+
+    def wake(self) -> None:
+        """A job may have arrived."""
+        self._arrived.set()
+
+    def watch(self, stopping: threading.Event) -> None:
+        """Until `stopping`, wake for the jobs that other processes accept."""
+        self._database.watch(self.wake, stopping)
+
+    def wait_for_arrival(self, seconds: float) -> None:
+        self._arrived.wait(seconds)
+        self._arrived.clear()
 
     def claim(self) -> Claim | None:
         while True:
@@ -40,7 +51,9 @@ class Queue:
             if row is None:
                 return None
             n_lost = row.attempts - row.handed_back - 1
-            claim = Claim(Attempt(row.id, row.attempts), row.kind, row.parameters, n_lost)
+            claim = Claim(
+                Attempt(row.id, row.attempts), row.owner, row.kind, row.parameters, n_lost
+            )
             if n_lost < self._settings.max_attempts:
                 return claim
             self._give_up(claim, "its worker stopped answering")
@@ -60,7 +73,7 @@ class Queue:
         result_id = new_id()
         with self._database.transaction() as connection:
             if jobs.succeed(connection, claim.attempt, result_id):
-                insert_product(connection, result_id, product)
+                insert_product(connection, claim.owner, result_id, product)
 
     def fail(self, claim: Claim, error: SpinetError) -> None:
         failure = Failure(error.code, str(error), error.pointer)

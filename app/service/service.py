@@ -1,6 +1,6 @@
 """All use cases on one database."""
 
-import threading
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -8,34 +8,29 @@ from app.kinds.classifier_object import CLASSIFIER
 from app.kinds.classifier_queries import PredictionRequest, Predictor
 from app.kinds.dataset import DATASET
 from app.readers import read_rows
+from app.service.cache import ModelCache
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
 from app.service.jobs import Jobs
 from app.service.publishing import Publishing
 from app.service.queue import Queue
+from app.service.transfer import Transfer
 from app.service.uploads import Uploads
-from app.settings import Settings
+from app.settings import Limits, Settings
+from app.store import jobs, schema
 from app.store.database import Database
-from app.store.schema import jobs
 
 
-class Service:
-    def __init__(self, settings: Settings) -> None:
-        self.limits = settings.limits()
-        self._database = Database(settings.database_url)
-        self._database.migrate()
-        arrivals = threading.Semaphore(0)
-        self.catalogue = Catalogue(self._database, settings.cache_bytes)
-        self.parsers = Helpers(4, self.limits.max_parse_bytes)
-        self._drawers = Helpers(2, self.limits.max_parse_bytes)
-        self.uploads = Uploads(self.catalogue, self.parsers, self.limits)
-        self.publishing = Publishing(self.catalogue, self._drawers, self.limits)
-        self.jobs = Jobs(self._database, self.catalogue, self.limits, arrivals)
-        self.queue = Queue(self._database, settings, arrivals)
+@dataclass(frozen=True)
+class Workspace:
+    """What one owner can see and do."""
 
-    def check_ready(self) -> None:
-        with self._database.transaction() as connection:
-            connection.execute(sa.select(jobs.c.id).limit(1))
+    limits: Limits
+    catalogue: Catalogue
+    jobs: Jobs
+    uploads: Uploads
+    publishing: Publishing
+    transfer: Transfer
 
     def predictor(self, classifier_id: str, request: PredictionRequest) -> Predictor:
         classifier = self.catalogue.load(CLASSIFIER, classifier_id)
@@ -45,7 +40,40 @@ class Service:
             table = read_rows(request.rows or [], classifier.preparation.names, self.limits)
         return Predictor(classifier, table, request)
 
+
+class Service:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._database = Database(settings.database_url)
+        self._database.migrate()
+        self.queue = Queue(self._database, settings)
+        self.cache = ModelCache(settings.cache_bytes)
+        self._parsers = Helpers(4, settings.max_parse_bytes)
+        self._drawers = Helpers(2, settings.max_parse_bytes)
+
+    def workspace(self, owner: str) -> Workspace:
+        limits, catalogue = self.settings.limits(), Catalogue(self._database, self.cache, owner)
+        return Workspace(
+            limits,
+            catalogue,
+            Jobs(self._database, catalogue, limits, owner, self.queue.wake),
+            Uploads(catalogue, self._parsers, limits),
+            Publishing(catalogue, self._drawers, limits),
+            Transfer(catalogue, self._parsers, limits),
+        )
+
+    def warm_up(self) -> None:
+        self._parsers.warm_up()
+
+    def check_ready(self) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(sa.select(schema.jobs.c.id).limit(1))
+
+    def job_census(self) -> list[schema.Row]:
+        with self._database.transaction() as connection:
+            return jobs.census(connection)
+
     def close(self) -> None:
-        self.parsers.close()
+        self._parsers.close()
         self._drawers.close()
         self._database.close()

@@ -4,11 +4,12 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import psycopg
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
@@ -17,6 +18,8 @@ from alembic.util import CommandError
 from app.errors import ConflictError, InvalidInputError, UnavailableError
 
 _BUSY_SECONDS = 30
+_POLL_SECONDS = 0.02
+_CHANNEL = "spinet_jobs"
 _MIGRATION_LOCK = 0x5350_494E_4554
 _ALEMBIC = threading.Lock()  # it keeps its context in globals
 _URL_FORMS = "Set SPINET_DATABASE_URL to sqlite:///path or postgresql://user:password@host/name."
@@ -36,7 +39,7 @@ class Database:
         except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
             log.warning("The database failed: %s", getattr(error, "orig", error))
             raise UnavailableError(
-                "The database cannot be used at the moment. Try again."
+                "The database is down, busy or full. Try again, and tell the operator if it lasts."
             ) from error
 
     def migrate(self) -> None:
@@ -52,8 +55,44 @@ class Database:
                 message = f"The database is from a later release of Spinet. Upgrade. ({error})"
                 raise ConflictError(message) from None
 
+    def watch(self, wake: Callable[[], None], stopping: threading.Event) -> None:
+        """Until `stopping`, call `wake` when another process may have added a job."""
+        while not stopping.is_set():
+            try:
+                with closing(self._engine.raw_connection()) as pooled:
+                    connection = pooled.driver_connection
+                    pooled.detach()  # its settings must not reach other users of the pool
+                    follow = _poll if isinstance(connection, sqlite3.Connection) else _listen
+                    follow(connection, wake, stopping)
+            except (sa.exc.SQLAlchemyError, psycopg.Error, sqlite3.Error):
+                stopping.wait(1)  # workers also look by themselves, and report the outage
+
     def close(self) -> None:
         self._engine.dispose()
+
+
+def announce(connection: sa.Connection) -> None:
+    """Wake those who `watch`, once this transaction commits. SQLite needs no call."""
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql(f"NOTIFY {_CHANNEL}")
+
+
+def _listen(connection: Any, wake: Callable[[], None], stopping: threading.Event) -> None:
+    connection.autocommit = True
+    connection.execute(f"LISTEN {_CHANNEL}")
+    while not stopping.is_set():
+        for _ in connection.notifies(timeout=0.2):
+            wake()
+
+
+def _poll(connection: Any, wake: Callable[[], None], stopping: threading.Event) -> None:
+    """SQLite tells nobody, but this look takes microseconds and no lock."""
+    seen = None
+    while not stopping.wait(_POLL_SECONDS):
+        newest = connection.execute("SELECT max(position) FROM jobs").fetchone()
+        if newest != seen:
+            seen = newest
+            wake()
 
 
 def alembic_config(connection: sa.Connection) -> Config:

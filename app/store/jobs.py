@@ -5,11 +5,15 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from app.store.database import now
+from app.store.database import announce, now
 from app.store.paging import page
 from app.store.schema import Row, could_be_id, job_needs, jobs, new_id
 
 UNFINISHED = ("queued", "running")
+
+_BY_IDS = jobs.select().where(
+    jobs.c.owner == sa.bindparam("owner"), jobs.c.id.in_(sa.bindparam("ids", expanding=True))
+)
 
 
 class Attempt(NamedTuple):
@@ -17,12 +21,23 @@ class Attempt(NamedTuple):
     number: int
 
 
+class Idempotency(NamedTuple):
+    key_digest: str
+    request_digest: str
+
+
 def insert(
-    connection: sa.Connection, kind: str, parameters: dict[str, Any], needs: Sequence[str]
+    connection: sa.Connection,
+    owner: str,
+    kind: str,
+    parameters: dict[str, Any],
+    needs: Sequence[str],
+    idempotency: Idempotency | None = None,
 ) -> Row:
-    """Raises `IntegrityError` if something that it needs has gone."""
+    """Raises `IntegrityError` if something that it needs has gone, or its key is taken."""
     statement = jobs.insert().values(
         id=new_id(),
+        owner=owner,
         kind=kind,
         parameters=parameters,
         state="queued",
@@ -31,21 +46,47 @@ def insert(
         done=0,
         total=1,
         created_at=now(connection),
+        **(idempotency._asdict() if idempotency else {}),
     )
     job = connection.execute(statement.returning(jobs)).one()
     for needed in set(needs):
         connection.execute(job_needs.insert(), {"holder_id": job.id, "object_id": needed})
+    announce(connection)
     return job
 
 
-def get(connection: sa.Connection, job_id: str) -> Row | None:
-    return connection.execute(jobs.select().where(_is(job_id))).first()
+def get_many(connection: sa.Connection, owner: str, job_ids: Collection[str]) -> list[Row]:
+    fields = {"owner": owner, "ids": list(filter(could_be_id, job_ids))}
+    return list(connection.execute(_BY_IDS, fields))
+
+
+def with_key(connection: sa.Connection, key_digest: str) -> Row | None:
+    return connection.execute(jobs.select().where(jobs.c.key_digest == key_digest)).first()
 
 
 def list_page(
-    connection: sa.Connection, limit: int, cursor: str | None
+    connection: sa.Connection, owner: str, limit: int, cursor: str | None
 ) -> tuple[list[Row], str | None]:
-    return page(connection, jobs.select(), limit, cursor)
+    return page(connection, jobs.select().where(jobs.c.owner == owner), limit, cursor)
+
+
+def count_unfinished(connection: sa.Connection, owner: str) -> int:
+    # Counted here, as a filter on the owner would tempt the planner to read all of their past jobs.
+    owners = connection.scalars(sa.select(jobs.c.owner).where(jobs.c.state.in_(UNFINISHED)))
+    return list(owners).count(owner)
+
+
+def census(connection: sa.Connection) -> list[Row]:
+    """By kind and state: the count, the attempts, the seconds run, and the age of the oldest."""
+    query = sa.select(
+        jobs.c.kind,
+        jobs.c.state,
+        sa.func.count().label("n_jobs"),
+        sa.func.sum(jobs.c.attempts).label("attempts"),
+        sa.func.sum(jobs.c.finished_at - jobs.c.started_at).label("seconds"),
+        (now(connection) - sa.func.min(jobs.c.created_at)).label("oldest"),
+    )
+    return list(connection.execute(query.group_by(jobs.c.kind, jobs.c.state)))
 
 
 def needs(connection: sa.Connection, job_id: str) -> list[str]:
@@ -94,12 +135,15 @@ def fail(connection: sa.Connection, attempt: Attempt, error: dict[str, Any]) -> 
     return _end(connection, attempt.job_id, _holds(attempt), state="failed", error=error)
 
 
-def cancel(connection: sa.Connection, job_id: str) -> bool:
-    return _end(connection, job_id, _is(job_id) & jobs.c.state.in_(UNFINISHED), state="canceled")
+def cancel(connection: sa.Connection, owner: str, job_id: str) -> bool:
+    is_open = _is(job_id) & (jobs.c.owner == owner) & jobs.c.state.in_(UNFINISHED)
+    return _end(connection, job_id, is_open, state="canceled")
 
 
-def delete_if_ended(connection: sa.Connection, job_id: str) -> bool:
-    statement = jobs.delete().where(_is(job_id), jobs.c.state.not_in(UNFINISHED))
+def delete_if_ended(connection: sa.Connection, owner: str, job_id: str) -> bool:
+    statement = jobs.delete().where(
+        _is(job_id), jobs.c.owner == owner, jobs.c.state.not_in(UNFINISHED)
+    )
     return connection.execute(statement).rowcount > 0
 
 

@@ -18,6 +18,7 @@ metadata = sa.MetaData(
 
 _SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 _ID = sa.String(32)
+_NAME = _DIGEST = sa.String(64)
 _TIME = sa.Double[float]()  # seconds since 1970, by the database's clock
 
 # Datasets, networks, classifiers and so on: a new kind needs no migration.
@@ -26,11 +27,12 @@ objects = sa.Table(
     metadata,
     sa.Column("position", _SERIAL, primary_key=True),
     sa.Column("id", _ID, nullable=False, unique=True),
-    sa.Column("kind", sa.String(64), nullable=False),
+    sa.Column("owner", _NAME, nullable=False),
+    sa.Column("kind", _NAME, nullable=False),
     sa.Column("created_at", _TIME, nullable=False),
     sa.Column("summary", sa.JSON, nullable=False),
     sa.Column("view", sa.JSON, nullable=False),
-    sa.Index(None, "kind", "position"),
+    sa.Index(None, "owner", "kind", "position"),
     sqlite_autoincrement=True,
 )
 
@@ -48,8 +50,11 @@ jobs = sa.Table(
     metadata,
     sa.Column("position", _SERIAL, primary_key=True),
     sa.Column("id", _ID, nullable=False, unique=True),
-    sa.Column("kind", sa.String(64), nullable=False),
+    sa.Column("owner", _NAME, nullable=False),
+    sa.Column("kind", _NAME, nullable=False),
     sa.Column("parameters", sa.JSON, nullable=False),
+    sa.Column("key_digest", _DIGEST, unique=True),  # of the owner and the Idempotency-Key
+    sa.Column("request_digest", _DIGEST),
     sa.Column("state", sa.String(16), nullable=False),
     sa.Column("attempts", sa.Integer, nullable=False),
     sa.Column("handed_back", sa.Integer, nullable=False),  # attempts that ended in a clean shutdown
@@ -62,6 +67,7 @@ jobs = sa.Table(
     sa.Column("started_at", _TIME),
     sa.Column("finished_at", _TIME),
     sa.Index(None, "state", "position"),
+    sa.Index(None, "owner", "position"),
     sqlite_autoincrement=True,
 )
 

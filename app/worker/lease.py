@@ -1,6 +1,7 @@
 """Keeps a claim alive, and reports its progress, while its job runs."""
 
 import threading
+import time
 from contextlib import suppress
 from typing import Self
 
@@ -17,6 +18,7 @@ class Lease:
         self.is_lost = False
         self._queue, self._claim = queue, claim
         self._progress = (0, 1)
+        self._first_report: float | None = None
         self._ended = threading.Event()
         self._thread = threading.Thread(target=self._beat, daemon=True)
 
@@ -30,6 +32,11 @@ class Lease:
 
     def report(self, done: int, total: int) -> None:
         self._progress = (done, total)
+        self._first_report = self._first_report or time.monotonic()
+
+    def seconds_run(self) -> float:
+        """Without the wait for a process."""
+        return time.monotonic() - self._first_report if self._first_report else 0.0
 
     def _beat(self) -> None:
         interval = min(_LONGEST_BEAT, self._queue.lease_seconds / 3)

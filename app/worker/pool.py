@@ -1,18 +1,18 @@
 """Compute processes that all running jobs share, a task at a time."""
 
+import math
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from app.child import AbandonedError, Child
 from app.kinds.base import Product, Spread
-from app.parallel import Crew, Progress, count_cores, no_progress
+from app.parallel import Crew, Progress, count_cores, limit_blas, no_progress
+from app.worker.cluster import Cluster
 
 Result = TypeVar("Result")
 
@@ -25,8 +25,15 @@ class Pool:
     Each method asks its `abandon` often, and raises `AbandonedError` once that is true.
     """
 
-    def __init__(self, size: int, warm_up: Callable[[], None] | None = None) -> None:
-        self._children = [Child(warm_up) for _ in range(size)]
+    def __init__(
+        self,
+        size: int,
+        warm_up: Callable[[], None] | None = None,
+        max_bytes: float = math.inf,
+        cluster: Cluster | None = None,
+    ) -> None:
+        self._children = [Child(warm_up, max_bytes) for _ in range(size)]
+        self._cluster = cluster
         self._idle = list(self._children)
         self._waiting: deque[object] = deque()
         self._changed = threading.Condition()
@@ -39,6 +46,8 @@ class Pool:
     def __exit__(self, *exception: object) -> None:
         for child in self._children:
             child.stop()
+        if self._cluster:
+            self._cluster.close()
 
     def call(
         self,
@@ -56,28 +65,32 @@ class Pool:
     def complete(
         self, spread: Spread[Any], abandon: Callable[[], bool], progress: Progress
     ) -> Product:
-        total = len(spread.tasks) + 1
+        """What a cluster does not finish, for whatever reason, is done here."""
+        tasks, results = dict(enumerate(spread.tasks)), {}
+        total = len(tasks) + 1
         progress(0, total)
-        results = self._map(spread.tasks, abandon, lambda done: progress(done, total))
-        return self.call(partial(spread.finish, results), abandon)
+        for run in (self._cluster.map, self._map) if self._cluster else (self._map,):
+            with closing(
+                run({at: tasks[at] for at in tasks if at not in results}, abandon)
+            ) as done:
+                for at, result in done:
+                    results[at] = result
+                    progress(len(results), total)
+        return self.call(partial(spread.finish, [results[at] for at in tasks]), abandon)
 
     def _map(
-        self,
-        tasks: Sequence[Callable[[Crew], Result]],
-        abandon: Callable[[], bool],
-        count: Callable[[int], None],
-    ) -> list[Result]:
+        self, tasks: dict[int, Callable[[Crew], Result]], abandon: Callable[[], bool]
+    ) -> Generator[tuple[int, Result]]:
         ended, n_peers = threading.Event(), min(len(self._children), len(tasks))
-        with ThreadPoolExecutor(n_peers) as threads:
+        with ThreadPoolExecutor(max(n_peers, 1)) as threads:
             run = partial(self.call, abandon=lambda: ended.is_set() or abandon(), n_peers=n_peers)
-            futures = [threads.submit(run, task) for task in tasks]
+            futures = {threads.submit(run, task): at for at, task in tasks.items()}
             try:
-                for done, future in enumerate(as_completed(futures), start=1):
-                    future.result()
-                    count(done)
+                for future in as_completed(futures):
+                    yield futures[future], future.result()
             finally:
                 ended.set()  # after one task has failed, the others are of no use
-        return [future.result() for future in futures]
+                threads.shutdown(cancel_futures=True)
 
     @contextmanager
     def _borrow(self, abandon: Callable[[], bool]) -> Iterator[Child]:
@@ -86,7 +99,8 @@ class Pool:
             yield child
         finally:
             with self._changed:
-                self._idle.append(child)
+                # Warm ones go first, so that a small job does not wait for a new process.
+                self._idle.insert(0 if child.is_warm else len(self._idle), child)
                 self._changed.notify_all()
                 child.start()  # if it was killed, the next one warms up before it is needed
 
@@ -106,5 +120,5 @@ class Pool:
 
 
 def _with_threads(task: Callable[[Crew], Result], n_threads: int, progress: Progress) -> Result:
-    with threadpool_limits(n_threads):
-        return task(Crew(n_threads, progress))
+    limit_blas(n_threads)
+    return task(Crew(n_threads, progress))

@@ -8,15 +8,24 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Self
 
+from app import logs
 from app.child import AbandonedError, ChildDiedError
-from app.errors import SpinetError, UnavailableError
+from app.errors import (
+    ComputationError,
+    OutOfMemoryError,
+    OutOfTimeError,
+    SpinetError,
+    UnavailableError,
+)
 from app.kinds.base import Product, Spread
 from app.kinds.registry import warm_up
 from app.service.queue import Claim, Queue
+from app.settings import Settings
+from app.worker.cluster import Cluster
 from app.worker.lease import Lease
 from app.worker.pool import Pool
 
-_IDLE_SECONDS = 0.2  # between looks for jobs that other processes accepted
+_IDLE_SECONDS = 0.2  # between looks for jobs that were handed back, or whose lease ended
 _PAUSE_SECONDS = 1.0  # after a fault
 _JOBS_PER_PROCESS = 4
 
@@ -26,9 +35,12 @@ log = logging.getLogger(__name__)
 class Worker:
     """There is a seat per process. A job gives its seat up once it has split into tasks."""
 
-    def __init__(self, queue: Queue, n_processes: int) -> None:
-        self._queue = queue
-        self._pool = Pool(n_processes, warm_up)
+    def __init__(self, queue: Queue, settings: Settings, n_processes: int) -> None:
+        self._queue, self._settings = queue, settings
+        cluster = (
+            Cluster(settings.dask_scheduler) if settings.dask_scheduler and n_processes else None
+        )
+        self._pool = Pool(n_processes, warm_up, settings.max_job_bytes, cluster)
         self._seats = threading.Semaphore(n_processes)
         self._n_threads = _JOBS_PER_PROCESS * n_processes
         self._stopping = threading.Event()
@@ -37,7 +49,8 @@ class Worker:
     def __enter__(self) -> Self:
         if self._n_threads:
             self._running.enter_context(self._pool)
-            threads = self._running.enter_context(ThreadPoolExecutor(self._n_threads))
+            threads = self._running.enter_context(ThreadPoolExecutor(self._n_threads + 1))
+            threads.submit(self._queue.watch, self._stopping)
             for _ in range(self._n_threads):
                 threads.submit(self._work)
         return self
@@ -63,21 +76,34 @@ class Worker:
 
     def _take_a_job(self, leave_seat: Callable[[], None]) -> None:
         if not (claim := self._queue.claim()):
-            self._queue.arrivals.acquire(timeout=_IDLE_SECONDS)
+            self._queue.wait_for_arrival(_IDLE_SECONDS)
             return
-        log.info("Job %s: attempt %d starts", *claim.attempt)
-        with Lease(self._queue, claim) as lease:
+        job_id, attempt = claim.attempt
+        with logs.about(job_id=job_id, attempt=attempt), Lease(self._queue, claim) as lease:
+            log.info("The job starts", extra=logs.fields(kind=claim.kind))
             self._insist(self._ending(claim, partial(self._compute, claim, lease, leave_seat)))
 
     def _compute(self, claim: Claim, lease: Lease, leave_seat: Callable[[], None]) -> Product:
         def abandon() -> bool:
-            return lease.is_lost or self._stopping.is_set()
+            return lease.is_lost or self._stopping.is_set() or lease.seconds_run() > most_seconds
 
-        outcome = self._pool.call(self._queue.task(claim), abandon, lease.report)
-        if not isinstance(outcome, Spread):
-            return outcome
-        leave_seat()
-        return self._pool.complete(outcome, abandon, lease.report)
+        most_seconds = self._settings.max_job_seconds
+        try:
+            outcome = self._pool.call(self._queue.task(claim), abandon, lease.report)
+            if not isinstance(outcome, Spread):
+                return outcome
+            leave_seat()
+            return self._pool.complete(outcome, abandon, lease.report)
+        except AbandonedError:
+            if lease.seconds_run() <= most_seconds:
+                raise
+            raise OutOfTimeError(
+                f"The job ran for over {most_seconds:g} seconds. Ask for less, or raise "
+                "SPINET_MAX_JOB_SECONDS."
+            ) from None
+        except OutOfMemoryError as error:
+            cure = "Use less data, or raise SPINET_MAX_JOB_BYTES on a machine that has more."
+            raise OutOfMemoryError(f"{error} {cure}") from None
 
     def _ending(self, claim: Claim, compute: Callable[[], Product]) -> Callable[[], None]:
         """Run the job, and return the write that records how it went."""
@@ -85,12 +111,16 @@ class Worker:
         try:
             product = compute()
         except (AbandonedError, UnavailableError):
+            log.info("The job was canceled, taken over or handed back")
             return partial(queue.hand_back, claim)
         except ChildDiedError as death:
-            log.warning("Job %s: attempt %d lost its process (%s)", *claim.attempt, death)
+            log.warning("The job lost its process (%s)", death)
             return partial(queue.retry, claim, f"its process died ({death})")
         except SpinetError as error:
+            trace = error.trace if isinstance(error, ComputationError) else None
+            log.warning("The job failed", extra=logs.fields(code=error.code, trace=trace))
             return partial(queue.fail, claim, error)
+        log.info("The job is computed")
         return partial(queue.succeed, claim, product)
 
     def _insist(self, write: Callable[[], None]) -> None:

@@ -47,6 +47,13 @@ def test_the_rough_survey_selects_what_the_exact_path_selects(X, gamma):
     np.testing.assert_allclose(quick.explained, plain.explained, atol=1e-6)
 
 
+def test_the_survey_follows_a_separated_node_to_the_end_of_its_path():
+    for seed in range(150):
+        X = items(30, 12, seed, strength=6, centre=-3)
+        (_, quick), (_, plain) = choose(X, 1.0), choose(X, 1.0, rough=0.0)
+        np.testing.assert_allclose(quick.explained, plain.explained, atol=1e-6)
+
+
 @pytest.mark.filterwarnings("ignore:.*(penalty|l1_ratio)")
 def test_the_slopes_equal_an_independent_solver_at_the_same_lambda():
     X = items(300, 6, seed=3)

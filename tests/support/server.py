@@ -1,12 +1,13 @@
 """Real `spinet` processes, and a client with a user's shortcuts."""
 
+import json
 import os
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,10 +28,23 @@ def eventually(look: Callable[[], Found], seconds: float = 180) -> Found:
     return found
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def log_lines(folder: Path) -> list[Any]:
+    return [json.loads(line) for line in (folder / "log.txt").read_text().splitlines()]
+
+
 def helpers_of(process: "subprocess.Popen[bytes]") -> list[psutil.Process]:
     """Its compute processes and parsers."""
-    children = psutil.Process(process.pid).children()
-    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    helpers = []
+    for child in psutil.Process(process.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            helpers += [child] if "spawn_main" in " ".join(child.cmdline()) else []
+    return helpers
 
 
 class Client(httpx.Client):
@@ -59,6 +73,14 @@ class Client(httpx.Client):
         job = self.finished(self.start(url, **body))
         assert job["state"] == "succeeded", job
         return self.ok("GET", job["result"]["url"])
+
+    def wait_for_progress(self, job: Any) -> None:
+        def has_some() -> bool:
+            now = self.ok("GET", f"/v1/jobs/{job['id']}")
+            assert now["state"] in ("queued", "running"), now
+            return bool(now["progress"]["done"])
+
+        eventually(has_some)
 
     def compute(self, collection: str, dataset: Any, **fields: Any) -> Any:
         return self.run(f"/v1/{collection}", dataset_id=dataset["id"], **fields)
@@ -101,9 +123,7 @@ def running(
 def serving(
     folder: Path, workers: int = 1, command: Sequence[str] = (SPINET, "serve"), **settings: object
 ) -> Iterator[Client]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     flags = ["--host", "127.0.0.1", "--port", str(port), "--workers", str(workers)]
     with (
         running([*command, *flags], folder, **settings) as process,

@@ -1,16 +1,20 @@
 """Real processes, which really die."""
 
+from contextlib import closing
+
 import psutil
 import pytest
 import sqlalchemy as sa
 
 from app.store.database import Database
-from app.store.schema import chunks
+from app.store.schema import chunks, jobs
 from tests.support.data import EXAMPLES
 from tests.support.problems import assert_problem
 from tests.support.server import SPINET, eventually, helpers_of, running, serving
 
 WORKER = [SPINET, "worker", "--workers", "1"]
+# A single draw that takes minutes, in compiled code, and hundreds of megabytes.
+ENDLESS = {"graph": "random", "connectivity": 0.5, "n_nodes": 200, "n_rows": 10**6, "repeats": 1}
 
 
 @pytest.fixture
@@ -30,22 +34,13 @@ def submit(api):
     return api.ok("POST", "/v1/networks", json={"dataset_id": dataset["id"]})
 
 
-def wait_until(api, job, holds):
-    def look():
-        now = api.ok("GET", f"/v1/jobs/{job['id']}")
-        assert now["state"] in ("queued", "running")
-        return holds(now)
-
-    eventually(look)
-
-
 def stall(api, worker):
     """A running job and its suspended process. However fast the machine, it stays unfinished."""
     api.ok("DELETE", api.finished(submit(api))["result"]["url"])
     (child,) = helpers_of(worker)
     child.suspend()
     job = submit(api)
-    wait_until(api, job, lambda now: now["state"] == "running")
+    eventually(lambda: api.ok("GET", f"/v1/jobs/{job['id']}")["state"] == "running")
     return job, child
 
 
@@ -115,12 +110,57 @@ def test_a_long_evaluation_shows_progress_lets_a_small_job_pass_and_can_be_cance
     body = {"dataset_id": api.upload(EXAMPLES / "songs.csv")["id"], "labels": ["tags"]}
     job = api.ok("POST", "/v1/evaluations", json=body | {"repeats": 90})
     with worker():
-        wait_until(api, job, lambda now: now["progress"]["done"])
+        api.wait_for_progress(job)
         assert api.finished(submit(api))["state"] == "succeeded"
         canceled = api.ok("POST", f"/v1/jobs/{job['id']}/cancel")
         assert (canceled["state"], canceled["progress"]["total"]) == ("canceled", 7 * 3 * 90 + 1)
         assert api.finished(submit(api))["state"] == "succeeded"
     assert api.ok("GET", "/v1/evaluations")["items"] == []
+
+
+def test_a_long_bootstrap_lets_a_small_job_pass_and_leaves_nothing_when_canceled(api, worker):
+    with worker():
+        network = api.finished(submit(api))["result"]["url"]
+        job = api.start(f"{network}/bootstrap", n_resamples=100_000)
+        api.wait_for_progress(job)
+        assert api.finished(submit(api))["state"] == "succeeded"
+        assert api.ok("POST", f"/v1/jobs/{job['id']}/cancel")["state"] == "canceled"
+        api.ok("DELETE", network)
+        assert api.finished(submit(api))["state"] == "succeeded"
+    assert api.ok("GET", "/v1/bootstraps")["items"] == []
+
+
+def test_a_busy_compute_process_does_not_outlive_its_worker(api, worker):
+    with worker() as process:
+        api.finished(submit(api))
+        (child,) = helpers_of(process)
+        idle = child.cpu_times().user
+        api.start("/v1/recovery-studies", **ENDLESS)
+        eventually(lambda: child.cpu_times().user > idle + 1)
+        process.kill()
+        eventually(lambda: has_ended(child), seconds=60)
+
+
+@pytest.mark.parametrize(
+    ("limit", "setting"),
+    [({"max_job_seconds": 3}, "MAX_JOB_SECONDS"), ({"max_job_bytes": 10**8}, "MAX_JOB_BYTES")],
+)
+def test_a_job_past_its_limit_fails_at_once_and_names_it(api, worker, limit, setting):
+    with worker(**limit):
+        ended = api.finished(api.start("/v1/recovery-studies", **ENDLESS))
+    assert (ended["state"], ended["attempts"]) == ("failed", 1)
+    assert f"SPINET_{setting}" in ended["error"]["detail"]
+
+
+def test_a_worker_whose_job_was_taken_over_gives_it_up(api, worker, database_url):
+    with worker() as late:
+        job, child = stall(api, late)
+        with closing(Database(database_url)) as database, database.transaction() as connection:
+            connection.execute(sa.update(jobs).values(attempts=2, lease_ends_at=0))
+        eventually(lambda: has_ended(child))
+        finished = api.finished(job)
+    assert (finished["state"], finished["attempts"]) == ("succeeded", 3)
+    assert len(api.ok("GET", "/v1/networks")["items"]) == 1
 
 
 def test_a_cancel_ends_the_computation_and_leaves_no_result(api, worker):

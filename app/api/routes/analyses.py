@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from app.api.collections import add_collection_routes
 from app.api.files import IMAGE_FORMATS, file_response, file_route
 from app.api.polling import SUBMISSION, Job, JobAnswers
-from app.api.routing import TheService, new_router
+from app.api.routing import TheWorkspace, new_router
 from app.kinds.analyses import (
     bootstrap,
     comparison,
@@ -69,8 +69,8 @@ async def study_recovery(answers: JobAnswers, body: recovery.RecoveryRequest) ->
 
 def _add_chart_route(router: APIRouter, kind: ObjectType[Any], form: ImageFormat) -> None:
     @router.get(f"/{{id}}/plot.{form}", name=f"plot_{kind.name}_{form}", **file_route(form))
-    def plot(service: TheService, id: str) -> Response:
-        return file_response(form, service.publishing.chart(kind, id, form), kind.name)
+    def plot(workspace: TheWorkspace, id: str) -> Response:
+        return file_response(form, workspace.publishing.chart(kind, id, form), kind.name)
 
 
 for _kind, _router in _results.items():

@@ -3,7 +3,7 @@ from typing import Any
 from app.api.collections import add_collection_routes
 from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
-from app.api.routing import TheService, new_router
+from app.api.routing import TheWorkspace, new_router
 from app.kinds.classifier import CLASSIFIER_JOB, ClassifierRequest
 from app.kinds.classifier_object import CLASSIFIER
 from app.kinds.classifier_queries import PredictionRequest, Predictions
@@ -21,13 +21,15 @@ add_collection_routes(router, CLASSIFIER)
 
 
 @router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV)
-def predict_labels(service: TheService, id: str, body: PredictionRequest, as_csv: WantsCsv) -> Any:
+def predict_labels(
+    workspace: TheWorkspace, id: str, body: PredictionRequest, as_csv: WantsCsv
+) -> Any:
     """Predict from raw rows, or from a dataset.
 
     `Accept: text/csv` streams any number of rows, with the notices' codes in `Spinet-Notices`.
     """
-    predictor = service.predictor(id, body)
+    predictor = workspace.predictor(id, body)
     if not as_csv:
-        return predictor.whole(service.limits)
+        return predictor.whole(workspace.limits)
     codes = ", ".join(dict.fromkeys(notice.code for notice in predictor.notices))
     return csv_response(predictor.header(), predictor.rows(), {"Spinet-Notices": codes})

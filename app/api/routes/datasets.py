@@ -1,5 +1,3 @@
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
@@ -7,8 +5,8 @@ from fastapi.concurrency import run_in_threadpool
 
 from app.api.collections import add_collection_routes
 from app.api.problems import declared
-from app.api.receiving import receive_upload
-from app.api.routing import TheService, new_router
+from app.api.receiving import receive_upload, scratch_file
+from app.api.routing import TheWorkspace, new_router
 from app.kinds.dataset import DATASET, Dataset
 from app.readers import ReadOptions
 
@@ -46,17 +44,16 @@ _BODIES = {
     openapi_extra={"requestBody": {"required": True, "content": _BODIES}},
 )
 async def create_dataset(
-    service: TheService,
+    workspace: TheWorkspace,
     request: Request,
     response: Response,
     options: Annotated[UploadOptions, Query()],
 ) -> Any:
     """Upload a table. Its format and layout are detected, and the query fields override that."""
     reading = ReadOptions(**options.model_dump(exclude={"name"}))
-    with TemporaryDirectory(prefix="spinet-") as folder:
-        path = Path(folder, "upload")
-        upload = await receive_upload(request, path, reading, options.name, service.limits)
-        dataset = await run_in_threadpool(service.uploads.add, upload)
+    with scratch_file() as path:
+        upload = await receive_upload(request, path, reading, options.name, workspace.limits)
+        dataset = await run_in_threadpool(workspace.uploads.add, upload)
     response.headers["Location"] = f"{router.prefix}/{dataset.id}"
     return dataset
 

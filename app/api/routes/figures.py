@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from app.api.files import IMAGE_FORMATS, file_response, file_route
-from app.api.routing import TheService, new_router
+from app.api.routing import TheWorkspace, new_router
 from app.kinds.network_object import NETWORK
 from app.publish.canvas import ImageFormat
 
@@ -19,24 +19,24 @@ LayoutOf = Annotated[str | None, Query(description="Places the nodes as in this 
 
 
 @router.get("/{id}/report", **file_route("html"))
-def get_report(service: TheService, id: str) -> Response:
+def get_report(workspace: TheWorkspace, id: str) -> Response:
     """Figures, tables and a methods paragraph in one file, with the newest of each analysis."""
-    return file_response("html", service.publishing.report(id), "report")
+    return file_response("html", workspace.publishing.report(id), "report")
 
 
 def _add_figure_routes(form: ImageFormat) -> None:
     @router.get(f"/{{id}}/plot.{form}", name=f"plot_network_{form}", **file_route(form))
     def network(
-        service: TheService, id: str, min_weight: MinWeight = 0, layout_of: LayoutOf = None
+        workspace: TheWorkspace, id: str, min_weight: MinWeight = 0, layout_of: LayoutOf = None
     ) -> Response:
-        figure = service.publishing.network_figure(id, form, min_weight, layout_of)
+        figure = workspace.publishing.network_figure(id, form, min_weight, layout_of)
         return file_response(form, figure, "network")
 
     @router.get(
         f"/{{id}}/centrality/plot.{form}", name=f"plot_centrality_{form}", **file_route(form)
     )
-    def centrality(service: TheService, id: str) -> Response:
-        return file_response(form, service.publishing.centrality_figure(id, form), "centrality")
+    def centrality(workspace: TheWorkspace, id: str) -> Response:
+        return file_response(form, workspace.publishing.centrality_figure(id, form), "centrality")
 
 
 for _form in IMAGE_FORMATS:

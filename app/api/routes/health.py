@@ -1,13 +1,14 @@
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel
 
 from app.api.problems import declared
-from app.api.routing import TheService
 from app.kinds.base import example
 
-router = APIRouter(tags=["health"])
+router = APIRouter(tags=["health"], responses=declared(403))
 
 
 class Health(BaseModel):
@@ -23,7 +24,13 @@ async def is_alive() -> Health:
 
 
 @router.get("/readyz", responses=declared(503))
-def is_ready(service: TheService) -> Health:
+def is_ready(request: Request) -> Health:
     """The database answers too."""
-    service.check_ready()
+    request.app.state.service.check_ready()
     return Health()
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def get_metrics(request: Request) -> Response:
+    """For Prometheus."""
+    return Response(request.app.state.metrics.as_text(), media_type=CONTENT_TYPE_LATEST)

@@ -1,30 +1,42 @@
-from app.api.polling import Job, JobAnswers
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+
+from app.api.files import MEDIA_TYPES, file_route
+from app.api.polling import WAITING, Job, look_up, once_ended, snapshots
 from app.api.problems import declared
-from app.api.routing import Paging, TheService, new_router
+from app.api.routing import Paging, TheWorkspace, new_router
 from app.service.catalogue import Page
 
 router = new_router("jobs")
 
 
 @router.get("")
-def list_jobs(service: TheService, paging: Paging) -> Page[Job]:
-    page = service.jobs.page(paging.limit, paging.cursor)
+def list_jobs(workspace: TheWorkspace, paging: Paging) -> Page[Job]:
+    page = workspace.jobs.page(paging.limit, paging.cursor)
     return Page(items=[Job.of(status) for status in page.items], next_cursor=page.next_cursor)
 
 
-@router.get("/{id}")
-async def get_job(answers: JobAnswers, id: str) -> Job:
+@router.get("/{id}", **WAITING)
+async def get_job(request: Request, response: Response, id: str) -> Job:
     """The answer has `Retry-After` until the job ends."""
-    return await answers.get(id)
+    return await once_ended(request, response, await look_up(request, id))
+
+
+@router.get("/{id}/events", **file_route("events"))
+async def follow_job(request: Request, id: str) -> Response:
+    """Server-sent events. Each holds the whole job, and the last one its end."""
+    events = snapshots(request, await look_up(request, id))
+    unbuffered = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    return StreamingResponse(events, headers=unbuffered, media_type=MEDIA_TYPES["events"])
 
 
 @router.post("/{id}/cancel")
-def cancel_job(service: TheService, id: str) -> Job:
+def cancel_job(workspace: TheWorkspace, id: str) -> Job:
     """A job that has already ended stays as it is."""
-    return Job.of(service.jobs.cancel(id))
+    return Job.of(workspace.jobs.cancel(id))
 
 
 @router.delete("/{id}", status_code=204, responses=declared(409))
-def delete_job(service: TheService, id: str) -> None:
+def delete_job(workspace: TheWorkspace, id: str) -> None:
     """Forget a job that has ended. Its result stays."""
-    service.jobs.delete(id)
+    workspace.jobs.delete(id)

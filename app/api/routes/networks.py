@@ -7,7 +7,7 @@ from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_of_models, csv_respon
 from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
-from app.api.routing import TheService, new_router
+from app.api.routing import TheWorkspace, new_router
 from app.kinds import network_queries as queries
 from app.kinds.analyses import measures
 from app.kinds.network import NETWORK_JOB, NetworkRequest
@@ -28,8 +28,8 @@ async def estimate_network(answers: JobAnswers, body: NetworkRequest) -> Job:
 
 
 @router.post("/import", status_code=201, response_model=Network, responses=declared(413, 415))
-def import_known_network(service: TheService, response: Response, body: NetworkImport) -> Any:
-    network = service.catalogue.add(import_network(body, service.limits))
+def import_known_network(workspace: TheWorkspace, response: Response, body: NetworkImport) -> Any:
+    network = workspace.catalogue.add(import_network(body, workspace.limits))
     response.headers["Location"] = f"{router.prefix}/{network.id}"
     return network
 
@@ -43,10 +43,10 @@ add_collection_routes(router, NETWORK, with_get=False)
     responses=file_content("graphml", "csv"),
 )
 def get_network(
-    service: TheService, id: str, format: Format = "node_link", coding: Coding = "01"
+    workspace: TheWorkspace, id: str, format: Format = "node_link", coding: Coding = "01"
 ) -> Any:
     """Node-link JSON, as networkx and D3 read it. `pm1` gives the parameters for -1 and +1."""
-    network = service.catalogue.get(NETWORK, id)
+    network = workspace.catalogue.get(NETWORK, id)
     if coding == "pm1":
         network = in_plus_minus_coding(network)
     match format:
@@ -62,37 +62,43 @@ def get_network(
 
 
 @router.get("/{id}/centrality", response_model=measures.Centrality, responses=file_content("csv"))
-def get_centrality(service: TheService, id: str, as_csv: WantsCsv) -> Any:
+def get_centrality(workspace: TheWorkspace, id: str, as_csv: WantsCsv) -> Any:
     """Each node's centralities, raw and as z-scores, and its predictability."""
-    centrality = measures.centrality(service.catalogue.get(NETWORK, id))
+    centrality = measures.centrality(workspace.catalogue.get(NETWORK, id))
     return csv_of_models(centrality.nodes) if as_csv else centrality
 
 
 @router.post("/{id}/bridges", response_model=measures.Bridges, responses=JSON_OR_CSV)
 def get_bridges(
-    service: TheService, id: str, body: measures.BridgeRequest, as_csv: WantsCsv
+    workspace: TheWorkspace, id: str, body: measures.BridgeRequest, as_csv: WantsCsv
 ) -> Any:
     """The centralities towards the other communities only."""
-    bridges = measures.bridges(service.catalogue.load(NETWORK, id), body)
+    bridges = measures.bridges(workspace.catalogue.load(NETWORK, id), body)
     return csv_of_models(bridges.nodes) if as_csv else bridges
 
 
 @router.post("/{id}/predict", responses=declared(413, 415))
-def predict_nodes(service: TheService, id: str, body: queries.NodeRows) -> queries.NodePredictions:
+def predict_nodes(
+    workspace: TheWorkspace, id: str, body: queries.NodeRows
+) -> queries.NodePredictions:
     """For each node, P(node = 1) given the row's other known values."""
-    return queries.predict(service.catalogue.load(NETWORK, id), body, service.limits)
+    return queries.predict(workspace.catalogue.load(NETWORK, id), body, workspace.limits)
 
 
 @router.post("/{id}/probability", responses=declared(413, 415))
-def row_probability(service: TheService, id: str, body: queries.NodeRows) -> queries.Probabilities:
+def row_probability(
+    workspace: TheWorkspace, id: str, body: queries.NodeRows
+) -> queries.Probabilities:
     """The energy and the probability of complete rows."""
-    return queries.probability(service.catalogue.load(NETWORK, id), body, service.limits)
+    return queries.probability(workspace.catalogue.load(NETWORK, id), body, workspace.limits)
 
 
 @router.post("/{id}/sample", response_model=queries.Sample, responses=JSON_OR_CSV)
-def sample_rows(service: TheService, id: str, body: queries.SampleRequest, as_csv: WantsCsv) -> Any:
+def sample_rows(
+    workspace: TheWorkspace, id: str, body: queries.SampleRequest, as_csv: WantsCsv
+) -> Any:
     """Draw independent rows. With `Accept: text/csv`, the header `Spinet-Seed` has the seed."""
-    sample = queries.sample(service.catalogue.load(NETWORK, id), body, service.limits)
+    sample = queries.sample(workspace.catalogue.load(NETWORK, id), body, workspace.limits)
     if as_csv:
         return csv_response(sample.columns, sample.rows, {"Spinet-Seed": str(sample.seed)})
     return sample

@@ -1,7 +1,7 @@
 """An active-set Newton method for one node's L1-penalised logistic regression.
 
 The gradient is always exact. The Hessian is kept, inverted, over steps and over values of lambda,
-and is renewed only when the steps stop shrinking fast.
+and is renewed only when the steps stop shrinking fast, or the loss has grown much flatter than it.
 """
 
 import math
@@ -19,6 +19,9 @@ _MAX_STEPS = 200
 _MAX_HALVINGS = 60
 _SLOW = 0.45  # a step this large, beside the one before it, calls for a new Hessian
 _NEAR = 0.01  # a jump that changes the loss by less than this share keeps the Hessian
+_FLATTER = 3.0  # with rows at most this much flatter, the optimum is within two steps of the target
+_NEGLIGIBLE = 0.2  # a row's curvature, as a share of lambda
+_LONGEST_STEP = 0.3  # in log-odds
 _RIDGE = 1e-7  # keeps the Hessian invertible when active columns are collinear
 
 
@@ -65,13 +68,14 @@ def new_iterate(problem: Regression) -> Iterate:
 
 
 @inner
-def restart(problem: Regression, it: Iterate, coefficients: Floats) -> None:
+def restart(problem: Regression, it: Iterate, coefficients: Floats, penalty: float) -> None:
     for k in range(len(coefficients)):
         it.coefficients[k] = coefficients[k]
     before = it.loss[0]
     it.loss[0] = evaluate(problem, it.coefficients, it.fitted, it.gradient)
     if not abs(it.loss[0] - before) < _NEAR * it.loss[0]:
         _renew_hessian(problem, it)
+    _check_hessian(problem, it, penalty)
 
 
 @inner
@@ -92,9 +96,10 @@ def solve(problem: Regression, it: Iterate, penalty: float, close_enough: float)
         if not distance <= _SLOW * previous:
             _renew_hessian(problem, it)
             distance = _propose(problem, it, penalty)
-        if distance < close_enough:
+        if distance < close_enough and _is_near_in_every_slope(it):
             break
         _advance(problem, it, penalty)
+        _check_hessian(problem, it, penalty)
         previous = distance
     return distance
 
@@ -121,6 +126,26 @@ def apply_inverse(it: Iterate) -> None:
         for b in range(size):
             total += inverse[a, b] * vector[b]
         it.solved[a] = total
+
+
+@inner
+def _is_near_in_every_slope(it: Iterate) -> bool:
+    """Under separation a standard error is huge, and the quadratic model holds for much less."""
+    longest = 0.0
+    for k in range(len(it.target)):
+        longest = max(longest, abs(it.target[k] - it.coefficients[k]))
+    return longest < _LONGEST_STEP
+
+
+@inner_sums
+def _check_hessian(problem: Regression, it: Iterate, penalty: float) -> None:
+    """Renew it if a row has lost much of its curvature, as distances would look too short."""
+    counts, fitted, kept, n_flatter = problem.counts, it.fitted, it.curvature, 0
+    for i in range(len(fitted)):
+        now = fitted[i] * (1.0 - fitted[i]) + _NEGLIGIBLE * penalty + 1e-14
+        n_flatter += _FLATTER * counts[i] * now < kept[i]
+    if n_flatter:
+        _renew_hessian(problem, it)
 
 
 @inner
@@ -250,7 +275,7 @@ def _advance(problem: Regression, it: Iterate, penalty: float) -> None:
             return
         for k in range(len(origin)):
             it.coefficients[k] = 0.5 * (it.coefficients[k] + origin[k])
-    restart(problem, it, origin)
+    restart(problem, it, origin, penalty)
     _renew_hessian(problem, it)
 
 

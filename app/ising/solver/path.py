@@ -127,7 +127,7 @@ def _start_path(problem: Regression, it: Iterate, n_predictors: int) -> Path:
         path.lambdas[point] = path.lambdas[point - 1] * ratio
 
     path.coefficients[0, -1] = _log_odds(ones, n_rows)
-    restart(problem, it, path.coefficients[0])
+    restart(problem, it, path.coefficients[0], path.lambdas[0])
     path.deviances[0] = 2 * it.loss[0]
     path.violations[0] = 0.0
     return path
@@ -186,7 +186,7 @@ def _ends_at(path: Path, point: int, doubt: float) -> bool:
 def _polish(problem: Regression, it: Iterate, path: Path, point: int) -> None:
     if not math.isnan(path.violations[point]):
         return
-    restart(problem, it, path.coefficients[point])
+    restart(problem, it, path.coefficients[point], path.lambdas[point])
     if path.is_fine[point]:
         solve(problem, it, path.lambdas[point], 0.0)
         _record(problem, it, path, point, 0.0)

@@ -102,8 +102,7 @@ def count_without_variance(
 def _draw_block(
     draw: Draw[Part], seeds: list[tuple[int, np.random.SeedSequence]], crew: Crew
 ) -> list[Part]:
-    quiet = Crew(crew.n_threads)
-    return [draw(index, np.random.default_rng(seed), quiet) for index, seed in seeds]
+    return [draw(index, np.random.default_rng(seed), crew) for index, seed in seeds]
 
 
 def _finish_blocks(

@@ -1,0 +1,90 @@
+"""What happens around every request. These are plain ASGI, which starts no task of its own."""
+
+import logging
+import re
+import secrets
+import time
+from typing import Any
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app import logs
+from app.api.access import Access
+from app.api.metrics import Metrics
+from app.api.problems import response_to
+from app.errors import SpinetError
+
+_PRIVATE = re.compile(r"/v1(/|$)|/v2(/(?!health/)|$)")
+_REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+
+log = logging.getLogger(__name__)
+
+
+class Guard:
+    """Refuses a request before its body is read, or else notes whose it is."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            headers = Headers(scope=scope)
+            try:
+                self._access.check_source(headers.get("host", ""), headers.get("origin"))
+                if _PRIVATE.match(scope["path"]):
+                    scope["owner"] = self._access.owner(headers.get("authorization", ""))
+            except SpinetError as error:
+                await response_to(error, scope["path"])(scope, receive, send)
+                return
+        await self._app(scope, receive, send)
+
+
+class Observer:
+    """Gives a request its id, and then its line in the log and its place in the metrics."""
+
+    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+        self._app, self._metrics = app, metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        given = Headers(scope=scope).get("x-request-id", "")
+        request_id = given if _REQUEST_ID.fullmatch(given) else secrets.token_hex(8)
+        started, status = time.perf_counter(), 0
+
+        async def send_with_id(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                ours = [
+                    (b"x-request-id", request_id.encode()),
+                    (b"x-content-type-options", b"nosniff"),
+                ]
+                message["headers"] = [*message.get("headers", ()), *ours]
+            await send(message)
+
+        with logs.about(request_id=request_id):
+            try:
+                await self._app(scope, receive, send_with_id)
+            except Exception as error:
+                log.exception("The request failed")
+                if not status:
+                    await response_to(error, scope["path"])(scope, receive, send_with_id)
+            finally:
+                self._record(scope, status, time.perf_counter() - started)
+
+    def _record(self, scope: Scope, status: int, seconds: float) -> None:
+        # The route's pattern, and not the path or the query, in which a client can put anything.
+        route: Any = scope.get("route")
+        is_known = scope["method"] in (getattr(route, "methods", None) or ())
+        method, pattern = (scope["method"], route.path) if is_known else ("other", "other")
+        self._metrics.count_request(method, pattern, status, seconds)
+        details = logs.fields(
+            status=status,
+            ms=round(1000 * seconds, 1),
+            owner=scope.get("owner"),
+            job_id=scope.get("job_id"),
+        )
+        log.info("%s %s", method, pattern, extra=details)

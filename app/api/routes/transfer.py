@@ -1,0 +1,55 @@
+"""Take a network or a classifier to another server."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from app.api.files import file_response, file_route
+from app.api.problems import declared
+from app.api.receiving import receive_upload, scratch_file
+from app.api.routing import TheWorkspace, new_router
+from app.kinds.base import ObjectType
+from app.kinds.classifier_object import CLASSIFIER, Classifier
+from app.kinds.network_object import NETWORK, Network
+from app.readers import ReadOptions
+
+_FILE = {"type": "string", "format": "binary"}
+_BODIES = {
+    "application/octet-stream": {"schema": _FILE},
+    "multipart/form-data": {
+        "schema": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
+    },
+}
+
+_import = new_router("import")
+
+
+@_import.post(
+    "",
+    status_code=201,
+    response_model=Network | Classifier,
+    responses=declared(409, 413),
+    openapi_extra={"requestBody": {"required": True, "content": _BODIES}},
+)
+async def import_model(workspace: TheWorkspace, request: Request, response: Response) -> Any:
+    """Store the network or the classifier from a file that `/export` gave."""
+    with scratch_file() as path:
+        await receive_upload(request, path, ReadOptions(), None, workspace.limits)
+        kind, stored = await run_in_threadpool(workspace.transfer.import_, path)
+    response.headers["Location"] = f"/v1/{kind.collection}/{stored.id}"
+    return stored
+
+
+def _export_router(kind: ObjectType[Any]) -> APIRouter:
+    router = new_router(kind.collection)
+
+    @router.get("/{id}/export", name=f"export_{kind.name}", **file_route("spinet"))
+    def export(workspace: TheWorkspace, id: str) -> Response:
+        """One file, which `POST /v1/import` takes."""
+        return file_response("spinet", workspace.transfer.export(kind, id), kind.name)
+
+    return router
+
+
+routers = [_import, _export_router(NETWORK), _export_router(CLASSIFIER)]

@@ -1,0 +1,52 @@
+"""Loaded tables and models, within a bound. The least recently used go first."""
+
+import threading
+import time
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from cachetools import LRUCache
+
+_GROWTH = 3  # about how much larger than its archive a loaded object gets
+_FRESH_SECONDS = 1.0
+
+
+@dataclass
+class _Entry:
+    value: Any
+    size: int
+    confirmed_at: float
+
+
+class ModelCache:
+    def __init__(self, max_bytes: int) -> None:
+        self._entries: LRUCache[Hashable, _Entry] = LRUCache(max_bytes, lambda entry: entry.size)
+        self._lock = threading.Lock()
+
+    @property
+    def n_bytes(self) -> float:
+        return self._entries.currsize
+
+    def keep(self, key: Hashable, value: Any, stored_bytes: int) -> None:
+        with self._lock, suppress(ValueError):  # too large for the cache
+            self._entries[key] = _Entry(value, _GROWTH * stored_bytes, time.monotonic())
+
+    def confirm(self, key: Hashable) -> Any:
+        """The database still has it. None if the cache does not."""
+        with self._lock:
+            if entry := self._entries.get(key):
+                entry.confirmed_at = time.monotonic()
+        return entry and entry.value
+
+    def fresh(self, key: Hashable) -> Any:
+        """None unless it was confirmed just now."""
+        with self._lock:
+            entry = self._entries.get(key)
+        is_fresh = entry and time.monotonic() - entry.confirmed_at < _FRESH_SECONDS
+        return entry.value if entry and is_fresh else None
+
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._entries.pop(key, None)

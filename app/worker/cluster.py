@@ -1,0 +1,113 @@
+"""Run a job's tasks on a Dask cluster."""
+
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from itertools import islice
+from typing import Any, TypeVar
+
+from app.child import AbandonedError, guarded
+from app.errors import InvalidInputError
+from app.parallel import Crew, limit_blas
+
+Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 5
+_POLL_SECONDS = 0.1
+_CHECK_SECONDS = 0.5
+_TASKS_PER_THREAD = 2  # in flight for one job; any more would make other jobs wait
+
+log = logging.getLogger(__name__)
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            message = 'SPINET_DASK_SCHEDULER needs Dask. Install it with pip install ".[dask]".'
+            raise InvalidInputError(message) from None
+        self._dask, self._address = distributed, address
+        self._client: Any = None
+        self._lock = threading.Lock()
+
+    def map(
+        self, tasks: dict[int, Callable[[Crew], Result]], abandon: Callable[[], bool]
+    ) -> Generator[tuple[int, Result]]:
+        """Yield results as they come. It ends early if the cluster is gone or has no workers."""
+        n_done = 0
+        try:
+            for finished in self._map(self._connected(), tasks, abandon):
+                n_done += 1
+                yield finished
+        except (OSError, ValueError, CancelledError, self._dask.KilledWorker) as error:
+            if isinstance(error, InvalidInputError):
+                raise
+            log.warning("Dask failed (%s), so the job goes on here", type(error).__name__)
+        log.info("Dask ran %d of %d tasks", n_done, len(tasks))
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close(timeout=_CONNECT_SECONDS)
+
+    def _connected(self) -> Any:
+        with self._lock:
+            if self._client is None or self._client.status != "running":
+                self.close()
+                self._client = None
+                self._client = self._dask.Client(
+                    self._address, timeout=_CONNECT_SECONDS, set_as_default=False
+                )
+            return self._client
+
+    def _map(
+        self, client: Any, tasks: dict[int, Callable[[Crew], Result]], abandon: Callable[[], bool]
+    ) -> Generator[tuple[int, Result]]:
+        def ask(question: Callable[..., Any], **options: Any) -> Any:
+            if client.status != "running":
+                raise ConnectionError
+            return client.sync(question, callback_timeout=_CONNECT_SECONDS, **options)
+
+        name, waiting = f"spinet-{secrets.token_hex(8)}", iter(tasks.items())
+        in_flight: dict[Any, int] = {}
+        wanted = self._dask.Event(name, client)
+        try:
+            ask(wanted.set)
+            while n_threads := sum(ask(client.nthreads).values()):
+                room = max(0, _TASKS_PER_THREAD * n_threads - len(in_flight))
+                for at, task in islice(waiting, room):
+                    in_flight[client.submit(_run, task, name, key=f"{name}-{at}")] = at
+                if not in_flight:
+                    return
+                with suppress(TimeoutError):
+                    self._dask.wait(list(in_flight), _POLL_SECONDS, "FIRST_COMPLETED")
+                if abandon():
+                    raise AbandonedError
+                for future in [future for future in in_flight if future.done()]:
+                    yield in_flight.pop(future), future.result(_CONNECT_SECONDS)
+        finally:
+            for future in in_flight:
+                future.release()
+            with suppress(OSError):
+                ask(wanted.clear)
+
+
+def _run(task: Callable[[Crew], Result], name: str) -> Result:
+    """Dask cannot end a running task, so it asks at its progress reports if it is still wanted."""
+    from distributed import Event, get_client
+
+    next_check = time.monotonic() + _CHECK_SECONDS
+
+    def check(done: int, total: int) -> None:
+        nonlocal next_check
+        if time.monotonic() > next_check:
+            if not Event(name, get_client()).is_set():
+                raise AbandonedError
+            next_check = time.monotonic() + _CHECK_SECONDS
+
+    limit_blas(1)
+    return guarded(lambda progress: task(Crew(1, progress)), check)

@@ -1,0 +1,150 @@
+"""Models on other servers, and through the Open Inference Protocol."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from app.multilabel.settings import METHODS
+from tests.support.data import EXAMPLES, training_frame
+from tests.support.problems import assert_problem
+from tests.support.reading import notice
+from tests.support.server import eventually, serving
+
+SONGS = {"rows": [[130, "a club track with a synth groove"], [70, None]]}
+TENSORS = [
+    {
+        "name": "review",
+        "datatype": "BYTES",
+        "shape": [2, 1],
+        "data": [[SONGS["rows"][0][1]], [None]],
+    },
+    {"name": "tempo", "datatype": "FP32", "shape": [2], "data": [130, 70]},
+]
+
+
+@pytest.fixture(scope="module")
+def elsewhere(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("elsewhere"), workers=0) as api:
+        yield api
+
+
+@pytest.fixture(scope="module")
+def tagger(api):
+    return api.compute("classifiers", api.upload(EXAMPLES / "songs.csv"), labels=["tags"])["id"]
+
+
+def signed(body):
+    return body + hashlib.sha256(body).digest()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_classifier_predicts_the_same_on_another_server(api, elsewhere, method):
+    songs = api.upload(EXAMPLES / "songs.csv")
+    url = (
+        f"/v1/classifiers/{api.compute('classifiers', songs, labels=['tags'], method=method)['id']}"
+    )
+    copy = elsewhere.post("/v1/import", content=api.get(f"{url}/export").content).headers[
+        "Location"
+    ]
+    assert elsewhere.ok("POST", f"{copy}/predict", json=SONGS) == api.ok(
+        "POST", f"{url}/predict", json=SONGS
+    )
+
+
+def test_a_network_arrives_whole_but_without_its_rows(api, elsewhere):
+    url = api.network(pd.read_csv(EXAMPLES / "symptoms.csv"), gamma=0.5)
+    copy = elsewhere.ok("POST", "/v1/import", files={"file": api.get(f"{url}/export").content})
+    original, there = api.ok("GET", url), f"/v1/networks/{copy['id']}"
+    assert (copy["nodes"], copy["edges"]) == (original["nodes"], original["edges"])
+    assert copy["graph"] == original["graph"] | {"dataset_id": None}
+    assert "stayed behind" in notice(copy, "imported")
+    unknown = {"json": {"rows": [{"sad": 1}]}}
+    assert elsewhere.ok("POST", f"{there}/predict", **unknown) == api.ok(
+        "POST", f"{url}/predict", **unknown
+    )
+    assert "1,000 rows" in elsewhere.get(f"{there}/report").text
+    assert_problem(elsewhere.post(f"{there}/bootstrap", json={}), 422, "has none")
+
+
+def test_a_damaged_file_is_refused(api, elsewhere, tagger):
+    file = api.get(f"/v1/classifiers/{tagger}/export").content
+    body = file[:-32]
+    for content in (
+        b"a,b\n0,1\n",
+        file[:-1],
+        file[:5000] + bytes([file[5000] ^ 1]) + file[5001:],
+        signed(body.replace(b'"Preparation"', b'"LabelSource"')),
+        signed(body.replace(b'"name":"tempo"', b'"name":"tempi"')),
+        signed(body.replace(b'"<f8"', b'"|O8"')),
+    ):
+        assert content != file
+        assert_problem(elsewhere.post("/v1/import", content=content), 422, "not a model file")
+    assert_problem(
+        elsewhere.post("/v1/import", content=signed(body[:8] + b"\x09" + body[9:])), 409, "later"
+    )
+
+
+def test_a_model_that_another_server_deleted_leaves_the_cache(tmp_path, database_url):
+    network = {"nodes": ["a"], "weights": [[0]], "thresholds": [0]}
+    with (
+        serving(tmp_path, 0, database_url=database_url) as one,
+        serving(tmp_path, 0, database_url=database_url) as other,
+    ):
+        url, rows = one.imported(network), {"rows": [[1]]}
+        for api in (one, other):
+            api.ok("POST", f"{url}/predict", json=rows)
+        one.ok("DELETE", url)
+        assert_problem(one.post(f"{url}/predict", json=rows), 404)
+        eventually(lambda: other.post(f"{url}/predict", json=rows).status_code == 404)
+
+
+def test_open_inference_gives_the_same_predictions(api, tagger):
+    plain = api.ok("POST", f"/v1/classifiers/{tagger}/predict", json=SONGS | {"top_k": 2})
+    body = {"id": "7", "inputs": TENSORS, "parameters": {"top_k": 2}}
+    answer = api.ok("POST", f"/v2/models/{tagger}/infer", json=body)
+    outputs = {own["name"]: np.reshape(own["data"], own["shape"]) for own in answer["outputs"]}
+    assert (answer["id"], answer["model_name"]) == ("7", tagger)
+    assert outputs["scores"].tolist() == plain["scores"]
+    assert [set(outputs["labels"][row]) for row in outputs["predictions"]] == list(
+        map(set, plain["predictions"])
+    )
+
+    described = api.ok("GET", f"/v2/models/{tagger}")
+    assert [(own["name"], own["datatype"]) for own in described["inputs"]] == [
+        ("tempo", "FP64"),
+        ("review", "BYTES"),
+    ]
+    assert [own["name"] for own in described["outputs"]] == list(outputs)
+    for path in ("", "/health/live", "/health/ready", f"/models/{tagger}/ready"):
+        assert api.get(f"/v2{path}").status_code == 200
+
+
+def test_open_inference_takes_one_matrix(api):
+    frame = training_frame()
+    model = api.compute(
+        "classifiers", api.upload(frame.to_csv(index=False)), labels=list(frame)[4:]
+    )["id"]
+    rows = frame.iloc[:3, :4].to_numpy()
+    tensor = {"name": "input-0", "datatype": "FP64", "shape": [3, 4], "data": rows.ravel().tolist()}
+    body = {"inputs": [tensor], "outputs": [{"name": "scores"}]}
+    (scores,) = api.ok("POST", f"/v2/models/{model}/infer", json=body)["outputs"]
+    plain = api.ok("POST", f"/v1/classifiers/{model}/predict", json={"rows": rows.tolist()})
+    assert scores["data"] == np.ravel(plain["scores"]).tolist()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"inputs": [TENSORS[0], TENSORS[1] | {"shape": [3]}]}, "shape [3]"),
+        ({"inputs": [TENSORS[0], TENSORS[1] | {"name": "speed"}]}, "'tempo'"),
+        ({"inputs": [TENSORS[1]] * 2}, "its own name"),
+        ({"outputs": [{"name": "logits"}]}, "'scores'"),
+        ({"parameters": {"top_k": 0}}, "top_k"),
+    ],
+)
+def test_open_inference_errors_are_where_its_clients_look(api, tagger, change, cause):
+    response = api.post(f"/v2/models/{tagger}/infer", json={"inputs": TENSORS} | change)
+    assert_problem(response, 422, cause)
+    assert cause in response.json()["error"]

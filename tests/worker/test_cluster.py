@@ -1,0 +1,93 @@
+"""A real Dask scheduler and two workers, on loopback."""
+
+import re
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
+
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client
+
+from tests.support.data import EXAMPLES
+from tests.support.server import eventually, free_port, log_lines, running, serving
+
+DASK = str(Path(sys.executable).with_name("dask"))
+SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
+LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+BOOTSTRAP = {"n_resamples": 1500, "seed": 1}
+N_TASKS = 60
+
+
+@pytest.fixture(scope="module")
+def local_edges(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("local")) as api:
+        return api.run(f"{api.network(SYMPTOMS)}/bootstrap", **BOOTSTRAP)["edges"]
+
+
+@pytest.fixture
+def dask(tmp_path):
+    port, folder = free_port(), tmp_path / "dask"
+    address = f"tcp://127.0.0.1:{port}"
+    folder.mkdir()
+    worker = [DASK, "worker", address, "--nthreads", "1", "--no-nanny", *LOOPBACK]
+    with ExitStack() as stack:
+        scheduler, *workers = (
+            stack.enter_context(running(command, folder))
+            for command in ([DASK, "scheduler", "--port", str(port), *LOOPBACK], worker, worker)
+        )
+        client = stack.enter_context(Client(address, timeout=120, set_as_default=False))
+        client.wait_for_workers(2, timeout=120)
+        api = stack.enter_context(serving(tmp_path, dask_scheduler=address))
+        url = f"{api.network(SYMPTOMS)}/bootstrap"
+        yield SimpleNamespace(api=api, url=url, client=client, scheduler=scheduler, workers=workers)
+
+
+def run_on_dask(folder):
+    found = (
+        re.fullmatch(r"Dask ran (\d+) of \d+ tasks", line["message"]) for line in log_lines(folder)
+    )
+    return [int(match[1]) for match in found if match]
+
+
+def edges_of(api, job):
+    ended = api.finished(job)
+    assert (ended["state"], ended["attempts"]) == ("succeeded", 1)
+    return api.ok("GET", ended["result"]["url"])["edges"]
+
+
+def start_held(dask):
+    """A bootstrap that is under way and cannot end, as a suspended worker holds some of it."""
+    held = psutil.Process(dask.workers[0].pid)
+    held.suspend()
+    job = dask.api.start(dask.url, **BOOTSTRAP)
+    dask.api.wait_for_progress(job)
+    return job
+
+
+def test_a_bootstrap_equals_the_local_one_also_when_a_worker_is_killed(dask, local_edges, tmp_path):
+    assert edges_of(dask.api, dask.api.start(dask.url, **BOOTSTRAP)) == local_edges
+    job = start_held(dask)
+    dask.workers[0].kill()
+    assert edges_of(dask.api, job) == local_edges
+    assert run_on_dask(tmp_path) == [N_TASKS, N_TASKS]
+
+
+def test_a_cancel_clears_the_cluster(dask):
+    job = dask.api.start(dask.url, n_resamples=100_000)
+    dask.api.wait_for_progress(job)
+    dask.api.ok("POST", f"/v1/jobs/{job['id']}/cancel")
+    eventually(lambda: not any(dask.client.processing().values()), seconds=30)
+    assert dask.api.run(dask.url, n_resamples=50)["n_resamples"] == 50
+
+
+def test_the_job_goes_on_locally_when_the_scheduler_dies(dask, local_edges, tmp_path):
+    job = start_held(dask)
+    for process in (dask.scheduler, *dask.workers):
+        process.kill()
+    assert edges_of(dask.api, job) == local_edges
+    assert edges_of(dask.api, dask.api.start(dask.url, **BOOTSTRAP)) == local_edges
+    midway, after = run_on_dask(tmp_path)
+    assert after == 0 < midway < N_TASKS
