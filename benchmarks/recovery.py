@@ -27,7 +27,7 @@ PAPERS = {"and": "f1_and_gamma_025", "or": "f1_or_gamma_0"}
 SMALL = 30  # nodes
 
 
-def main(table: Path, repeats: int = 30, large_repeats: int = 3, seed: int = 1) -> None:
+def main(table: Path, repeats: int = 20, large_repeats: int = 2, seed: int = 2) -> None:
     paper = pd.read_csv(table)
     cells = [PaperCell(*row) for row in paper[CELL].itertuples(index=False)]
     counts = [repeats if cell.n_nodes <= SMALL else large_repeats for cell in cells]

@@ -7,7 +7,10 @@ from pathlib import Path
 from tests.support.everything import make_everything
 from tests.support.server import log_lines, serving
 
-CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+CHECKS = (
+    "not_a_server_error,status_code_conformance,content_type_conformance,"
+    "response_schema_conformance"
+)
 SMALL = {"max_draws": 2000, "max_rows": 2000, "max_nodes": 30, "max_job_seconds": 5}
 
 

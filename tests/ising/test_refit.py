@@ -7,7 +7,7 @@ from scipy import integrate, optimize, stats
 from app import IsingNetwork
 from app.ising.analyses.recovery import PaperCell, pool, recover
 from app.ising.estimation import FitSettings
-from app.ising.refit.prior import Prior
+from app.ising.refit.prior import Evidence, Prior
 from app.ising.refit.pseudolikelihood import Pseudolikelihood
 from app.ising.rows import BinaryRows
 from app.ising.solver.path import Search
@@ -48,7 +48,9 @@ def test_the_odds_of_an_edge_equal_a_numerical_integral(score):
         return prior * np.exp(score * weight - 3 * weight**2 / 2)
 
     odds = integrate.quad(weighed, -12, 12, points=[0])[0] / 0.7
-    found = Prior(np.array([0.7, 0.25, 0.05]), 1.5).log_odds(np.array([score]), np.array([3.0]))
+    found = Prior(np.array(0.3), 5 / 6, 1.5).log_odds(
+        Evidence((), np.array([score]), np.array([3.0]))
+    )
     assert found == pytest.approx(np.log(odds))
 
 
@@ -63,6 +65,12 @@ def test_on_the_same_draws_it_finds_more_edges_with_less_error_than_elasso():
     assert refit["f1"] > lasso["f1"] + 0.03
     assert refit["precision"] > 0.9
     assert refit["weight_error"] < lasso["weight_error"]
+
+
+def test_items_with_one_common_cause_do_not_all_get_edges():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(150, 1)) + rng.normal(size=(150, 40)) > 0
+    assert np.mean(IsingNetwork(method="refit").fit(X).weights_ != 0) < 0.15
 
 
 def test_it_finds_next_to_no_edges_in_noise():

@@ -39,7 +39,11 @@ def see_figure(page, description):
 
 def drop(page, name, text):
     expect(page.get_by_text("Drop a file here")).to_be_visible()
-    script = "([name, text]) => { const d = new DataTransfer(); d.items.add(new File([text], name)); return d }"
+    script = """([name, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+    }"""
     transfer = page.evaluate_handle(script, [name, text])
     page.dispatch_event(".drop", "drop", {"dataTransfer": transfer})
 
@@ -123,7 +127,7 @@ def test_from_a_file_to_predictions(visit, server):
     page.go_back()
     page.get_by_label("Role of tags").select_option("label")
     press(page, "Train the classifier")
-    page.get_by_label("tempo").fill("130")
+    page.get_by_label("tempo", exact=True).fill("130")
     page.get_by_label("review").fill("a club track with a synth groove")
     press(page, "Predict")
     expect(page.locator(".tag.chosen")).to_have_text(["dance"])

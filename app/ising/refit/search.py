@@ -6,7 +6,7 @@ import numpy as np
 
 from app.arrays import Flags, Floats, Integers
 from app.ising.model import IsingModel
-from app.ising.refit.prior import Prior
+from app.ising.refit.prior import Evidence, Prior
 from app.ising.refit.pseudolikelihood import Pseudolikelihood
 from app.ising.solver.path import Search
 from app.ising.solver.patterns import Patterns
@@ -36,9 +36,9 @@ def refit(patterns: Patterns, search: Search, start: IsingModel, regressed: Flag
     for round_ in range(_MAX_ROUNDS):
         current = objective()
         point = current.minimise(coefficients, _ROUGH)
-        scores, information = (both[pairs] for both in current.evidence(point))
-        prior, coefficients = prior.fitted(scores, information), point.coefficients
-        excess = prior.log_odds(scores, information) - bar
+        evidence = Evidence(pairs, *(both[pairs] for both in current.evidence(point)))
+        prior, coefficients = prior.fitted(evidence), point.coefficients
+        excess = prior.log_odds(evidence) - bar
         gains = np.where(edges[pairs], -excess, excess * (n_drops < _MAX_DROPS))
         if not (changes := _spread_out(gains, pairs, per_node=1 + round_ // 3)):
             break
