@@ -7,6 +7,7 @@ SPINET_TEST_POSTGRES_URL set, the compose file's API and worker commands are run
 import json
 import os
 import re
+import secrets
 import shutil
 import subprocess
 import sys
@@ -20,15 +21,19 @@ sys.path.insert(0, str(ROOT))
 
 from tests.support.server import Client, running, serving  # noqa: E402
 
+KEY = secrets.token_hex()
+
 
 def run_main_job(api: Client) -> None:
+    api.headers["Authorization"] = f"Bearer {KEY}"
     network = api.compute("networks", api.upload(ROOT / "examples" / "symptoms.csv"))
     assert ("sad", "no_interest") in {(edge["source"], edge["target"]) for edge in network["edges"]}
     songs = api.upload(ROOT / "examples" / "songs.csv")
     url = f"/v1/classifiers/{api.compute('classifiers', songs, labels=['tags'])['id']}/predict"
     answer = api.ok("POST", url, json={"rows": [[130, "a club track with a synth groove"]]})
     assert answer["predictions"] == [["dance"]]
-    assert api.get("/docs").is_success
+    for path in ("/docs", "/", "/web/examples/survey.csv", f"/v1/networks/{network['id']}/report"):
+        assert api.get(path).is_success, path
 
 
 def main(environment: Path) -> None:
@@ -37,9 +42,10 @@ def main(environment: Path) -> None:
         assert program, f"{command[0]} is not installed"
         return [program, *command[1:]]
 
+    keys = {"api_keys": f"ci:{KEY}"}  # the commands listen on every address, which needs them
     dockerfile = (ROOT / "docker" / "Dockerfile").read_text()
     health_check, start = map(json.loads, re.findall(r"CMD (\[.*\])", dockerfile))
-    with TemporaryDirectory() as folder, serving(Path(folder), 1, installed(start)) as api:
+    with TemporaryDirectory() as folder, serving(Path(folder), 1, installed(start), **keys) as api:
         run_main_job(api)
         on_our_port = [part.replace(":8000", f":{api.base_url.port}") for part in health_check]
         subprocess.run(installed(on_our_port), check=True)
@@ -51,7 +57,7 @@ def main(environment: Path) -> None:
             TemporaryDirectory() as folder,
             running(installed(services["worker"]["command"]), Path(folder), database_url=url),
             serving(
-                Path(folder), 0, installed(services["api"]["command"]), database_url=url
+                Path(folder), 0, installed(services["api"]["command"]), database_url=url, **keys
             ) as api,
         ):
             run_main_job(api)

@@ -11,3 +11,4 @@ Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Floats | sparse.csr_array
+Randomness: TypeAlias = np.random.Generator | list[int]  # or a seed, if it may not be needed

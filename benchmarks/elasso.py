@@ -1,84 +1,67 @@
-"""eLasso beside a bare glmnet loop: python -m benchmarks.elasso FOLDER_OF_CSV_FILES
+"""eLasso beside a bare glmnet loop, and on large data."""
 
-It needs Rscript with glmnet (Debian's r-cran-glmnet).
-"""
-
-import os
 import statistics
-import subprocess
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import typer
-from threadpoolctl import threadpool_limits
 
 from app import IsingNetwork
 from app.arrays import Array
-from app.ising.inference import sample
-from app.ising.model import IsingModel
-from benchmarks.measure import in_fresh_process, interleaved, seconds_of
+from app.ising.analyses.graphs import random_model
+from app.ising.gibbs import advance, sample
+from benchmarks.glmnet import glmnet_on_one_thread
+from benchmarks.measure import Ratio, in_fresh_process, in_turns, print_head, print_row, seconds_of
 
 LEAST_COLUMNS = 16
 
 
-def main(folder: Path, repeats: int = 5) -> None:
-    script = Path(__file__).with_name("glmnet_loop.R")
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    peer = subprocess.Popen(
-        ["Rscript", script],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-        env=environment,
-    )
-
-    def glmnet(path: Path) -> float:
-        assert peer.stdin
-        assert peer.stdout
-        print(path, file=peer.stdin, flush=True)
-        return float(peer.stdout.readline())
-
-    print("| Data | Shape | glmnet, s | 1 thread, s | Speed-up | 2 threads against 1 |")
-    print("|---|---|--:|--:|--:|--:|")
-    speed_ups, gains = [], []
-    with peer, threadpool_limits(1):
+def beside_glmnet(folder: Path, repeats: int) -> None:
+    """On each CSV file of 0 and 1 in the folder."""
+    print_head("Data", "Shape", "glmnet, s", "Speed-up on 1 thread", "On 2 threads")
+    medians: list[list[float]] = []
+    with glmnet_on_one_thread() as glmnet:
         for path in sorted(folder.glob("*.csv")):
             X = pd.read_csv(path).to_numpy()
             if X.shape[1] < LEAST_COLUMNS:
                 continue
             fits = {
-                f"ours {n}": partial(seconds_of, partial(IsingNetwork(n_jobs=n).fit, X))
-                for n in (1, 2)
+                f"{n}": partial(seconds_of, partial(IsingNetwork(n_jobs=n).fit, X)) for n in (1, 2)
             }
-            timers = {"glmnet": partial(glmnet, path), **fits}
-            interleaved(timers, 1)  # loads the code on both sides
-            theirs, one, two = interleaved(timers, repeats).values()
-            speed_ups.append(theirs / one)
-            gains.append(one / two)
-            print(
-                f"| {path.stem} | {len(X)} x {X.shape[1]} | {theirs:.2f} | {one:.3f} "
-                f"| {theirs / one:.1f} | {one / two:.2f} |",
-                flush=True,
-            )
-    means = statistics.geometric_mean(speed_ups), statistics.geometric_mean(gains)
-    print("| Geometric mean | | | | {:.1f} | {:.2f} |".format(*means))
+            timers = {"glmnet": partial(glmnet.seconds, path), **fits}
+            in_turns(fits if medians else timers, 1)  # loads the code on both sides
+            theirs, *ours = in_turns(timers, repeats)
+            ratios = [Ratio(theirs, own) for own in ours]
+            medians.append([ratio.median for ratio in ratios])
+            shape = f"{len(X):,} by {X.shape[1]}"
+            print_row(path.stem, shape, f"{statistics.median(theirs):.2f}", *ratios)
+    means = (f"{statistics.geometric_mean(own):.1f}" for own in zip(*medians, strict=True))
+    print_row("Geometric mean", "", "", *means)
 
-    _, peak = in_fresh_process(partial(_fit, _simulate(20_000, 100)))
-    print(f"\nA 20,000 by 100 fit: {peak:.0f} MB at the peak, for the whole process.")
+
+def on_large_data(repeats: int) -> None:
+    X = _simulate(1_000_000, 50)
+    print_head("Ten times the rows, of 50 columns", "Growth in time")
+    for n_rows in (1_000, 10_000, 100_000):
+        fits = {f"{n}": partial(seconds_of, partial(_fit, X[:n])) for n in (10 * n_rows, n_rows)}
+        print_row(f"from {n_rows:,}", Ratio(*in_turns(fits, repeats if n_rows < 100_000 else 1)))
+    print_head("Shape, given as float64", "Peak memory of the process, MB")
+    for values in (X, _simulate(5_000, 500)):
+        _, peak = in_fresh_process(partial(_fit, values, float))
+        print_row("{:,} by {}".format(*values.shape), f"{peak:.0f}")
 
 
 def _simulate(n: int, p: int) -> Array:
+    """Independent rows cost 100 sweeps each, so large data takes further rows every 10."""
     rng = np.random.default_rng(0)
-    upper = np.triu(np.abs(rng.normal(size=(p, p))) * (rng.random((p, p)) < 3 / p), k=1)
-    weights = upper + upper.T
-    return sample(IsingModel(weights, -weights.sum(axis=1) / 2), n, seed=0).value.astype(float)
+    model = random_model("random", 3 / p, p, rng)
+    parts = [sample(model, min(n, 100_000), rng)]
+    while len(parts) * len(parts[0]) < n:
+        advance(model, state := parts[-1].copy(), 10, rng)
+        parts.append(state)
+    return np.concatenate(parts)
 
 
-def _fit(X: Array) -> None:
-    IsingNetwork().fit(X)
-
-
-if __name__ == "__main__":
-    typer.run(main)
+def _fit(X: Array, dtype: type = np.uint8) -> None:
+    IsingNetwork().fit(X.astype(dtype, copy=False))

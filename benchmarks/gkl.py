@@ -1,11 +1,10 @@
-"""A default GKL fit's time and memory: python -m benchmarks.gkl FOLDER_OF_ARFF_AND_XML_FILES"""
+"""A default GKL fit beside a RAkEL loop over scikit-learn's SVC, and on large data."""
 
+import statistics
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
 import numpy as np
-import typer
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -13,43 +12,46 @@ from sklearn.svm import SVC
 from app import GKLClassifier
 from app.arrays import Flags, Integers, Matrix
 from app.multilabel.metrics import ranking_metrics
-from benchmarks.measure import in_fresh_process, interleaved, seconds_of
+from benchmarks.measure import Ratio, in_fresh_process, in_turns, print_head, print_row, seconds_of
 from benchmarks.mulan import read_arrays
 
 N_FEATURES, N_LABELS, N_TESTED = 50_000, 100, 2_000
+_LONGEST_LOOP_SECONDS = 10
 
 
-def main(
-    folder: Path,
-    data: Annotated[list[str], typer.Option()] = ["scene"],  # noqa: B006
-    repeats: int = 3,
-    large: bool = True,
-) -> None:
-    for name in data:
+def beside_svc(folder: Path, repeats: int) -> None:
+    print_head("Data", "Members", "SVC loop, s", "Spinet, s", "Speed-up", "Peak memory, MB")
+    for name in ("scene", "bibtex"):
         X, Y = read_arrays(folder, name)
-        labelsets = GKLClassifier().fit(X, Y).labelsets_
+        fit = partial(GKLClassifier().fit, X, Y)
+        labelsets = fit().labelsets_
         scaled = StandardScaler().fit_transform(X.toarray()) if X.nnz > np.prod(X.shape) / 4 else X
         timers = {
-            "peer": partial(seconds_of, partial(_svc_loop, scaled, Y, labelsets)),
-            "ours": partial(seconds_of, partial(GKLClassifier().fit, X, Y)),
+            "peer": partial(_svc_loop_seconds, scaled, Y, labelsets),
+            "ours": partial(seconds_of, fit),
         }
-        theirs, ours = interleaved(timers, repeats).values()
-        print(
-            f"{name}, {len(labelsets)} members: the SVC loop takes {theirs:.1f} s, and a default "
-            f"fit with its tuning {ours:.1f} s, which is {theirs / ours:.1f} times as fast.",
-            flush=True,
+        theirs, ours = in_turns(timers, repeats)
+        seconds = (f"{statistics.median(own):.1f}" for own in (theirs, ours))
+        print_row(
+            name, len(labelsets), *seconds, Ratio(theirs, ours), f"{in_fresh_process(fit)[1]:.0f}"
         )
-    if large:
-        print("\n| Rows | Members | Fit, s | Average precision | Peak memory, MB |")
-        print("|--:|---|--:|--:|--:|")
-        for n_rows in (10_000, 100_000):
-            print(f" {in_fresh_process(partial(_fit_documents, n_rows))[1]:.0f} |", flush=True)
 
 
-def _svc_loop(X: Matrix, Y: Flags, labelsets: Integers) -> None:
-    """RAkEL as people write it, with nothing tuned."""
+def on_large_data() -> None:
+    print_head("Rows", "Members", "Fit, s", "Average precision", "Peak memory, MB")
+    for n_rows in (10_000, 100_000):
+        print(f" {in_fresh_process(partial(_fit_documents, n_rows))[1]:.0f} |", flush=True)
+
+
+def _svc_loop_seconds(X: Matrix, Y: Flags, labelsets: Integers) -> float:
+    """RAkEL as people write it, with nothing tuned. A long loop is timed in part, and scaled."""
+    times: list[float] = []
     for labelset in labelsets:
-        SVC().fit(X, np.unique(Y[:, labelset], axis=0, return_inverse=True)[1])
+        classes = np.unique(Y[:, labelset], axis=0, return_inverse=True)[1]
+        times.append(seconds_of(partial(SVC().fit, X, classes)))
+        if sum(times) > _LONGEST_LOOP_SECONDS:
+            break
+    return statistics.mean(times) * len(labelsets)
 
 
 def _fit_documents(n_rows: int) -> None:
@@ -78,7 +80,3 @@ def _documents(n_rows: int) -> tuple[sparse.csr_array, Flags]:
     Y[rows, topics] = True
     entries = np.ones(words.size), (np.repeat(rows, words.shape[1]), words.ravel())
     return sparse.csr_array(entries, shape=(n_rows, N_FEATURES)), Y
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -4,7 +4,7 @@ import multiprocessing
 import re
 import statistics
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -15,10 +15,38 @@ def seconds_of(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def in_turns(timers: Mapping[str, Callable[[], float]], repeats: int) -> list[list[float]]:
+    """Each timer's readings. They take turns, so that a busy spell slows all alike."""
+    rounds = [[timer() for timer in timers.values()] for _ in range(repeats)]
+    return [list(readings) for readings in zip(*rounds, strict=True)]
+
+
 def interleaved(timers: Mapping[str, Callable[[], float]], repeats: int) -> dict[str, float]:
-    """Each timer's median. They take turns, so that a busy spell slows all alike."""
-    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(repeats)]
-    return {name: statistics.median(times[name] for times in rounds) for name in timers}
+    """Each timer's median."""
+    return dict(zip(timers, map(statistics.median, in_turns(timers, repeats)), strict=True))
+
+
+class Ratio:
+    """Of two timers, round by round. It prints as the median, with the lowest and the highest."""
+
+    def __init__(self, tops: Sequence[float], bottoms: Sequence[float]) -> None:
+        self._ratios = [top / bottom for top, bottom in zip(tops, bottoms, strict=True)]
+        self.median = statistics.median(self._ratios)
+
+    def __str__(self) -> str:
+        digits = 1 if self.median >= 2 else 2
+        low, high = min(self._ratios), max(self._ratios)
+        return f"{self.median:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
+
+
+def print_head(*headings: str) -> None:
+    print()
+    print_row(*headings)
+    print("|---|" + "--:|" * (len(headings) - 1))
+
+
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def in_fresh_process(work: Callable[[], object]) -> tuple[float, float]:

@@ -31,9 +31,11 @@ def test_the_python_examples_run(page):
 
 
 def test_every_setting_is_listed_with_its_default():
-    rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", (ROOT / "docs/settings.md").read_text(), re.M)
+    rows = re.findall(r"^\| `(\w+)` \| ?(.*?) \|", (ROOT / "docs/settings.md").read_text(), re.M)
 
     def value(text):
+        if text in ("", "false"):
+            return {"": "", "false": False}[text]
         number, _, unit = text.replace(",", "").partition(" ")
         return (
             int(number) << {"": 0, "MiB": 20, "GiB": 30}[unit] if number.isdigit() else text[1:-1]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Annotated, Any
 
-from fastapi import Depends, Header
+from fastapi import Depends, Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
@@ -21,15 +21,15 @@ _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 _QUALITY = re.compile(r";\s*q=([01](?:\.[0-9]*)?)")
 
 
-async def _wants_csv(accept: Annotated[str, Header(include_in_schema=False)] = "") -> bool:
+def wants_csv(request: Request) -> bool:
     qualities = {}
-    for choice in accept.lower().split(","):
+    for choice in request.headers.get("accept", "").lower().split(","):
         quality = _QUALITY.search(choice)
         qualities[choice.partition(";")[0].strip()] = float(quality[1]) if quality else 1.0
     return qualities.get("text/csv", 0) > qualities.get("application/json", 0)
 
 
-WantsCsv = Annotated[bool, Depends(_wants_csv)]
+WantsCsv = Annotated[bool, Depends(wants_csv)]
 
 
 def csv_response(

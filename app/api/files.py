@@ -14,7 +14,6 @@ MEDIA_TYPES = {
     "graphml": "application/graphml+xml",
     "csv": "text/csv",
     "spinet": "application/octet-stream",
-    "events": "text/event-stream",
 }
 
 # These files hold users' text. It is escaped, and were it not, it still could not run.

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from app.arrays import Array, Floats, Integers
+from app.arrays import Array, Floats, Integers, Randomness
 from app.compiled import compiled
 from app.ising.model import IsingModel
 
@@ -18,16 +18,17 @@ TEMPERATURES = 300
 def sample(model: IsingModel, n: int, rng: np.random.Generator) -> Array:
     """Draw each row from a chain of its own."""
     states = rng.integers(0, 2, (n, model.size), dtype=np.uint8)
-    _run(model, states, SWEEPS, rng)
+    advance(model, states, SWEEPS, rng)
     return states
 
 
-def moments(model: IsingModel, tilts: Floats, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def moments(model: IsingModel, tilts: Floats, seed: Randomness) -> tuple[Floats, Floats]:
     """Estimate E[x], and log E[exp(t . x)] for each row t of `tilts`."""
+    rng = np.random.default_rng(seed)
     states = sample(model, CHAINS, rng)
     means, exponents = np.zeros(model.size), []
     for _ in range(KEPT_SWEEPS):
-        _run(model, states, 1, rng)
+        advance(model, states, 1, rng)
         # A node's probability given the rest has its mean, with less noise than its value.
         means += expit(states @ model.neighbours + model.thresholds).mean(axis=0) / KEPT_SWEEPS
         exponents.append(states @ tilts.T)
@@ -50,7 +51,7 @@ def log_partition(model: IsingModel, rng: np.random.Generator) -> float:
     return float(np.logaddexp(0, start).sum() + logsumexp(log_weights) - math.log(CHAINS))
 
 
-def _run(model: IsingModel, states: Array, n_sweeps: int, rng: np.random.Generator) -> None:
+def advance(model: IsingModel, states: Array, n_sweeps: int, rng: np.random.Generator) -> None:
     graph = model.neighbours
     _sweep(graph.indptr, graph.indices, graph.data, model.thresholds, states, n_sweeps, rng)
 

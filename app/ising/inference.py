@@ -8,7 +8,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 from scipy.special import expit
 
-from app.arrays import Array, Floats, Integers
+from app.arrays import Array, Flags, Floats, Integers, Randomness
 from app.errors import TooMuchWorkError
 from app.ising import enumeration, gibbs
 from app.ising.model import IsingModel
@@ -27,7 +27,7 @@ class Answer(Generic[Value]):
 class _Engine(Protocol):
     log_partition: Callable[[IsingModel, np.random.Generator], float]
     sample: Callable[[IsingModel, int, np.random.Generator], Array]
-    moments: Callable[[IsingModel, Floats, np.random.Generator], tuple[Floats, Floats]]
+    moments: Callable[[IsingModel, Floats, Randomness], tuple[Floats, Floats]]
 
 
 def log_partition(model: IsingModel, seed: int) -> Answer[float]:
@@ -50,36 +50,36 @@ def predict(
 ) -> Answer[Floats]:
     """P(node = 1 given the other known values), for (n, p) rows in which NaN is unknown."""
     unknown = np.isnan(rows)
-    fields = model.thresholds + np.nan_to_num(rows) @ model.weights
+    values = np.where(unknown, 0.0, rows)
+    fields = model.thresholds + values @ model.weights
     probabilities = expit(fields)
-    partial = {int(i): model.components(unknown[i]) for i in np.flatnonzero(unknown.any(axis=1))}
+    partial = {i: model.components(unknown[i]) for i in np.nonzero(unknown.any(axis=1))[0].tolist()}
     components = [nodes for parts in partial.values() for nodes in parts]
     _check_effort(model, components, max_steps)
     for i, parts in partial.items():
-        # A generator per row: its answer does not depend on the rest of the batch.
-        rng = np.random.default_rng(seed)
-        probabilities[i] = _marginalise(model, rows[i], fields[i], parts, rng)
+        probabilities[i] = _marginalise(model, values[i], unknown[i], fields[i], parts, seed)
     return Answer(probabilities, all(map(is_small, components)))
 
 
 def _marginalise(
     model: IsingModel,
     row: Floats,
+    unknown: Flags,
     fields: Floats,
     components: list[Integers],
-    rng: np.random.Generator,
+    seed: int,
 ) -> Floats:
-    probabilities, log_odds, known = np.empty(model.size), fields.copy(), ~np.isnan(row)
-    for nodes in components:
+    means, log_odds = np.empty(model.size), fields.copy()
+    for at, nodes in enumerate(components):
         # Flipping a known neighbour multiplies the component's Z by the mean of exp(tilt . x).
-        border = np.flatnonzero(known & model.weights[nodes].any(axis=0))
+        border = (model.weights[nodes].any(axis=0) & ~unknown).nonzero()[0]
         flips = 1 - 2 * row[border]
-        tilts = flips[:, None] * model.weights[np.ix_(border, nodes)]
-        means, log_ratios = _engine(nodes).moments(model.part(nodes, fields), tilts, rng)
-        probabilities[nodes] = means
+        tilts = flips[:, None] * model.weights[border[:, None], nodes]
+        # Seeded afresh, so that a row's answer does not depend on the rest of its batch.
+        part = model.part(nodes, fields)
+        means[nodes], log_ratios = _engine(nodes).moments(part, tilts, [seed, at])
         log_odds[border] += flips * log_ratios
-    probabilities[known] = expit(log_odds[known])
-    return probabilities
+    return np.where(unknown, means, expit(log_odds))
 
 
 def _check_effort(model: IsingModel, components: list[Integers], max_steps: float) -> None:
@@ -87,7 +87,7 @@ def _check_effort(model: IsingModel, components: list[Integers], max_steps: floa
     steps = 0
     for nodes in components:
         if is_small(nodes):
-            steps += int(1 + model.weights[nodes].any(axis=0).sum()) << len(nodes)
+            steps += (1 + int(np.count_nonzero(model.weights[nodes].any(axis=0)))) << len(nodes)
         else:
             steps += len(nodes) * gibbs.CHAINS * (gibbs.SWEEPS + gibbs.KEPT_SWEEPS)
     if steps > max_steps:

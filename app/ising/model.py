@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from app.arrays import Flags, Floats, Integers
 
@@ -35,15 +34,32 @@ class IsingModel:
 
     def components(self, among: Flags | None = None) -> list[Integers]:
         """The connected components, of the whole graph or of the part on some nodes."""
-        nodes = np.arange(self.size) if among is None else np.flatnonzero(among)
-        count, membership = connected_components(self.neighbours[nodes][:, nodes], directed=False)
-        return [nodes[membership == component] for component in range(count)]
+        # Sets of nodes are integers. SciPy's routine takes longer to start than this to finish.
+        left = (1 << self.size) - 1 if among is None else _as_set(among)
+        components = []
+        while left:
+            members, frontier = [], left & -left
+            while frontier:
+                node = frontier.bit_length() - 1
+                members.append(node)
+                left &= ~(1 << node)
+                frontier = (frontier | self._neighbour_sets[node]) & left
+            components.append(np.array(sorted(members)))
+        return components
+
+    @cached_property
+    def _neighbour_sets(self) -> list[int]:
+        return list(map(_as_set, self.weights != 0))
 
     def part(self, nodes: Integers, fields: Floats | None = None) -> "IsingModel":
         """The model on `nodes`. `fields`, if given, are all p thresholds plus any outside pull."""
         thresholds = self.thresholds if fields is None else fields
-        return IsingModel(self.weights[np.ix_(nodes, nodes)], thresholds[nodes])
+        return IsingModel(self.weights[nodes[:, None], nodes], thresholds[nodes])
 
     def plus_minus_parameters(self) -> "IsingModel":
         """The parameters that give the same distribution when values are coded -1 and +1."""
         return IsingModel(self.weights / 4, self.thresholds / 2 + self.weights.sum(axis=1) / 4)
+
+
+def _as_set(flags: Flags) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

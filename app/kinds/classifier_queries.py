@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
-from app.arrays import Floats
+from app.arrays import Floats, Matrix
 from app.kinds.base import Request, example
 from app.kinds.classifier_object import TrainedClassifier
 from app.notices import Notice
 from app.settings import Limits
 from app.table import Table
+
+_QUICK_CELLS = 2_000_000
 
 
 class PredictionRequest(Request):
@@ -56,6 +58,17 @@ class Predictions(BaseModel):
     notices: list[Notice]
 
 
+def quick_predictor(
+    classifier: TrainedClassifier, request: PredictionRequest
+) -> "Predictor | None":
+    """If this is one row of plain numbers for a small model, which is not worth a thread."""
+    size = classifier.model.scorer.cells_per_row * len(classifier.preparation.encoders)
+    if not request.rows or len(request.rows) > 1 or size > _QUICK_CELLS:
+        return None
+    numbers = classifier.preparation.plain_numbers(request.rows)
+    return None if numbers is None else Predictor(classifier, numbers, request)
+
+
 class _Block(NamedTuple):
     scores: Floats
     probabilities: Floats | None
@@ -66,11 +79,15 @@ class Predictor:
     """Refuses bad rows as it is made, and scores them only as the answer is read."""
 
     def __init__(
-        self, classifier: TrainedClassifier, table: Table, request: PredictionRequest
+        self, classifier: TrainedClassifier, rows: Table | Floats, request: PredictionRequest
     ) -> None:
+        """`rows` is a table, or what `Preparation.plain_numbers` gave."""
         self._labels, self._model, self._request = classifier.labels, classifier.model, request
-        pointer = "/rows" if request.dataset_id is None else "/dataset_id"
-        self._features, self.notices = classifier.encode(table, pointer)
+        self.notices: list[Notice] = []
+        self._features: Matrix = rows
+        if isinstance(rows, Table):
+            pointer = "/rows" if request.dataset_id is None else "/dataset_id"
+            self._features, self.notices = classifier.encode(rows, pointer)
         if (request.top_k or 0) > len(self._labels):
             message = f"top_k was cut to {len(self._labels)}, the number of labels."
             self.notices.append(Notice("top-k-capped", message))

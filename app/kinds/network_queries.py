@@ -14,6 +14,7 @@ from app.kinds.network_object import NamedModel
 from app.settings import Limits
 from app.table.values import as_value, polarity
 
+_QUICK_NODES, _QUICK_UNKNOWN = 300, 10
 _SEED_IF_USED = Field(description="The seed, if the answer is not exact.")
 
 
@@ -101,8 +102,22 @@ def sample(network: NamedModel, request: SampleRequest, limits: Limits) -> Sampl
     return Sample(columns=network.names, rows=answer.value.tolist(), exact=answer.exact, seed=seed)
 
 
+def _is_plain(row: list[Any]) -> bool:
+    return row.count(0) + row.count(1) + row.count(None) == len(row)
+
+
+def is_quick(network: NamedModel, request: NodeRows) -> bool:
+    """Whether a prediction takes less time than handing it to a thread would."""
+    row, p = request.rows[0], len(network.names)
+    cells = list(row.values()) if isinstance(row, dict) else row
+    n_unknown = p - len(cells) + cells.count(None)
+    return len(request.rows) == 1 and p <= _QUICK_NODES and n_unknown <= _QUICK_UNKNOWN
+
+
 def _matrix(names: list[str], rows: list[list[Any] | dict[str, Any]], limits: Limits) -> Floats:
     limits.check_answer(len(rows), len(names))
+    if all(type(row) is list and len(row) == len(names) and _is_plain(row) for row in rows):
+        return np.array(rows, float)
     positions = {name: j for j, name in enumerate(names)}
     matrix = np.full((len(rows), len(names)), np.nan)
     for i, row in enumerate(rows):

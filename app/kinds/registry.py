@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from app.ising import gibbs
+from app.ising import enumeration, gibbs
 from app.ising.centrality import centralities
 from app.ising.estimation import FitSettings, estimate
 from app.ising.layout import place_nodes
+from app.ising.model import IsingModel
 from app.ising.rows import BinaryRows
 from app.kinds.analyses.bootstrap import BOOTSTRAP_JOB
 from app.kinds.analyses.comparison import COMPARISON_JOB
@@ -63,9 +64,14 @@ class JobTask:
 def warm_up() -> None:
     """Load the compiled kernels, or compile them, so that no job has to."""
     limit_blas(1)
-    rng = np.random.default_rng(0)
-    rows = BinaryRows.of(rng.random((20, 3)) < 0.5)
-    model = estimate(rows, "abc", FitSettings(method="refit")).model
+    estimate(BinaryRows.of(np.tri(20, 3, -8)), "abc", FitSettings(method="refit"))
+    warm_up_queries()
+
+
+def warm_up_queries() -> None:
+    """Those that the API runs itself."""
+    model, rng = IsingModel(1 - np.eye(3), np.zeros(3)), np.random.default_rng(0)
     centralities(model.weights)
-    gibbs.sample(model, 1, rng)
     place_nodes(model.weights)
+    for engine in (enumeration, gibbs):
+        engine.sample(model, 1, rng)

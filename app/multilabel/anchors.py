@@ -24,13 +24,15 @@ class Anchors:
         return float(2 * (self._squared_lengths.mean() - centre @ centre))
 
     def products(self, rows: Matrix) -> Floats:
+        if isinstance(rows, np.ndarray):
+            return np.asarray(rows @ self._transposed)
         values: Floats = safe_sparse_dot(rows, self._transposed, dense_output=True)
         return values
 
     def squared_distances(self, rows: Matrix) -> Floats:
         values = self.products(rows)
         values *= -2
-        values += row_norms(rows, squared=True)[:, None]
+        values += _squared_lengths(rows)[:, None]
         values += self._squared_lengths
         return np.maximum(values, 0, out=values)
 
@@ -40,5 +42,10 @@ class Anchors:
 
     @cached_property
     def _squared_lengths(self) -> Floats:
-        lengths: Floats = row_norms(self.rows, squared=True)
-        return lengths
+        return _squared_lengths(self.rows)
+
+
+def _squared_lengths(rows: Matrix) -> Floats:
+    is_dense = isinstance(rows, np.ndarray)
+    lengths: Floats = np.vecdot(rows, rows) if is_dense else row_norms(rows, squared=True)
+    return lengths

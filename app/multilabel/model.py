@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Array, Flags, Floats
+from app.arrays import Array, Flags, Floats, Matrix
 from app.multilabel.calibration import Calibration
 from app.notices import Notice
 
@@ -19,7 +19,7 @@ class Scorer(Protocol):
     def cells_per_row(self) -> int:
         """The width of the widest array that scoring makes."""
 
-    def __call__(self, features: sparse.csr_array) -> Floats:
+    def __call__(self, features: Matrix) -> Floats:
         """(n, K) scores. A higher score is a likelier label."""
 
 
@@ -52,10 +52,11 @@ class Model:
     def scores(self, features: sparse.csr_array) -> Floats:
         return np.concatenate(list(self.score_blocks(features)))
 
-    def score_blocks(self, features: sparse.csr_array) -> Iterator[Floats]:
+    def score_blocks(self, features: Matrix) -> Iterator[Floats]:
         """Some rows at a time, so that memory does not grow with their number."""
-        for rows in blocks(features.shape[0], self.scorer.cells_per_row):
-            yield self.scorer(features[rows])
+        parts = blocks(features.shape[0], self.scorer.cells_per_row)
+        for rows in parts:
+            yield self.scorer(features[rows] if len(parts) > 1 else features)
 
 
 @dataclass(frozen=True)

@@ -35,11 +35,12 @@ class View:
     def cells_per_row(self) -> int:
         return len(self.scale) if self.dense else 1 + int(np.count_nonzero(self.shift))
 
-    def __call__(self, features: sparse.csr_array) -> Matrix:
+    def __call__(self, features: Matrix) -> Matrix:
         if self.dense:
-            rows = (features.toarray() - self.shift) * self.scale
+            rows = features if isinstance(features, np.ndarray) else features.toarray()
+            rows = (rows - self.shift) * self.scale
         else:
-            rows = features - self._shift_row[np.zeros(features.shape[0], int)]
+            rows = sparse.csr_array(features) - self._shift_row[np.zeros(features.shape[0], int)]
             rows.data *= self.scale[rows.indices]
         scaled: Matrix = normalize(rows) if self.unit_length else rows
         return scaled

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
+import numpy as np
 from scipy import sparse
 
+from app.arrays import Floats
 from app.errors import InvalidInputError, listing, quoted
 from app.notices import Notice
 from app.prepare.encoders import Number, OneHot, Words, check_magnitude, not_numbers
 from app.prepare.roles import is_date, is_empty, is_identifier, leave_out
 from app.table import Column, Table, stack
 
+_LARGEST_PLAIN = 2.0**53  # beyond it, a whole number is an ID that would lose digits
 _MOST_MIXED_LEVELS = 12  # so few numbers and words together are categories, such as 1, 2, 3, "4+"
 
 
@@ -22,9 +27,30 @@ class Preparation:
     def fit(columns: Sequence[Column]) -> "Preparation":
         return Preparation([_encoder_for(column).fit(column) for column in columns])
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [encoder.name for encoder in self.encoders]
+
+    def plain_numbers(self, rows: list[Any]) -> Floats | None:
+        """The rows' features, if they are just the rows. A table of them takes far longer."""
+        if not self._only_numbers:
+            return None
+        if all(type(row) is dict and len(row) == len(self.names) for row in rows):
+            rows = [list(map(row.get, self.names)) for row in rows]
+        for row in rows:
+            if type(row) is not list or len(row) != len(self.names):
+                return None
+            if not {float, int}.issuperset(map(type, row)):
+                return None
+        try:
+            numbers = np.array(rows, float)
+        except OverflowError:
+            return None
+        return numbers if np.abs(numbers).max() < _LARGEST_PLAIN else None
+
+    @cached_property
+    def _only_numbers(self) -> bool:
+        return all(isinstance(encoder, Number) for encoder in self.encoders)
 
     def encode(self, columns: Sequence[Column]) -> sparse.csr_array:
         """`columns` are in the order of `names`."""

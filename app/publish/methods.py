@@ -127,8 +127,8 @@ def _analyses(dossier: Dossier) -> Iterator[str]:
     if sizes := dossier.sample_size_study:
         yield (
             f"To study sample size, we estimated the network again from {sizes.repeats:,} samples "
-            f"of each of {len(sizes.sizes)} sizes that were simulated from it, with seed "
-            f"{sizes.seed}."
+            f"that were simulated from it at each size "
+            f"({'; '.join(f'{size.n_rows:,}' for size in sizes.sizes)}), with seed {sizes.seed}."
         )
     yield f"All analyses were run in Spinet {__version__}."
 

@@ -1,5 +1,6 @@
 """All use cases on one database."""
 
+import threading
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -7,6 +8,8 @@ import sqlalchemy as sa
 from app.kinds.classifier_object import CLASSIFIER
 from app.kinds.classifier_queries import PredictionRequest, Predictor
 from app.kinds.dataset import DATASET
+from app.kinds.registry import warm_up_queries
+from app.parallel import limit_blas
 from app.readers import read_rows
 from app.service.cache import ModelCache
 from app.service.catalogue import Catalogue
@@ -36,8 +39,11 @@ class Workspace:
         classifier = self.catalogue.load(CLASSIFIER, classifier_id)
         if request.dataset_id is not None:
             table = self.catalogue.load(DATASET, request.dataset_id, "/dataset_id")
-        else:
-            table = read_rows(request.rows or [], classifier.preparation.names, self.limits)
+            return Predictor(classifier, table, request)
+        rows, preparation = request.rows or [], classifier.preparation
+        self.limits.check_shape(len(rows), len(preparation.names))
+        numbers = preparation.plain_numbers(rows)
+        table = read_rows(rows, preparation.names, self.limits) if numbers is None else numbers
         return Predictor(classifier, table, request)
 
 
@@ -63,7 +69,10 @@ class Service:
         )
 
     def warm_up(self) -> None:
+        """Get ready to answer requests, without making the first ones wait for it."""
+        limit_blas(1)  # the cores are for the compute processes
         self._parsers.warm_up()
+        threading.Thread(target=warm_up_queries, daemon=True).start()
 
     def check_ready(self) -> None:
         with self._database.transaction() as connection:

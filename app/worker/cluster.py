@@ -5,13 +5,12 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Generator
-from concurrent.futures import CancelledError
 from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
 
 from app.child import AbandonedError, guarded
-from app.errors import InvalidInputError
+from app.errors import InvalidInputError, SpinetError
 from app.parallel import Crew, limit_blas
 
 Result = TypeVar("Result")
@@ -44,9 +43,9 @@ class Cluster:
             for finished in self._map(self._connected(), tasks, abandon):
                 n_done += 1
                 yield finished
-        except (OSError, ValueError, CancelledError, self._dask.KilledWorker) as error:
-            if isinstance(error, InvalidInputError):
-                raise
+        except (AbandonedError, SpinetError):
+            raise
+        except Exception as error:  # Dask has many ways to fail, and the job needs none of it
             log.warning("Dask failed (%s), so the job goes on here", type(error).__name__)
         log.info("Dask ran %d of %d tasks", n_done, len(tasks))
 
@@ -74,17 +73,19 @@ class Cluster:
 
         name, waiting = f"spinet-{secrets.token_hex(8)}", iter(tasks.items())
         in_flight: dict[Any, int] = {}
-        wanted = self._dask.Event(name, client)
+        wanted, changed = self._dask.Event(name, client), threading.Event()
         try:
             ask(wanted.set)
             while n_threads := sum(ask(client.nthreads).values()):
                 room = max(0, _TASKS_PER_THREAD * n_threads - len(in_flight))
                 for at, task in islice(waiting, room):
-                    in_flight[client.submit(_run, task, name, key=f"{name}-{at}")] = at
+                    future = client.submit(_run, task, name, key=f"{name}-{at}")
+                    future.add_done_callback(lambda _: changed.set())
+                    in_flight[future] = at
                 if not in_flight:
                     return
-                with suppress(TimeoutError):
-                    self._dask.wait(list(in_flight), _POLL_SECONDS, "FIRST_COMPLETED")
+                changed.wait(_POLL_SECONDS)
+                changed.clear()
                 if abandon():
                     raise AbandonedError
                 for future in [future for future in in_flight if future.done()]:
@@ -92,7 +93,7 @@ class Cluster:
         finally:
             for future in in_flight:
                 future.release()
-            with suppress(OSError):
+            with suppress(Exception):
                 ask(wanted.clear)
 
 

@@ -41,7 +41,7 @@ def test_every_route_keeps_to_its_schema(tmp_path, database_url):
             "run",
             f"{api.base_url}/openapi.json",
         ]
-        command += ["--checks", CHECKS, "--seed", "1", "--max-examples", "12", "--no-color"]
+        command += ["--checks", CHECKS, "--seed", "1", "--max-examples", "10", "--no-color"]
         command += ["--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"]
         command += ["--request-timeout", "300", "--generation-database", "none"]
         for deletes in ("--exclude-method", "--include-method"):

@@ -1,12 +1,15 @@
 from typing import Any
 
+from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
+
 from app.api.collections import add_collection_routes
-from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_response
+from app.api.csv_answers import JSON_OR_CSV, csv_response, wants_csv
 from app.api.polling import SUBMISSION, Job, JobAnswers
-from app.api.routing import TheWorkspace, new_router
+from app.api.routing import new_router, workspace_of
 from app.kinds.classifier import CLASSIFIER_JOB, ClassifierRequest
 from app.kinds.classifier_object import CLASSIFIER
-from app.kinds.classifier_queries import PredictionRequest, Predictions
+from app.kinds.classifier_queries import PredictionRequest, Predictions, quick_predictor
 
 router = new_router(CLASSIFIER.collection)
 
@@ -21,15 +24,17 @@ add_collection_routes(router, CLASSIFIER)
 
 
 @router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV)
-def predict_labels(
-    workspace: TheWorkspace, id: str, body: PredictionRequest, as_csv: WantsCsv
-) -> Any:
+async def predict_labels(request: Request, id: str, body: PredictionRequest) -> Any:
     """Predict from raw rows, or from a dataset.
 
     `Accept: text/csv` streams any number of rows, with the notices' codes in `Spinet-Notices`.
     """
-    predictor = workspace.predictor(id, body)
-    if not as_csv:
-        return predictor.whole(workspace.limits)
-    codes = ", ".join(dict.fromkeys(notice.code for notice in predictor.notices))
-    return csv_response(predictor.header(), predictor.rows(), {"Spinet-Notices": codes})
+    workspace = workspace_of(request)
+    if wants_csv(request):
+        predictor = await run_in_threadpool(workspace.predictor, id, body)
+        codes = ", ".join(dict.fromkeys(notice.code for notice in predictor.notices))
+        return csv_response(predictor.header(), predictor.rows(), {"Spinet-Notices": codes})
+    classifier = workspace.catalogue.at_hand(CLASSIFIER, id)
+    if classifier and (quick := quick_predictor(classifier, body)):
+        return quick.whole(workspace.limits)
+    return await run_in_threadpool(lambda: workspace.predictor(id, body).whole(workspace.limits))

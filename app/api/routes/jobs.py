@@ -1,13 +1,19 @@
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 
-from app.api.files import MEDIA_TYPES, file_route
 from app.api.polling import WAITING, Job, look_up, once_ended, snapshots
 from app.api.problems import declared
 from app.api.routing import Paging, TheWorkspace, new_router
 from app.service.catalogue import Page
 
 router = new_router("jobs")
+
+_EVENTS = "text/event-stream"
+_JOB_AS_TEXT = {
+    "contentMediaType": "application/json",
+    "contentSchema": {"$ref": "#/components/schemas/Job"},
+}
+_EVENT = {"type": "object", "properties": {"data": {"type": "string"} | _JOB_AS_TEXT}}
 
 
 @router.get("")
@@ -22,12 +28,16 @@ async def get_job(request: Request, response: Response, id: str) -> Job:
     return await once_ended(request, response, await look_up(request, id))
 
 
-@router.get("/{id}/events", **file_route("events"))
+@router.get(
+    "/{id}/events",
+    response_class=Response,
+    responses={200: {"content": {_EVENTS: {"schema": _EVENT}}}},
+)
 async def follow_job(request: Request, id: str) -> Response:
     """Server-sent events. Each holds the whole job, and the last one its end."""
     events = snapshots(request, await look_up(request, id))
     unbuffered = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-    return StreamingResponse(events, headers=unbuffered, media_type=MEDIA_TYPES["events"])
+    return StreamingResponse(events, headers=unbuffered, media_type=_EVENTS)
 
 
 @router.post("/{id}/cancel")

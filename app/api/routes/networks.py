@@ -1,13 +1,14 @@
 from typing import Any, Literal
 
-from fastapi import Response
+from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from app.api.collections import add_collection_routes
 from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_of_models, csv_response
 from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
-from app.api.routing import TheWorkspace, new_router
+from app.api.routing import TheWorkspace, new_router, workspace_of
 from app.kinds import network_queries as queries
 from app.kinds.analyses import measures
 from app.kinds.network import NETWORK_JOB, NetworkRequest
@@ -78,11 +79,17 @@ def get_bridges(
 
 
 @router.post("/{id}/predict", responses=declared(413, 415))
-def predict_nodes(
-    workspace: TheWorkspace, id: str, body: queries.NodeRows
+async def predict_nodes(
+    request: Request, id: str, body: queries.NodeRows
 ) -> queries.NodePredictions:
     """For each node, P(node = 1) given the row's other known values."""
-    return queries.predict(workspace.catalogue.load(NETWORK, id), body, workspace.limits)
+    workspace = workspace_of(request)
+    network = workspace.catalogue.at_hand(NETWORK, id)
+    if network and queries.is_quick(network, body):
+        return queries.predict(network, body, workspace.limits)
+    return await run_in_threadpool(
+        lambda: queries.predict(workspace.catalogue.load(NETWORK, id), body, workspace.limits)
+    )
 
 
 @router.post("/{id}/probability", responses=declared(413, 415))

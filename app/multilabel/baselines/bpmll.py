@@ -32,7 +32,7 @@ class Perceptron:
     def cells_per_row(self) -> int:
         return max(self.view.cells_per_row, *self.layers[2].shape)
 
-    def __call__(self, features: sparse.csr_array) -> Floats:
+    def __call__(self, features: Matrix) -> Floats:
         return _forward(self.layers, self.view(features)[:, self.view.used])[1]
 
 

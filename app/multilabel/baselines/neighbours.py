@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from app.arrays import Flags, Floats, Integers
+from app.arrays import Flags, Floats, Integers, Matrix
 from app.multilabel.anchors import Anchors
 from app.multilabel.model import Decision, Fit, Model, blocks
 from app.multilabel.views import range_view
@@ -32,7 +32,7 @@ class Neighbours:
             Anchors(view, view(features)), sparse.csr_array(labels, dtype=np.int8), count
         )
 
-    def __call__(self, features: sparse.csr_array, own_rows: Integers | None = None) -> Integers:
+    def __call__(self, features: Matrix, own_rows: Integers | None = None) -> Integers:
         """(n, K): how many of each row's neighbours have each label."""
         # Rounded, so that the batch that a row comes in cannot break a tie.
         distances = self.anchors.squared_distances(self.anchors.view(features)).round(9)
@@ -63,7 +63,7 @@ class MlKnn:
     def cells_per_row(self) -> int:
         return self.neighbours.cells_per_row
 
-    def __call__(self, features: sparse.csr_array) -> Floats:
+    def __call__(self, features: Matrix) -> Floats:
         return np.take_along_axis(self.posteriors, self.neighbours(features), axis=0)
 
 
@@ -77,7 +77,7 @@ class Iblr:
     def cells_per_row(self) -> int:
         return self.neighbours.cells_per_row
 
-    def __call__(self, features: sparse.csr_array) -> Floats:
+    def __call__(self, features: Matrix) -> Floats:
         evidence = _evidence(self.neighbours(features), self.neighbours.count)
         probabilities: Floats = expit(evidence @ self.weights + self.intercepts)
         return probabilities

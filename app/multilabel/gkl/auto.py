@@ -1,11 +1,11 @@
 """The `auto` preset's members: ridge regressions on one-hot classes, which share one kernel."""
 
-from functools import cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Flags, Integers
+from app.arrays import Array, Flags, Integers
 from app.multilabel.gkl import plan as limits
 from app.multilabel.gkl.kernel import Kernel
 from app.multilabel.gkl.labelsets import one_hot, powersets, stack_signs
@@ -13,7 +13,7 @@ from app.multilabel.gkl.learner import Split, Trained, Votes
 from app.multilabel.gkl.linear import solve_linear
 from app.multilabel.gkl.members import Ballot, Members
 from app.multilabel.gkl.nystrom import solve_nystrom
-from app.multilabel.gkl.ridge import PENALTIES, ExactRidge, Solution, leave_one_out_errors
+from app.multilabel.gkl.ridge import PENALTIES, ExactRidge, Solution, leave_one_out_error
 from app.multilabel.tuning import descend
 from app.multilabel.views import View, candidate_views
 from app.notices import Notice
@@ -22,6 +22,8 @@ from app.parallel import Crew, Progress
 WIDTHS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 KERNEL_SEARCH_ROWS = 1500
 SAMPLE_ROWS = 3000  # of large data: the rows that k and M are chosen on, and Nystrom's anchors
+_FIRST_PENALTY = 0.3
+_NEGLIGIBLE = 1e-9
 _MOST_VOTES = 40_000_000
 
 
@@ -107,16 +109,31 @@ def choose_kernel(
 ) -> tuple[View, float, float]:
     """The view, the kernel's width and the penalty with the least leave-one-out error."""
 
+    penalty = _FIRST_PENALTY
+
+    @lru_cache(maxsize=1)
+    def exponents(view: View) -> Array:
+        """Of the Gram matrix at a width of 1."""
+        kernel = Kernel.fit(view, features, 1.0)
+        distances = kernel.anchors.squared_distances(kernel.anchors.rows)
+        return (-kernel.gamma * distances).astype(np.float32)
+
     @cache
-    def errors(view: View, width: float) -> list[float]:
-        return leave_one_out_errors(Kernel.fit(view, features, width).gram(), labels)
+    def best_at(view: View, width: float) -> tuple[float, float]:
+        """The least error, and its penalty. The search starts from the last one that won."""
+        nonlocal penalty
+        gram = np.exp(width * exponents(view))
+        gram[gram < _NEGLIGIBLE] = 0  # their products would be subnormal, and slow
+        error = cache(partial(leave_one_out_error, gram, labels))
+        penalty = descend(PENALTIES, penalty, error)
+        return error(penalty), penalty
 
     def tuned(view: View, start: float) -> float:
-        return descend(WIDTHS, start, lambda width: min(errors(view, width)))
+        return descend(WIDTHS, start, lambda width: best_at(view, width)[0])
 
     widths: dict[View, float] = {}
     for view in views:
         widths[view] = tuned(view, widths.get(views[0], 1.0))
         progress(len(widths), len(views) + 1)
-    view, width = min(widths.items(), key=lambda pair: min(errors(*pair)))
-    return view, width, PENALTIES[int(np.argmin(errors(view, width)))]
+    view, width = min(widths.items(), key=lambda pair: best_at(*pair))
+    return view, width, best_at(view, width)[1]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Floats, Integers
+from app.arrays import Floats, Integers, Matrix
 from app.multilabel.gkl.kernel import Kernel
 from app.multilabel.gkl.members import Members
 from app.multilabel.views import View
@@ -21,7 +21,7 @@ class Tally:
     as_means: bool  # divides by the weight that covers each label, so that labels are comparable
 
     def __call__(self, votes: Floats) -> Floats:
-        return np.ascontiguousarray(votes.reshape(len(votes), -1) @ self._weights)
+        return np.ascontiguousarray((self._weights @ votes.reshape(len(votes), -1).T).T)
 
     @cached_property
     def _weights(self) -> sparse.csr_array:
@@ -32,7 +32,7 @@ class Tally:
             cancels = np.bincount(labels, weights) <= np.bincount(labels, np.abs(weights)) / 2
             weights[cancels[labels]] = 1
             weights /= np.bincount(labels, weights)[labels]
-        return sparse.csr_array((weights, (np.arange(len(labels)), labels)))
+        return sparse.csr_array((weights, (labels, np.arange(len(labels)))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Ensemble:
     def cells_per_row(self) -> int:
         return max(self.basis.cells_per_row, self.tally.labelsets.size)
 
-    def __call__(self, features: sparse.csr_array) -> Floats:
+    def __call__(self, features: Matrix) -> Floats:
         scores = self.tally(self.members.vote(self.basis(features)))
         # Equal hard votes must tie, whatever the order in which they were added up.
         return scores.round(12) if self.members.ballot.hard else scores

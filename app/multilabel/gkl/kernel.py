@@ -38,7 +38,7 @@ class Kernel:
     def gram(self) -> Floats:
         return self._compare(self.anchors.rows)
 
-    def __call__(self, features: sparse.csr_array) -> Floats:
+    def __call__(self, features: Matrix) -> Floats:
         return self._compare(self.view(features))
 
     def _compare(self, rows: Matrix) -> Floats:

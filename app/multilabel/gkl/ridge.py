@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
-from app.arrays import Flags, Floats, Integers
+from app.arrays import Array, Flags, Floats, Integers
 from app.multilabel.model import blocks
 
 PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
@@ -44,14 +44,12 @@ class ExactRidge:
         return Solution(weights, self._to_intercept @ targets, unseen, self._penalty)
 
 
-def leave_one_out_errors(gram: Floats, labels: Flags) -> list[float]:
-    """The labels' squared error under each of `PENALTIES`, from one decomposition."""
-    rough = gram.astype(np.float32)  # enough to compare settings, and twice as fast
-    values, vectors = linalg.eigh(rough, driver="evd", overwrite_a=True, check_finite=False)
-    projected = vectors.T @ (labels - labels.mean(axis=0)).astype(np.float32)
-    squares, errors = vectors**2, []
-    for penalty in PENALTIES:
-        inverse = 1 / (values.clip(0) + np.float32(penalty))
-        residuals = vectors @ (projected * inverse[:, None]) / (squares @ inverse)[:, None]
-        errors.append(float(np.mean(residuals**2, dtype=float)))
-    return errors
+def leave_one_out_error(gram: Array, labels: Flags, penalty: float) -> float:
+    """The labels' squared error. Single precision is enough to compare settings, and faster."""
+    shifted = gram.astype(np.float32)
+    shifted[np.diag_indices_from(shifted)] += penalty
+    factor = linalg.cholesky(shifted.T, lower=True, overwrite_a=True, check_finite=False)
+    root = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)[0]  # inverse = root.T @ root
+    weights = root.T @ (root @ (labels - labels.mean(axis=0)).astype(np.float32))
+    residuals = weights / np.einsum("ij,ij->j", root, root)[:, None]
+    return float(np.mean(residuals**2, dtype=float))

@@ -9,6 +9,7 @@ export function drawGraph(container, network, onSelect, signal) {
   const positions = new Map(network.nodes.map((node, at) => [node.id, at]));
   const strongest = network.edges.reduce((most, edge) => Math.max(most, Math.abs(edge.weight)), 0);
   const radius = 60 + 48 * Math.sqrt(network.nodes.length);
+  const fontSize = Math.min(Math.max(13, radius / 22), 26); // a large network is seen from afar
   const cy = cytoscape({
     container,
     elements: {
@@ -20,7 +21,7 @@ export function drawGraph(container, network, onSelect, signal) {
         data: { source: `n${positions.get(source)}`, target: `n${positions.get(target)}`, weight, share: Math.abs(weight) / strongest },
       })),
     },
-    style: styles(container),
+    style: styles(container, fontSize),
     layout: { name: "preset", padding: 24 },
     minZoom: 0.05,
     maxZoom: 5,
@@ -44,7 +45,7 @@ export function drawGraph(container, network, onSelect, signal) {
     if (selected) selected.shift({ x, y });
     else cy.panBy({ x: -x, y: -y });
   };
-  addEventListener("themechange", () => cy.style(styles(container)), { signal });
+  addEventListener("themechange", () => cy.style(styles(container, fontSize)), { signal });
   signal.addEventListener("abort", () => cy.destroy());
 
   return {
@@ -69,7 +70,7 @@ export function drawGraph(container, network, onSelect, signal) {
 }
 
 /** A canvas knows no CSS variables, so the browser resolves them first. */
-function styles(container) {
+function styles(container, fontSize) {
   const colour = (name) => {
     container.style.color = `var(--${name})`;
     return getComputedStyle(container).color;
@@ -81,7 +82,7 @@ function styles(container) {
       height: 32,
       label: "data(label)",
       color: ink,
-      "font-size": 13,
+      "font-size": fontSize,
       "font-family": "system-ui, sans-serif",
       "text-valign": "bottom",
       "text-margin-y": 4,

@@ -15,7 +15,8 @@ export async function evaluationView({ id, query }) {
   const { folds, seed, n_rows, labels, classifier_id } = evaluation;
   const results = evaluation.results.toSorted((a, b) => a.mean_rank - b.mean_rank);
   const metrics = Object.keys(results[0].metrics);
-  const cell = (metric) => (result) => h(result.ranks[metric] === 1 ? "strong" : "span", decimal(result.metrics[metric].mean, 3));
+  const isBest = (result, metric) => results.every(({ ranks }) => result.ranks[metric] <= ranks[metric]);
+  const cell = (metric) => (result) => h(isBest(result, metric) ? "strong" : "span", decimal(result.metrics[metric].mean, 3));
   const how = folds ? `${count(folds, "fold")}, with seed ${seed}` : "a stored classifier";
   return [
     heading("Comparison of methods", `${count(n_rows, "row")} and ${count(labels.length, "label")}; ${how}`),

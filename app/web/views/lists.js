@@ -10,7 +10,7 @@ const PAGE = 50;
 
 /** One page of a collection, with the way to the next and to delete. */
 async function list(collection, title, columns, whenEmpty, signal) {
-  const body = h("div.stack");
+  const body = h("div.stack.list");
   const cursors = [null];
   let shown, timer;
   const turn = (label, change) => action(label, () => (change(), refresh()));

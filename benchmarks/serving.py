@@ -1,0 +1,132 @@
+"""The service over HTTP, on loopback."""
+
+import io
+import statistics
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+import psutil
+
+from app import IsingNetwork
+from benchmarks.glmnet import glmnet_on_one_thread
+from benchmarks.load import as_bytes, requests_per_second
+from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
+from benchmarks.mulan import read_arrays
+from tests.support.server import Client, serving
+
+N_CLIENTS = 50
+N_RESAMPLES, N_TIMED_RESAMPLES = 1000, 50
+
+
+@contextmanager
+def server(database_url: str = "") -> Iterator[Client]:
+    with TemporaryDirectory() as folder, serving(Path(folder), 2, database_url=database_url) as api:
+        yield api
+
+
+def jobs_beside_glmnet(api: Client, ability: Path, repeats: int) -> None:
+    body, X = {"dataset_id": api.upload(ability)["id"]}, pd.read_csv(ability).to_numpy()
+    bootstrap = _finish(api, "/v1/networks", body)["url"] + "/bootstrap"
+    _finish(api, bootstrap, {"n_resamples": 100})  # until every process is warm
+    print_head(f"{ability.name}, over HTTP", "Spinet, s", "Speed-up on the glmnet loop")
+    with glmnet_on_one_thread() as glmnet:
+        glmnet.seconds(ability)
+        timers = {
+            "glmnet": partial(glmnet.seconds, ability),
+            "job": partial(seconds_of, partial(_finish, api, "/v1/networks", body)),
+            "solver": partial(seconds_of, partial(IsingNetwork().fit, X)),
+        }
+        theirs, ours, solver = in_turns(timers, 5 * repeats)
+        print_row("From POST to the network", f"{statistics.median(ours):.3f}", Ratio(theirs, ours))
+        beyond = statistics.median(job - fit for job, fit in zip(ours, solver, strict=True))
+        print_row("Of that, beyond the solver", f"{beyond:.3f}", "")
+
+        scale, size = N_RESAMPLES / N_TIMED_RESAMPLES, {"n_resamples": N_RESAMPLES}
+        theirs, ours = in_turns(
+            {
+                "glmnet": lambda: scale * glmnet.seconds(ability, N_TIMED_RESAMPLES),
+                "job": partial(seconds_of, partial(_finish, api, bootstrap, size)),
+            },
+            repeats,
+        )
+    print_row(f"{N_RESAMPLES:,} resamples", f"{statistics.median(ours):.1f}", Ratio(theirs, ours))
+
+
+def requests_beside_a_bare_route(api: Client, ability: Path, mulan: Path, repeats: int) -> None:
+    requests = _typical_requests(api, ability, mulan)
+    print_head(
+        "Request",
+        f"Per second, {N_CLIENTS} clients",
+        "Share of a bare route's",
+        "Time against /healthz, by httpx",
+        "By a bare socket",
+    )
+    command = [sys.executable, str(Path(__file__).with_name("bare.py"))]
+    with TemporaryDirectory() as folder, serving(Path(folder), 0, command) as bare:
+        for name, (path, body) in requests.items():
+            ours, health = as_bytes(path, body), as_bytes("/healthz")
+            pairs = {
+                "ours": partial(_rate, api, ours, N_CLIENTS),
+                "bare": partial(_rate, bare, as_bytes("/readyz"), N_CLIENTS),
+                "httpx": partial(_latency, api, path, body),
+                "httpx health": partial(_latency, api, "/healthz", None),
+                "socket health": partial(_rate, api, health, 1),
+                "socket": partial(_rate, api, ours, 1),
+            }
+            readings = in_turns(pairs, repeats)
+            ratios = map(Ratio, readings[::2], readings[1::2])
+            print_row(name, f"{statistics.median(readings[0]):,.0f}", *ratios)
+
+
+def memory_over_many_jobs(api: Client, ability: Path) -> None:
+    body = {"dataset_id": api.upload(ability)["id"]}
+    process = psutil.Process(api.process.pid)
+    print_head(f"Jobs, from {N_CLIENTS} clients", "The server, MB", "Its children, MB")
+    with ThreadPoolExecutor(N_CLIENTS) as clients:
+        for n_done in range(500, 2001, 500):
+            list(clients.map(lambda _: _finish(api, "/v1/networks", body), range(500)))
+            own, *children = (p.memory_info().rss / 1e6 for p in [process, *process.children()])
+            print_row(f"{n_done:,}", f"{own:.0f}", f"{sum(children):.0f}")
+
+
+def _typical_requests(api: Client, ability: Path, mulan: Path) -> dict[str, tuple[str, Any]]:
+    job = api.finished(api.start("/v1/networks", dataset_id=api.upload(ability)["id"]))
+    answers = pd.read_csv(ability).iloc[0].tolist()
+    X, Y = read_arrays(mulan, "scene")
+    labels = pd.DataFrame(Y).add_prefix("label")
+    pd.DataFrame(X.toarray()).add_prefix("x").join(labels).to_parquet(file := io.BytesIO())
+    scene = api.compute("classifiers", api.upload(file.getvalue()), labels=list(labels))["id"]
+    return {
+        "Poll a job": (f"/v1/jobs/{job['id']}", None),
+        "Predict a row, network": (job["result"]["url"] + "/predict", {"rows": [answers]}),
+        "The same, 2 values unknown": (
+            job["result"]["url"] + "/predict",
+            {"rows": [[None, None, *answers[2:]]]},
+        ),
+        "Predict a row, scene": (
+            f"/v1/classifiers/{scene}/predict",
+            {"rows": X[:1].toarray().tolist()},
+        ),
+    }
+
+
+def _finish(api: Client, path: str, body: object) -> Any:
+    job = api.ok("POST", path, json=body, headers={"Prefer": "wait=600"})
+    assert job["state"] == "succeeded", job
+    return job["result"]
+
+
+def _rate(api: Client, request: bytes, n_clients: int) -> float:
+    return requests_per_second(api.base_url.port or 80, request, n_clients, seconds=0.5)
+
+
+def _latency(api: Client, path: str, body: object) -> float:
+    call = partial(api.ok, "POST" if body else "GET", path, json=body)
+    return statistics.median(seconds_of(call) for _ in range(200))

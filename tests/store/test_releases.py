@@ -1,0 +1,81 @@
+"""What any release stored must open, and work, in this one."""
+
+import gzip
+import json
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+from alembic import command
+
+from app import __version__
+from app.kinds.registry import OBJECT_TYPES
+from app.store.database import Database, alembic_config
+from tests.support.release import RELEASES
+from tests.support.server import serving
+
+VERSIONS = sorted(path.name.removesuffix(".db.gz") for path in RELEASES.glob("*.db.gz"))
+
+
+def unpacked(version, suffix):
+    return gzip.decompress((RELEASES / f"{version}.{suffix}.gz").read_bytes())
+
+
+def copy_into(url, source):
+    """Build the release's schema, and fill it with its rows."""
+    with (
+        closing(Database(f"sqlite:///{source}")) as old,
+        closing(Database(url)) as new,
+        old.transaction() as reading,
+        new.transaction() as writing,
+    ):
+        (tables := sa.MetaData()).reflect(reading)
+        revision = reading.scalar(tables.tables["alembic_version"].select())
+        command.upgrade(alembic_config(writing), revision)
+        for table in (own for own in tables.sorted_tables if own.name != "alembic_version"):
+            # Left out, positions come from Postgres's sequences, in the same order.
+            columns = [column for column in table.columns if column.name != "position"]
+            rows = reading.execute(sa.select(*columns).order_by(*table.primary_key)).mappings()
+            target = sa.table(table.name, *(sa.column(own.name, own.type) for own in columns))
+            writing.execute(target.insert(), list(rows))
+
+
+def assert_holds(found, expected):
+    """A later release may add fields."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_holds(found[key], value)
+    elif isinstance(expected, list):
+        for pair in zip(found, expected, strict=True):
+            assert_holds(*pair)
+    else:
+        assert found == (pytest.approx(expected, abs=1e-9) if type(expected) is float else expected)
+
+
+def test_this_release_has_a_database_with_every_kind_of_object():
+    answers = json.loads(unpacked(__version__, "json"))["answers"]
+    held = {url.split("/")[2] for _, url, _, _ in answers}
+    assert held == {"jobs", *(kind.collection for kind in OBJECT_TYPES.values())}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, database_url, tmp_path):
+    is_sqlite = database_url.startswith("sqlite")
+    file = tmp_path / ("spinet.db" if is_sqlite else "source.db")
+    file.write_bytes(unpacked(version, "db"))
+    if not is_sqlite:
+        copy_into(database_url, file)
+    recorded = json.loads(unpacked(version, "json"))
+
+    with serving(tmp_path, database_url=database_url) as api:
+        for method, url, body, answer in recorded["answers"]:
+            assert_holds(api.ok(method, url, json=body), answer)
+        assert api.finished(recorded["queued"])["state"] == "succeeded"
+        for network in api.ok("GET", "/v1/networks")["items"]:
+            graph, url = network["graph"], f"/v1/networks/{network['id']}"
+            assert api.get(f"{url}/report").is_success
+            if graph["dataset_id"]:
+                again = api.run("/v1/networks", dataset_id=graph["dataset_id"], **graph["settings"])
+                assert again["graph"]["n_edges"] == graph["n_edges"]
+        for file in recorded["model_files"]:
+            api.ok("POST", "/v1/import", content=bytes.fromhex(file))
