@@ -1,5 +1,6 @@
 """A warm child process that runs functions. If it crashes or is killed, one call is lost."""
 
+import gc
 import math
 import multiprocessing
 import os
@@ -150,6 +151,7 @@ def _serve(pipe: Connection, warm_up: Callable[[], None] | None) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if warm_up:
         warm_up()
+    gc.freeze()
     try:
         pipe.send(("result", None))
         while True:

@@ -25,6 +25,7 @@ from app.api.routes import (
 )
 from app.service.service import Service
 
+_BUSIEST = ("get_job", "predict_nodes", "predict_labels", "is_alive")
 _READABLE_HEADERS = (
     "Content-Disposition",
     "Location",
@@ -43,7 +44,6 @@ def create_app(service: Service, access: Access) -> FastAPI:
         summary="Ising networks and multi-label classifiers from yes/no data.",
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},  # it would call a public service
-        generate_unique_id_function=lambda route: route.name,
     )
     owners = {*service.settings.names_by_key().values()} or {KEYLESS_OWNER}
     app.state.service, app.state.metrics = service, Metrics(service)
@@ -51,11 +51,23 @@ def create_app(service: Service, access: Access) -> FastAPI:
     app.state.lookups = {name: JobLookups(own.jobs) for name, own in app.state.workspaces.items()}
 
     install_handlers(app)
-    # Routes are tried in order, so the busiest come first.
-    for module in (health, jobs, classifiers, networks, datasets, evaluations, figures):
-        app.include_router(module.router)
-    for router in (*analyses.routers, *transfer.routers, open_inference.router, page.router):
-        app.include_router(router)
+    modules = (
+        datasets,
+        jobs,
+        networks,
+        figures,
+        classifiers,
+        evaluations,
+        open_inference,
+        health,
+        page,
+    )
+    routers = [*(module.router for module in modules), *analyses.routers, *transfer.routers]
+    routes = [route for router in routers for route in router.routes]
+    # One flat list, as routes are tried in turn, and those of an included router twice.
+    app.router.routes[:0] = sorted(
+        routes, key=lambda route: getattr(route, "name", "") not in _BUSIEST
+    )
     _describe_keys(app, access)
 
     # The last one added is the outermost.

@@ -4,6 +4,7 @@ import logging
 import re
 import secrets
 import time
+from http import HTTPStatus
 from typing import Any
 
 from starlette.datastructures import Headers
@@ -16,6 +17,7 @@ from app.api.problems import response_to
 from app.errors import SpinetError
 
 _PRIVATE = re.compile(r"/v1(/|$)|/v2(/(?!health/)|$)")
+_ROUTINE = ("/v1/jobs/{id}", "/healthz", "/readyz", "/metrics")  # these would drown the log
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
 log = logging.getLogger(__name__)
@@ -81,6 +83,8 @@ class Observer:
         is_known = scope["method"] in (getattr(route, "methods", None) or ())
         method, pattern = (scope["method"], route.path) if is_known else ("other", "other")
         self._metrics.count_request(method, pattern, status, seconds)
+        if status == HTTPStatus.OK and pattern in _ROUTINE and method == "GET":
+            return
         details = logs.fields(
             status=status,
             ms=round(1000 * seconds, 1),

@@ -42,11 +42,17 @@ Paging = Annotated[_Paging, Query()]
 PagingByNetwork = Annotated[_PagingByNetwork, Query()]
 
 
+def name_of(route: APIRoute) -> str:
+    """Its operation's id in OpenAPI."""
+    return route.name
+
+
 def new_router(collection: str, prefix: str | None = None) -> APIRouter:
     return APIRouter(
         prefix=prefix or f"/v1/{collection}",
         tags=[collection],
         route_class=_StrictRoute,
+        generate_unique_id_function=name_of,
         responses=declared(401, 403, 404, 422, 503),
     )
 

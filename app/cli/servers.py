@@ -1,5 +1,6 @@
 """The commands that use the database."""
 
+import gc
 import logging
 import signal
 import sys
@@ -34,8 +35,10 @@ def serve(
     access = Access(load_settings(), host)
     with _running(workers) as service:
         service.warm_up()
+        app = create_app(service, access)
+        gc.freeze()  # or every full collection would walk all that was imported
         uvicorn.run(
-            create_app(service, access),
+            app,
             host=host,
             port=port,
             timeout_graceful_shutdown=3,

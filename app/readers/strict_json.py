@@ -15,10 +15,15 @@ from app.settings import Limits
 _STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BLOCK = 1 << 20
+_SHORT = 1 << 16
 
 
 def check_json_size(data: bytes, limits: Limits) -> None:
     """Refuse deep nesting and too many values before any object is built."""
+    if len(data) < min(_SHORT, limits.max_cells):
+        n_opened = data.count(b"[") + data.count(b"{")
+        if n_opened <= limits.max_json_depth:
+            return  # it could not pass a limit
     bare = _STRING.sub(b"", data)
     limits.check("max_cells", bare.count(b",") // 2, "The JSON has at least {} values")
     brackets, depth = np.frombuffer(bare.translate(None, _NOT_BRACKETS), np.uint8), 0

@@ -6,9 +6,10 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel
 
 from app.api.problems import declared
+from app.api.routing import name_of
 from app.kinds.base import example
 
-router = APIRouter(tags=["health"], responses=declared(403))
+router = APIRouter(tags=["health"], responses=declared(403), generate_unique_id_function=name_of)
 
 
 class Health(BaseModel):
