@@ -1,6 +1,7 @@
 """Threads for compiled code, and progress reports."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -44,16 +45,23 @@ def map_in_threads(
     n_threads: int,
     progress: Progress = no_progress,
 ) -> list[Result]:
-    """Apply a function that releases the GIL. Progress is reported from the calling thread."""
-    results = []
-    pool = ThreadPoolExecutor(n_threads)
-    try:
-        for result in pool.map(function, tasks) if n_threads > 1 else map(function, tasks):
-            results.append(result)
-            progress(len(results), len(tasks))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return results
+    """Apply a function that releases the GIL. The calling thread works too, and reports."""
+    waiting, results = iter(list(enumerate(tasks))), {}
+
+    def work(report: Progress) -> None:
+        try:
+            for at, task in waiting:
+                results[at] = function(task)
+                report(len(results), len(tasks))
+        finally:
+            deque(waiting, maxlen=0)  # after a failure, nobody starts another task
+
+    with ThreadPoolExecutor(n_threads) as pool:
+        helpers = [pool.submit(work, no_progress) for _ in range(min(n_threads, len(tasks)) - 1)]
+        work(progress)
+        for helper in helpers:
+            helper.result()
+    return [results[at] for at in range(len(tasks))]
 
 
 @dataclass(frozen=True)

@@ -9,20 +9,11 @@ from app.ising.analyses.graphs import random_model
 from benchmarks.measure import print_head, print_row
 from tests.support.server import Client
 
-# Presses on a node, moves it on every frame, and returns the milliseconds between the frames.
-_DRAG = """async (moves) => {
-    const canvas = document.querySelector(".canvas"), box = canvas.getBoundingClientRect();
-    const node = canvas._cyreg.cy.nodes()[0], { x, y } = node.renderedPosition();
-    const mouse = (type, offset) => canvas.dispatchEvent(new MouseEvent(type,
-        { bubbles: true, buttons: 1, clientX: box.x + x + offset, clientY: box.y + y }));
-    const times = [];
-    if (moves) mouse("mousedown", 0);
-    for (let frame = 0; frame < 120; frame++) {
-        if (moves) mouse("mousemove", frame);
-        times.push(await new Promise(requestAnimationFrame));
-    }
-    if (moves && node.renderedPosition().x < x + 100) throw new Error("it did not move");
-    return times.slice(1).map((time, at) => time - times[at]);
+_NODE = "document.querySelector('.canvas')._cyreg.cy.nodes()[0]"
+_RECORD = """() => {
+    window.frames_ = [];
+    const note = (time) => (window.frames_.push(time), requestAnimationFrame(note));
+    requestAnimationFrame(note);
 }"""
 
 
@@ -39,5 +30,22 @@ def beside_an_idle_page(api: Client) -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 1000})
         page.goto(f"{api.base_url}/#{url.removeprefix('/v1')}")
         page.get_by_text("the chances are simulated").wait_for()
-        for name, moves in (("idle", False), ("dragging", True)):
-            print_row(name, *np.percentile(page.evaluate(_DRAG, moves), [50, 95]).round(1))
+        page.evaluate(_RECORD)
+
+        def report(name: str) -> None:
+            frames = np.diff(page.evaluate("frames_.splice(0)"))
+            print_row(name, *np.percentile(frames, [50, 95]).round(1))
+
+        page.wait_for_timeout(2000)
+        report("idle")
+        box, start = (
+            page.locator(".canvas").bounding_box(),
+            page.evaluate(f"{_NODE}.renderedPosition()"),
+        )
+        assert box
+        x, y = box["x"] + start["x"], box["y"] + start["y"]
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 120, y, steps=120)
+        assert page.evaluate(f"{_NODE}.grabbed()")
+        report("dragging")

@@ -12,12 +12,18 @@ from app.parallel import Crew
 Rule = Literal["and", "or"]
 
 _MOST_BLOCKS = 64
+_BLOCKS_PER_THREAD = 7
+_BLOCK_WORK = 100_000  # in codes times nodes
 
 
 def regress_nodes(patterns: Patterns, search: Search, crew: Crew) -> Choices:
     p = len(search.usable)
     choices = Choices.blank(p)
-    blocks = np.array_split(np.arange(p), min(p, _MOST_BLOCKS))
+    # A call from Python costs as much as a small node, so only large work is cut finely.
+    n_blocks = (
+        _BLOCKS_PER_THREAD * (crew.n_threads - 1) + 1 + len(patterns.codes) * p // _BLOCK_WORK
+    )
+    blocks = np.array_split(np.arange(p), min(p, n_blocks, _MOST_BLOCKS))
     crew.map(lambda nodes: choose_points(patterns, search, nodes, choices), blocks)
     return choices
 

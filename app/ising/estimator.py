@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from app.arrays import Array, Floats
+from app.arrays import Array, Floats, Matrix
 from app.checks import check_number, check_zero_one, seed_or_new
 from app.errors import InvalidInputError
 from app.frames import as_sparse, checked_matrix, column_names
@@ -16,6 +16,8 @@ from app.ising.elasso import Rule
 from app.ising.estimation import FitSettings, Method, estimate
 from app.ising.missing import drop_incomplete_rows
 from app.ising.model import IsingModel
+from app.ising.rows import BinaryRows
+from app.notices import Notice
 from app.parallel import Crew, count_cores
 
 _INPUT = {"dtype": [np.float64, np.float32, np.int8, np.uint8, np.bool_]}
@@ -63,10 +65,9 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         settings = FitSettings(self.gamma, self.rule, self.min_sum, self.lambda_min, self.method)
         n_threads = count_cores() if self.n_jobs is None or self.n_jobs == -1 else self.n_jobs
         check_number("n_jobs", n_threads, 1, whole=True)
-        matrix = as_sparse(checked_matrix(self, X, ensure_all_finite="allow-nan", **_INPUT))
+        matrix = checked_matrix(self, X, ensure_all_finite="allow-nan", **_INPUT)
         names = column_names(X, matrix.shape[1])
-        check_zero_one(matrix, names)
-        rows, _, notices = drop_incomplete_rows(matrix, names)
+        rows, notices = _complete_rows(matrix, names)
         fit = estimate(rows, names, settings, Crew(n_threads))
         self.weights_, self.thresholds_ = fit.model.weights, fit.model.thresholds
         self.lambdas_, self.notices_ = fit.lambdas, notices + fit.notices
@@ -103,3 +104,12 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
         return tags
+
+
+def _complete_rows(matrix: Matrix, names: list[str]) -> tuple[BinaryRows, list[Notice]]:
+    if isinstance(matrix, np.ndarray) and np.count_nonzero(matrix == 1) == np.count_nonzero(matrix):
+        return BinaryRows.of(matrix), []
+    values = as_sparse(matrix)
+    check_zero_one(values, names)
+    rows, _, notices = drop_incomplete_rows(values, names)
+    return rows, notices

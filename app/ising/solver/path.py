@@ -13,20 +13,16 @@ import numpy as np
 
 from app.arrays import Flags, Floats, Integers
 from app.compiled import compiled, inner
+from app.ising.solver.hessian import apply_inverse
+from app.ising.solver.iterate import Iterate, new_iterate
 from app.ising.solver.likelihood import Regression, regress
-from app.ising.solver.newton import (
-    Iterate,
-    apply_inverse,
-    new_iterate,
-    restart,
-    solve,
-    violation,
-)
+from app.ising.solver.newton import restart, solve, violation
 from app.ising.solver.patterns import Patterns
 
 ROUGH = 0.1  # how near to the optimum a first solution must be, in standard errors
 _FINE = 1e-3  # and a second one
 _MARGIN = 2.0  # the error that is allowed for, as a multiple of the step that was left
+_MOST_INFLATION = 30.0  # of a slope's variance, by the other columns
 
 # glmnet's grid and its rules for ending a path, which IsingFit inherits.
 _N_LAMBDAS = 100
@@ -219,6 +215,9 @@ def _record(problem: Regression, it: Iterate, path: Path, point: int, distance: 
     for a in range(it.n_active[0]):
         k = it.active[a]
         squared_slope += it.vector[a] * it.solved[a]
-        if problem.scales[k] and answer[k] ** 2 > radius**2 * abs(it.inverse[a, a]):
+        variance = abs(it.inverse[a, a])
+        # A column that others can nearly stand in for may lose its whole slope to them.
+        is_distinct = variance * it.hessian[k, k] < _MOST_INFLATION
+        if problem.scales[k] and is_distinct and answer[k] ** 2 > radius**2 * variance:
             path.slopes[point] += 1
     path.errors[point] = 2 * radius * (math.sqrt(abs(squared_slope)) + 2 * radius)

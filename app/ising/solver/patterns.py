@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.arrays import Array, Floats, Integers
-from app.compiled import compiled, inner, inner_sums
+from app.compiled import compiled, inlined, inner, inner_sums
 from app.ising.rows import BinaryRows
 
 _WIDEST_BLOCK = 9
@@ -111,7 +111,7 @@ def _encode(
     return code_start, codes, holder_start, holders
 
 
-@inner
+@inlined
 def cross_products(
     patterns: Patterns, column: int, weights: Floats, table: Floats, out: Floats
 ) -> None:
