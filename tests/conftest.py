@@ -18,7 +18,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-pytest.register_assert_rewrite("tests.support.problems")
+pytest.register_assert_rewrite("tests.support.answers", "tests.support.problems")
 
 BACKENDS = ["sqlite", "postgres"]
 

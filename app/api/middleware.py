@@ -1,8 +1,8 @@
 """What happens around every request. These are plain ASGI, which starts no task of its own."""
 
 import logging
+import random
 import re
-import secrets
 import time
 from http import HTTPStatus
 from typing import Any
@@ -17,7 +17,16 @@ from app.api.problems import response_to
 from app.errors import SpinetError
 
 _PRIVATE = re.compile(r"/v1(/|$)|/v2(/(?!health/)|$)")
-_ROUTINE = ("/v1/jobs/{id}", "/healthz", "/readyz", "/metrics")  # these would drown the log
+# Their successes would drown the log.
+_ROUTINE = {
+    "get_job",
+    "predict_nodes",
+    "predict_labels",
+    "infer",
+    "is_alive",
+    "is_ready",
+    "get_metrics",
+}
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
 log = logging.getLogger(__name__)
@@ -53,7 +62,7 @@ class Observer:
             await self._app(scope, receive, send)
             return
         given = Headers(scope=scope).get("x-request-id", "")
-        request_id = given if _REQUEST_ID.fullmatch(given) else secrets.token_hex(8)
+        request_id = given if _REQUEST_ID.fullmatch(given) else random.randbytes(8).hex()
         started, status = time.perf_counter(), 0
 
         async def send_with_id(message: Message) -> None:
@@ -83,7 +92,7 @@ class Observer:
         is_known = scope["method"] in (getattr(route, "methods", None) or ())
         method, pattern = (scope["method"], route.path) if is_known else ("other", "other")
         self._metrics.count_request(method, pattern, status, seconds)
-        if status == HTTPStatus.OK and pattern in _ROUTINE and method == "GET":
+        if status == HTTPStatus.OK and is_known and route.name in _ROUTINE:
             return
         details = logs.fields(
             status=status,

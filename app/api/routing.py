@@ -57,6 +57,11 @@ def new_router(collection: str, prefix: str | None = None) -> APIRouter:
     )
 
 
+def as_json(answer: BaseModel) -> Response:
+    """For the busiest routes: FastAPI would validate the answer once more."""
+    return Response(answer.model_dump_json(), media_type="application/json")
+
+
 def media_type(request: Request) -> str:
     return request.headers.get("content-type", "").partition(";")[0].strip().lower()
 

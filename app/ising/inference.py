@@ -50,6 +50,8 @@ def predict(
 ) -> Answer[Floats]:
     """P(node = 1 given the other known values), for (n, p) rows in which NaN is unknown."""
     unknown = np.isnan(rows)
+    if not unknown.any():
+        return Answer(expit(model.thresholds + rows @ model.weights), exact=True)
     values = np.where(unknown, 0.0, rows)
     fields = model.thresholds + values @ model.weights
     probabilities = expit(fields)

@@ -15,6 +15,7 @@ from app.settings import Limits
 _STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BLOCK = 1 << 20
+_SHAPES = str.maketrans("123456789E", "000000000e", "+")
 _SHORT = 1 << 16
 
 
@@ -51,12 +52,14 @@ def parse_json(
     def whole_number(literal: str) -> float:
         return number(literal) if as_floats or len(literal) > 19 else int(literal)
 
+    # A call for each number is slow, and only a long literal or exponent can overflow.
+    is_safe = len(text) < _SHORT and not _may_overflow(text)
     try:
         document = json.loads(
             text,
             object_pairs_hook=_without_repeats,
             parse_constant=float if allow_nan else number,
-            parse_float=float if allow_nan else number,
+            parse_float=float if allow_nan or is_safe else number,
             parse_int=float if allow_nan else whole_number,
         )
     except json.JSONDecodeError as error:
@@ -71,6 +74,11 @@ def parse_json(
         message = f"{non_finite[0][:20]} at {pointer or '/'} is not a finite number."
         raise InvalidInputError(f"{message} Use a number, or null for a missing value.", pointer)
     return document
+
+
+def _may_overflow(text: str) -> bool:
+    shapes = text.translate(_SHAPES)
+    return "e000" in shapes or "0" * 200 in shapes
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ class _Entry:
     value: Any
     size: int
     confirmed_at: float
+    is_being_confirmed: bool = False
 
 
 class ModelCache:
@@ -37,15 +38,22 @@ class ModelCache:
         """The database still has it. None if the cache does not."""
         with self._lock:
             if entry := self._entries.get(key):
-                entry.confirmed_at = time.monotonic()
+                entry.confirmed_at, entry.is_being_confirmed = time.monotonic(), False
         return entry and entry.value
 
     def fresh(self, key: Hashable) -> Any:
-        """None unless it was confirmed just now."""
+        """None unless it was confirmed just now.
+
+        Halfway through that time, one caller gets None and so confirms it for all the others.
+        """
         with self._lock:
-            entry = self._entries.get(key)
-        is_fresh = entry and time.monotonic() - entry.confirmed_at < _FRESH_SECONDS
-        return entry.value if entry and is_fresh else None
+            if not (entry := self._entries.get(key)):
+                return None
+            age = time.monotonic() - entry.confirmed_at
+            if age < _FRESH_SECONDS / 2 or (age < _FRESH_SECONDS and entry.is_being_confirmed):
+                return entry.value
+            entry.is_being_confirmed = True
+        return None
 
     def forget(self, key: Hashable) -> None:
         with self._lock:

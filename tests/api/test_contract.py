@@ -64,6 +64,8 @@ def test_an_id_of_another_kind_or_in_a_body_is_unknown_too(api):
         ("POST", "/v1/networks", b"{", 422, "line 1"),
         ("POST", "/v1/networks", b"\xff", 422, "UTF-8"),
         ("POST", "/v1/networks", b'{"gamma": 1e999}', 422, "finite"),
+        ("POST", "/v1/networks", b'{"gamma": 1E+309}', 422, "is not a finite"),
+        ("POST", "/v1/networks", b'{"gamma": 1%s.0e99}' % (b"7" * 250), 422, "is not a finite"),
         ("POST", "/v1/networks", b'{"gamma": 1, "gamma": 2}', 422, "twice"),
         ("POST", "/v1/networks", b"[" * 100, 413, "nested"),
     ],

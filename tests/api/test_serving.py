@@ -148,3 +148,19 @@ def test_open_inference_errors_are_where_its_clients_look(api, tagger, change, c
     response = api.post(f"/v2/models/{tagger}/infer", json={"inputs": TENSORS} | change)
     assert_problem(response, 422, cause)
     assert cause in response.json()["error"]
+
+
+@pytest.mark.parametrize("method", ["gkl", "mlknn", "bpmll"])
+@pytest.mark.parametrize("density", [1, 0.05])
+def test_one_row_of_plain_numbers_gets_what_it_gets_in_a_table(api, method, density):
+    frame = training_frame()
+    features = frame.iloc[:, :4] * (np.random.default_rng(0).random((120, 4)) < density)
+    dataset = api.upload(features.join(frame.iloc[:, 4:]).to_csv(index=False))
+    model = api.compute("classifiers", dataset, labels=list(frame)[4:], method=method)
+    url = f"/v1/classifiers/{model['id']}/predict"
+    whole = api.ok("POST", url, json={"dataset_id": dataset["id"]})
+    for at, row in features[:20].iterrows():
+        for given in (row.tolist(), row[::-1].to_dict()):
+            alone = api.ok("POST", url, json={"rows": [given]})
+            np.testing.assert_allclose(alone["scores"][0], whole["scores"][at], atol=1e-6)
+    assert_problem(api.post(url, json={"rows": [[1e200, 0, 0, 0]]}), 422, "Rescale")

@@ -11,6 +11,7 @@ from alembic import command
 from app import __version__
 from app.kinds.registry import OBJECT_TYPES
 from app.store.database import Database, alembic_config
+from tests.support.answers import assert_holds
 from tests.support.release import RELEASES
 from tests.support.server import serving
 
@@ -38,18 +39,6 @@ def copy_into(url, source):
             rows = reading.execute(sa.select(*columns).order_by(*table.primary_key)).mappings()
             target = sa.table(table.name, *(sa.column(own.name, own.type) for own in columns))
             writing.execute(target.insert(), list(rows))
-
-
-def assert_holds(found, expected):
-    """A later release may add fields."""
-    if isinstance(expected, dict):
-        for key, value in expected.items():
-            assert_holds(found[key], value)
-    elif isinstance(expected, list):
-        for pair in zip(found, expected, strict=True):
-            assert_holds(*pair)
-    else:
-        assert found == (pytest.approx(expected, abs=1e-9) if type(expected) is float else expected)
 
 
 def test_this_release_has_a_database_with_every_kind_of_object():

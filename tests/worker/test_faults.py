@@ -10,6 +10,7 @@ import httpx
 import psutil
 import pytest
 
+from tests.support.answers import assert_holds
 from tests.support.data import EXAMPLES
 from tests.support.postgres import own_cluster
 from tests.support.problems import assert_problem
@@ -35,16 +36,12 @@ def prepare(api):
 
 
 def content(api, job):
-    """Without ids, and to 9 digits, as the last ones depend on how many threads were free."""
+    """Its result, without what differs between two servers."""
     assert job["state"] == "succeeded", job
-
-    def stable(fields):
-        return {
-            k: v for k, v in fields.items() if k not in ("created_at", "dataset_id", "network_id")
-        }
-
-    result = api.get(job["result"]["url"])
-    return result.json(object_hook=stable, parse_float=lambda x: f"{float(x):.9g}") | {"id": None}
+    own = ("id", "created_at", "dataset_id", "network_id", "graph")
+    return {
+        key: value for key, value in api.ok("GET", job["result"]["url"]).items() if key not in own
+    }
 
 
 class Deployment:
@@ -129,7 +126,7 @@ def test_no_job_is_lost_stuck_or_done_twice(backend, quiet_results, tmp_path):
             return now["finished_at"] and now
 
         jobs = [eventually(lambda job=job: ended(job)) for job in jobs]
-        assert [content(api, job) for job in jobs] == quiet_results
+        assert_holds([content(api, job) for job in jobs], quiet_results)
         listed = {c: api.ok("GET", f"/v1/{c}?limit=1000")["items"] for c in (*COLLECTIONS, "jobs")}
     assert len(listed.pop("jobs")) == sum(map(len, listed.values())) == len(jobs) + 1
     print(f"{dict(struck)}; {sum(job['attempts'] > 1 for job in jobs)} jobs were tried again")

@@ -6,7 +6,7 @@ from fastapi.concurrency import run_in_threadpool
 from app.api.collections import add_collection_routes
 from app.api.csv_answers import JSON_OR_CSV, csv_response, wants_csv
 from app.api.polling import SUBMISSION, Job, JobAnswers
-from app.api.routing import new_router, workspace_of
+from app.api.routing import as_json, new_router, workspace_of
 from app.kinds.classifier import CLASSIFIER_JOB, ClassifierRequest
 from app.kinds.classifier_object import CLASSIFIER
 from app.kinds.classifier_queries import PredictionRequest, Predictions, quick_predictor
@@ -36,5 +36,5 @@ async def predict_labels(request: Request, id: str, body: PredictionRequest) -> 
         return csv_response(predictor.header(), predictor.rows(), {"Spinet-Notices": codes})
     classifier = workspace.catalogue.at_hand(CLASSIFIER, id)
     if classifier and (quick := quick_predictor(classifier, body)):
-        return quick.whole(workspace.limits)
+        return as_json(quick.whole(workspace.limits))
     return await run_in_threadpool(lambda: workspace.predictor(id, body).whole(workspace.limits))

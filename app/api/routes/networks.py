@@ -8,7 +8,7 @@ from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_of_models, csv_respon
 from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
-from app.api.routing import TheWorkspace, new_router, workspace_of
+from app.api.routing import TheWorkspace, as_json, new_router, workspace_of
 from app.kinds import network_queries as queries
 from app.kinds.analyses import measures
 from app.kinds.network import NETWORK_JOB, NetworkRequest
@@ -78,15 +78,13 @@ def get_bridges(
     return csv_of_models(bridges.nodes) if as_csv else bridges
 
 
-@router.post("/{id}/predict", responses=declared(413, 415))
-async def predict_nodes(
-    request: Request, id: str, body: queries.NodeRows
-) -> queries.NodePredictions:
+@router.post("/{id}/predict", response_model=queries.NodePredictions, responses=declared(413, 415))
+async def predict_nodes(request: Request, id: str, body: queries.NodeRows) -> Any:
     """For each node, P(node = 1) given the row's other known values."""
     workspace = workspace_of(request)
     network = workspace.catalogue.at_hand(NETWORK, id)
     if network and queries.is_quick(network, body):
-        return queries.predict(network, body, workspace.limits)
+        return as_json(queries.predict(network, body, workspace.limits))
     return await run_in_threadpool(
         lambda: queries.predict(workspace.catalogue.load(NETWORK, id), body, workspace.limits)
     )
