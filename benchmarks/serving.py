@@ -1,6 +1,7 @@
 """The service over HTTP, on loopback."""
 
 import io
+import json
 import statistics
 import sys
 from collections.abc import Iterator
@@ -128,5 +129,11 @@ def _rate(api: Client, request: bytes, n_clients: int) -> float:
 
 
 def _latency(api: Client, path: str, body: object) -> float:
-    call = partial(api.ok, "POST" if body else "GET", path, json=body)
+    """The body is encoded beforehand, and the answer is read but not decoded."""
+    headers, content = {"Content-Type": "application/json"}, json.dumps(body).encode()
+    call = (
+        partial(api.post, path, content=content, headers=headers)
+        if body
+        else partial(api.get, path)
+    )
     return statistics.median(seconds_of(call) for _ in range(200))

@@ -39,10 +39,15 @@ class Calibration:
         return Calibration(minimize(loss, _PLAIN, jac=True, method="L-BFGS-B", bounds=rising).x)
 
     def __call__(self, scores: Floats) -> Floats:
-        probabilities: Floats = expit(_terms(scores) @ self.weights)
+        (up, down), (a, b, c) = _logs(scores), self.weights
+        probabilities: Floats = expit(a * up + b * down + c)
         return probabilities
 
 
 def _terms(scores: Floats) -> Floats:
-    share = np.clip((scores + 1) / 2, 0, 1)
-    return np.stack([np.log(share + _EDGE), -np.log(1 - share + _EDGE), np.ones_like(share)], -1)
+    return np.stack([*_logs(scores), np.ones_like(scores)], -1)
+
+
+def _logs(scores: Floats) -> tuple[Floats, Floats]:
+    share = np.minimum(np.maximum((scores + 1) / 2, 0), 1)
+    return np.log(share + _EDGE), -np.log(1 - share + _EDGE)

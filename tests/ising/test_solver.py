@@ -75,7 +75,9 @@ def test_the_slopes_equal_an_independent_solver_at_the_same_lambda():
 def test_packing_merges_exactly_the_equal_rows(X):
     rows = BinaryRows.of(sparse.csr_array(X))
     patterns = pack(rows)
-    assert sorted(patterns.counts) == sorted(np.unique(X, axis=0, return_counts=True)[1])
+    assert sorted(filter(None, patterns.counts)) == sorted(
+        np.unique(X, axis=0, return_counts=True)[1]
+    )
     assert rows.totals().tolist() == X.sum(axis=0).tolist()
 
 

@@ -13,8 +13,10 @@ from app.arrays import Flags, Floats
 from app.compiled import compiled, inlined, inner, inner_sums
 from app.ising.solver.patterns import (
     Patterns,
+    add_to_codes,
     cross_products,
     fold_into_columns,
+    multiply_codes,
     spread_over_codes,
 )
 
@@ -69,16 +71,9 @@ def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient
     for first in range(0, len(counts), _TILE):
         tile = slice(first, first + _TILE)
         own, starts = problem.odds[: len(counts[tile])], code_start[first:]
-        for i in range(len(own)):
-            odds = 1.0  # they multiply, so no row needs an exponential
-            for at in range(starts[i], starts[i + 1]):
-                odds *= factors[codes[at]]
-            own[i] = odds
+        multiply_codes(codes, starts, factors, own)  # odds multiply, so no row needs an exponential
         loss += _turn_into_expected(own, counts[tile], fitted[tile])
-        for i in range(len(own)):
-            expected = own[i]
-            for at in range(starts[i], starts[i + 1]):
-                table[codes[at]] += expected
+        add_to_codes(codes, starts, own, table)
     fold_into_columns(table, problem.patterns.width, gradient)
 
     for k in range(len(gradient)):

@@ -4,6 +4,9 @@ Equal rows are merged into one pattern with a count. Columns are grouped into bl
 bits, and a pattern lists one code for each block that holds a 1. A product with the matrix then
 costs one table look-up per code: dense data needs a fraction of its cells, and sparse data no
 more than its non-zeros. A column of ones, for the intercept, comes last.
+
+Patterns come in quads, whose four have equally many codes: the empty code 0 fills them up. One
+short loop then serves four patterns.
 """
 
 import math
@@ -14,6 +17,8 @@ import numpy as np
 from app.arrays import Array, Floats, Integers
 from app.compiled import compiled, inlined, inner, inner_sums
 from app.ising.rows import BinaryRows
+
+QUAD = 4
 
 _WIDEST_BLOCK = 9
 
@@ -33,12 +38,13 @@ class Patterns(NamedTuple):
 def pack(rows: BinaryRows) -> Patterns:
     firsts, counts = _merge_equal_rows(rows.bits)
     sums, n_columns = rows.sums()[firsts], rows.n_columns + 1
-    order = np.argsort(sums, kind="stable")  # alike patterns make the loops' branches predictable
     width = _cheapest_width(len(firsts), n_columns, density=(sums.mean() + 1) / n_columns)
-    layout = _encode(rows.bits[firsts[order]], sums.sum() + len(sums), n_columns, width)
-    return Patterns(
-        counts[order], sums[order], *layout, n_columns, width, math.ceil(n_columns / width)
-    )
+    # Alike patterns share a quad. The last is filled up with copies that count for nothing.
+    order = np.argsort(sums, kind="stable")
+    order = np.append(order, order[-1:].repeat(-len(order) % QUAD))
+    counts, sums = counts[order] * (np.arange(len(order)) < len(firsts)), sums[order]
+    layout = _encode(rows.bits[firsts[order]], sums + 1, n_columns, width)
+    return Patterns(counts, sums, *layout, n_columns, width, math.ceil(n_columns / width))
 
 
 def _cheapest_width(n_patterns: int, n_columns: int, density: float) -> int:
@@ -83,32 +89,75 @@ def _value(bits: Array, row: int, column: int, n_columns: int) -> int:
     return 1 if column == n_columns - 1 else int(bits[row, column >> 3] >> (column & 7) & 1)
 
 
+@inner
+def _write_codes(bits: Array, row: int, n_columns: int, width: int, out: Integers) -> int:
+    """Return how many there are."""
+    block = n_codes = 0
+    while block * width < n_columns:
+        found = 0
+        for bit in range(min(width, n_columns - block * width)):
+            found |= _value(bits, row, block * width + bit, n_columns) << bit
+        out[n_codes] = (block << width | found) * (found > 0)
+        n_codes += found > 0
+        block += 1
+    return n_codes
+
+
 @compiled
 def _encode(
-    bits: Array, n_ones: int, n_columns: int, width: int
+    bits: Array, n_ones: Integers, n_columns: int, width: int
 ) -> tuple[Integers, Integers, Integers, Integers]:
     # Indices are unsigned, which spares the hot loops Numba's check for negative ones.
-    code_start, n_codes = np.zeros(len(bits) + 1, np.uint64), 0
-    codes = np.empty(min(n_ones, len(bits) * (n_columns // width + 1)) + 1, np.uint32)
-    for row in range(len(bits)):
-        block = 0
-        while block * width < n_columns:
-            found = 0
-            for bit in range(min(width, n_columns - block * width)):
-                found |= _value(bits, row, block * width + bit, n_columns) << bit
-            codes[n_codes] = block << width | found
-            n_codes += found > 0
-            block += 1
-        code_start[row + 1] = n_codes
+    n_blocks, n_codes = (n_columns + width - 1) // width, 0
+    code_start = np.zeros(len(bits) + 1, np.uint64)
+    codes = np.empty(min(n_ones.sum() + QUAD * n_columns, len(bits) * n_blocks), np.uint32)
+    quad = np.empty((QUAD, n_blocks), np.uint32)
+    for first in range(0, len(bits), QUAD):
+        quad[:], length = 0, 0
+        for at in range(QUAD):
+            length = max(length, _write_codes(bits, first + at, n_columns, width, quad[at]))
+        for at in range(QUAD):
+            for slot in range(length):
+                codes[n_codes + slot] = quad[at, slot]
+            n_codes += length
+            code_start[first + at + 1] = n_codes
 
     holder_start = np.zeros(n_columns + 1, np.int64)
-    holders, n_held = np.empty(n_ones + 1, np.uint32), 0
+    holders, n_held = np.empty(n_ones.sum() + 1, np.uint32), 0
     for column in range(n_columns):
         for row in range(len(bits)):
             holders[n_held] = row
             n_held += _value(bits, row, column, n_columns)
         holder_start[column + 1] = n_held
-    return code_start, codes, holder_start, holders
+    return code_start, codes[:n_codes], holder_start, holders
+
+
+@inner
+def multiply_codes(codes: Integers, starts: Integers, table: Floats, out: Floats) -> None:
+    """Set each pattern's entry to the product of its codes' entries."""
+    for quad in range(len(out) // QUAD):
+        i = quad * QUAD
+        length, a, b, c, d = starts[i + 1] - starts[i], 1.0, 1.0, 1.0, 1.0
+        for at in range(starts[i], starts[i + 1]):
+            a *= table[codes[at]]
+            b *= table[codes[at + length]]
+            c *= table[codes[at + length + length]]
+            d *= table[codes[at + length + length + length]]
+        out[i], out[i + 1], out[i + 2], out[i + 3] = a, b, c, d
+
+
+@inner
+def add_to_codes(codes: Integers, starts: Integers, weights: Floats, table: Floats) -> None:
+    """Add each pattern's weight to its codes' entries."""
+    for quad in range(len(weights) // QUAD):
+        i = quad * QUAD
+        length = starts[i + 1] - starts[i]
+        a, b, c, d = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
+        for at in range(starts[i], starts[i + 1]):
+            table[codes[at]] += a
+            table[codes[at + length]] += b
+            table[codes[at + length + length]] += c
+            table[codes[at + length + length + length]] += d
 
 
 @inlined
