@@ -4,6 +4,7 @@ import io
 import json
 import statistics
 import sys
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -20,7 +21,7 @@ from benchmarks.glmnet import glmnet_on_one_thread
 from benchmarks.load import as_bytes, requests_per_second
 from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
 from benchmarks.mulan import read_arrays
-from tests.support.server import Client, serving
+from tests.support.server import Client, helpers_of, serving
 
 N_CLIENTS = 50
 N_RESAMPLES, N_TIMED_RESAMPLES = 1000, 50
@@ -58,6 +59,21 @@ def jobs_beside_glmnet(api: Client, ability: Path, repeats: int) -> None:
             repeats,
         )
     print_row(f"{N_RESAMPLES:,} resamples", f"{statistics.median(ours):.1f}", Ratio(theirs, ours))
+
+
+def time_to_cancel(api: Client, repeats: int) -> None:
+    """Of a draw that would stay in compiled code for minutes."""
+    endless = {"graph": "random", "connectivity": 0.5, "n_nodes": 200, "n_rows": 10**6, "repeats": 1}
+
+    def seconds() -> float:
+        job = api.start("/v1/recovery-studies", **endless)
+        time.sleep(5)
+        busy = max(helpers_of(api.process), key=lambda child: child.cpu_percent(0.1))
+        cancel = partial(api.ok, "POST", f"/v1/jobs/{job['id']}/cancel")
+        return seconds_of(lambda: (cancel(), busy.wait(60)))
+
+    slowest = max(seconds() for _ in range(repeats))
+    print(f"\nFrom a cancel to the end of its process: at most {slowest:.1f} s.")
 
 
 def requests_beside_a_bare_route(api: Client, ability: Path, mulan: Path, repeats: int) -> None:

@@ -20,6 +20,7 @@ class Part(StrEnum):
     jobs = auto()
     requests = auto()
     memory = auto()
+    cancel = auto()
     page = auto()
 
 
@@ -38,7 +39,7 @@ def main(
         gkl.beside_svc(mulan, repeats)
     if Part.documents in parts:
         gkl.on_large_data()
-    if {Part.jobs, Part.requests, Part.memory, Part.page}.intersection(parts):
+    if {Part.jobs, Part.requests, Part.memory, Part.cancel, Part.page}.intersection(parts):
         with serving.server(database_url) as api:
             if Part.jobs in parts:
                 serving.jobs_beside_glmnet(api, ability, repeats)
@@ -46,6 +47,8 @@ def main(
                 serving.requests_beside_a_bare_route(api, ability, mulan, repeats)
             if Part.memory in parts:
                 serving.memory_over_many_jobs(api, ability)
+            if Part.cancel in parts:
+                serving.time_to_cancel(api, repeats)
             if Part.page in parts:
                 dragging.beside_an_idle_page(api)
 

@@ -15,16 +15,22 @@ export class Problem extends Error {
 export async function request(path, { headers = {}, ...options } = {}) {
   const key = storedKey();
   const authorization = key ? { Authorization: `Bearer ${key}` } : {};
-  const response = await fetch(`.${path}`, { ...options, headers: { ...headers, ...authorization } }).catch(
-    (error) => {
-      if (error.name === "AbortError") throw error;
-      throw new Problem({ detail: "The server does not answer. Check that it runs, and try again." });
-    },
-  );
+  const response = await fetch(`.${path}`, {
+    ...options,
+    headers: { ...headers, ...authorization },
+  }).catch((error) => {
+    if (error.name === "AbortError") throw error;
+    throw new Problem({ detail: "The server does not answer. Check that it runs, and try again." });
+  });
   if (response.ok) return response;
-  if (response.status === 401 && (await askForKey(key))) return request(path, { headers, ...options });
+  if (response.status === 401 && (await askForKey(key)))
+    return request(path, { headers, ...options });
   const detail = `The server answered with status ${response.status}. Try again.`;
-  throw new Problem({ detail, status: response.status, ...(await response.json().catch(() => ({}))) });
+  throw new Problem({
+    detail,
+    status: response.status,
+    ...(await response.json().catch(() => ({}))),
+  });
 }
 
 export const withJson = (body, headers = {}) => ({
@@ -38,7 +44,8 @@ export const post = (path, body, headers) => get(path, withJson(body, headers));
 export const remove = (path) => request(path, { method: "DELETE" });
 
 /** Null if it was deleted. */
-export const getIfAny = (path) => get(path).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
+export const getIfAny = (path) =>
+  get(path).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 
 export function upload(file, options = {}) {
   const body = new FormData();

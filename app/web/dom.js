@@ -18,8 +18,10 @@ export function fill(element, ...children) {
   return element;
 }
 
-export const decimal = (value, digits = 2) => (value === null ? "–" : value.toFixed(digits).replace("-", "−"));
+export const decimal = (value, digits = 2) =>
+  value === null ? "–" : value.toFixed(digits).replace("-", "−");
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const moment = (time) =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const words = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 export const pair = (edge) => [h("bdi", edge.source), " – ", h("bdi", edge.target)];

@@ -12,11 +12,13 @@ import { networkView } from "./views/network.js";
 import { recoveryView } from "./views/simulations.js";
 
 /** An analysis is shown in a tab of its network. */
-const inTab = (tab) => async ({ collection, id }) => {
-  const { network_id } = await api.get(`/v1/${collection}/${id}`);
-  location.replace(`#/networks/${network_id}/${tab}?${collection}=${id}`);
-  return [];
-};
+const inTab =
+  (tab) =>
+  async ({ collection, id }) => {
+    const { network_id } = await api.get(`/v1/${collection}/${id}`);
+    location.replace(`#/networks/${network_id}/${tab}?${collection}=${id}`);
+    return [];
+  };
 
 const LISTS = { "": homeView, datasets: datasetsView, models: modelsView, jobs: jobsView };
 const OBJECTS = {
@@ -45,7 +47,9 @@ async function show() {
   main.ariaBusy = "true";
   let content = deadEnd("There is no such page.");
   if (Object.hasOwn(views, address.collection)) {
-    content = await views[address.collection]({ ...address, signal }).catch((error) => deadEnd(error.message));
+    content = await views[address.collection]({ ...address, signal }).catch((error) =>
+      deadEnd(error.message),
+    );
   }
   if (signal.aborted) return;
   fill(main, content).ariaBusy = "false";
@@ -54,7 +58,8 @@ async function show() {
   document.title = title ? `${title.textContent} · Spinet` : "Spinet";
   title?.focus();
   const list = Object.hasOwn(LISTS, address.collection) ? address.collection : "models";
-  for (const link of document.querySelectorAll(".bar nav a")) link.ariaCurrent = link.hash === `#/${list}` ? "page" : null;
+  for (const link of document.querySelectorAll(".bar nav a"))
+    link.ariaCurrent = link.hash === `#/${list}` ? "page" : null;
 }
 
 function deadEnd(message) {

@@ -17,9 +17,14 @@ function values({ levels, kind }) {
  */
 export function columnTable(columns, { before = {}, after = {}, tools }) {
   const body = h("div.stack");
-  const search = h("input", { type: "search", placeholder: "Find columns", ariaLabel: "Find columns" });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Find columns",
+    ariaLabel: "Find columns",
+  });
   search.hidden = columns.length <= MANY;
-  const found = () => columns.filter(({ name }) => name.toLowerCase().includes(search.value.toLowerCase()));
+  const found = () =>
+    columns.filter(({ name }) => name.toLowerCase().includes(search.value.toLowerCase()));
   const draw = () =>
     fill(
       body,

@@ -6,12 +6,18 @@ import { h } from "../dom.js";
 export const errorLine = () => h("p.error", { role: "alert" });
 export const field = (label, control) => h("label.field", h("bdi", label), control);
 export const primary = (label) => h("button.primary", label);
-export const numberInput = (name, value, properties) => h("input", { type: "number", name, value, ...properties });
-export const seedField = () => field("Seed", numberInput("seed", "", { min: 0, placeholder: "random" }));
+export const numberInput = (name, value, properties) =>
+  h("input", { type: "number", name, value, ...properties });
+export const seedField = () =>
+  field("Seed", numberInput("seed", "", { min: 0, placeholder: "random" }));
 
 /** `options` are [value, text] pairs. */
 export const select = (options, properties = {}) =>
-  h("select", properties, options.map(([value, text]) => h("option", { value }, text)));
+  h(
+    "select",
+    properties,
+    options.map(([value, text]) => h("option", { value }, text)),
+  );
 
 /** Run `work` once at a time. The button stays focusable, so a keyboard user keeps their place. */
 async function attempt(button, error, work, blame = () => {}) {
@@ -40,7 +46,8 @@ export function form(submit, ...children) {
     const given = controls.filter((control) => control.value !== "");
     const values = given.map((c) => [c.name, c.type === "number" ? c.valueAsNumber : c.value]);
     const blame = ({ pointers = [] }) => {
-      for (const control of controls) control.ariaInvalid = pointers.includes(`/${control.name}`) ? "true" : null;
+      for (const control of controls)
+        control.ariaInvalid = pointers.includes(`/${control.name}`) ? "true" : null;
     };
     blame({});
     attempt(event.submitter, error, () => submit(Object.fromEntries(values)), blame);
@@ -63,4 +70,5 @@ export async function save(path, filename, options) {
   return response.headers;
 }
 
-export const download = (label, path, filename, options) => action(label, () => save(path, filename, options));
+export const download = (label, path, filename, options) =>
+  action(label, () => save(path, filename, options));

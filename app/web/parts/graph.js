@@ -18,7 +18,12 @@ export function drawGraph(container, network, onSelect, signal) {
         position: { x: radius * node.x, y: -radius * node.y },
       })),
       edges: network.edges.map(({ source, target, weight }) => ({
-        data: { source: `n${positions.get(source)}`, target: `n${positions.get(target)}`, weight, share: Math.abs(weight) / strongest },
+        data: {
+          source: `n${positions.get(source)}`,
+          target: `n${positions.get(target)}`,
+          weight,
+          share: Math.abs(weight) / strongest,
+        },
       })),
     },
     style: styles(container, fontSize),
@@ -31,13 +36,19 @@ export function drawGraph(container, network, onSelect, signal) {
   const nodes = cy.nodes();
   let selected = null;
 
-  const zoom = (factor) => cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+  const zoom = (factor) =>
+    cy.zoom({
+      level: cy.zoom() * factor,
+      renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 },
+    });
   const fit = () => {
     cy.fit(nodes, 24);
     if (cy.zoom() > 1.3) cy.zoom(1.3).center();
   };
   fit();
-  cy.on("tap", ({ target }) => onSelect(target !== cy && target.isNode() ? target.data("at") : null));
+  cy.on("tap", ({ target }) =>
+    onSelect(target !== cy && target.isNode() ? target.data("at") : null),
+  );
   container.onkeydown = (event) => {
     const [x, y] = (ARROWS[event.key] ?? []).map((sign) => sign * STEP);
     if (x === undefined) return;
@@ -55,15 +66,25 @@ export function drawGraph(container, network, onSelect, signal) {
       selected = at === null ? null : nodes[at];
       cy.batch(() => {
         cy.elements().removeClass("faded selected");
-        if (selected) cy.elements().not(selected.addClass("selected").closedNeighborhood()).addClass("faded");
+        if (selected)
+          cy.elements().not(selected.addClass("selected").closedNeighborhood()).addClass("faded");
       });
     },
     hideBelow(cut) {
-      cy.batch(() => cy.edges().forEach((edge) => void edge.toggleClass("hidden", Math.abs(edge.data("weight")) < cut)));
+      cy.batch(() =>
+        cy
+          .edges()
+          .forEach((edge) => void edge.toggleClass("hidden", Math.abs(edge.data("weight")) < cut)),
+      );
     },
     shade(probabilities, known) {
       cy.batch(() =>
-        nodes.forEach((node, at) => void node.data("probability", known[at] ?? probabilities[at]).toggleClass("known", known[at] !== null)),
+        nodes.forEach(
+          (node, at) =>
+            void node
+              .data("probability", known[at] ?? probabilities[at])
+              .toggleClass("known", known[at] !== null),
+        ),
       );
     },
   };
@@ -75,7 +96,13 @@ function styles(container, fontSize) {
     container.style.color = `var(--${name})`;
     return getComputedStyle(container).color;
   };
-  const [ink, surface, muted, accent, negative] = ["ink", "surface", "muted", "accent", "negative"].map(colour);
+  const [ink, surface, muted, accent, negative] = [
+    "ink",
+    "surface",
+    "muted",
+    "accent",
+    "negative",
+  ].map(colour);
   const rules = {
     node: {
       width: 32,
@@ -99,8 +126,18 @@ function styles(container, fontSize) {
     },
     "node.known": { "border-width": 4, "border-color": ink, "pie-1-background-color": ink },
     "node.selected": { "outline-width": 3, "outline-offset": 3, "outline-color": accent },
-    edge: { "curve-style": "straight", width: "mapData(share, 0, 1, 0.8, 7)", "line-color": accent, "line-opacity": "mapData(share, 0, 1, 0.45, 1)", events: "no" },
-    "edge[weight < 0]": { "line-color": negative, "line-style": "dashed", "line-dash-pattern": [8, 4] },
+    edge: {
+      "curve-style": "straight",
+      width: "mapData(share, 0, 1, 0.8, 7)",
+      "line-color": accent,
+      "line-opacity": "mapData(share, 0, 1, 0.45, 1)",
+      events: "no",
+    },
+    "edge[weight < 0]": {
+      "line-color": negative,
+      "line-style": "dashed",
+      "line-dash-pattern": [8, 4],
+    },
     ".faded": { opacity: 0.2 },
     ".hidden": { display: "none" },
   };

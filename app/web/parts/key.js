@@ -12,7 +12,9 @@ export async function askForKey(refused) {
   if (storedKey() !== refused) return true;
   asking ??= new Promise((resolve) => {
     const input = dialog.querySelector("input");
-    dialog.querySelector(".error").textContent = refused ? "That key is not known. Check it, and try again." : "";
+    dialog.querySelector(".error").textContent = refused
+      ? "That key is not known. Check it, and try again."
+      : "";
     dialog.returnValue = input.value = "";
     dialog.onclose = () => {
       if (dialog.returnValue) sessionStorage.setItem(NAME, input.value.trim());

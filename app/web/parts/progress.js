@@ -11,7 +11,11 @@ export async function showProgress(place, job, signal) {
   const update = ({ state, progress: { done, total } }, trouble) => {
     if (done) bar.value = done / total;
     const share = `${Math.floor((100 * done) / total)}% done`;
-    text.textContent = trouble ? "Waiting for the server to return…" : state === "queued" ? "Waiting for a worker…" : share;
+    text.textContent = trouble
+      ? "Waiting for the server to return…"
+      : state === "queued"
+        ? "Waiting for a worker…"
+        : share;
   };
   try {
     return await api.followJob(job, update, signal);

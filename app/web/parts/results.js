@@ -28,23 +28,43 @@ export const notices = ({ notices }, open = true) =>
     "details.notices",
     { open: open || notices.some(({ message }) => message.startsWith("Warning")) },
     h("summary", count(notices.length, "notice")),
-    h("ul", notices.map(({ message }) => h("li", message))),
+    h(
+      "ul",
+      notices.map(({ message }) => h("li", message)),
+    ),
   );
 
 /** `columns` maps each heading to a function of an item. A heading that starts with # is for numbers. */
 export function table(items, columns) {
-  const entries = Object.entries(columns).map(([title, cell]) => [title.replace("#", ""), title[0] === "#" ? ".number" : "", cell]);
-  const head = h("tr", entries.map(([title, style]) => h(`th${style}`, { scope: "col" }, title)));
-  const row = (item) => h("tr", entries.map(([, style, cell]) => h(`td${style}`, [cell(item)])));
+  const entries = Object.entries(columns).map(([title, cell]) => [
+    title.replace("#", ""),
+    title[0] === "#" ? ".number" : "",
+    cell,
+  ]);
+  const head = h(
+    "tr",
+    entries.map(([title, style]) => h(`th${style}`, { scope: "col" }, title)),
+  );
+  const row = (item) =>
+    h(
+      "tr",
+      entries.map(([, style, cell]) => h(`td${style}`, [cell(item)])),
+    );
   return [
     h("div.scrolls", h("table", h("thead", head), h("tbody", items.slice(0, MOST_ROWS).map(row)))),
-    items.length > MOST_ROWS && hint(`These are the first ${MOST_ROWS} of ${items.length.toLocaleString("en")}.`),
+    items.length > MOST_ROWS &&
+      hint(`These are the first ${MOST_ROWS} of ${items.length.toLocaleString("en")}.`),
   ];
 }
 
 /** Headline numbers, from an object of captions and values. */
 export const headlines = (values) =>
-  h("div.figures", Object.entries(values).map(([caption, value]) => h("p", h("strong", value), h("span.hint", caption))));
+  h(
+    "div.figures",
+    Object.entries(values).map(([caption, value]) =>
+      h("p", h("strong", value), h("span.hint", caption)),
+    ),
+  );
 
 export function track(share, chosen = true) {
   const bar = h("span");
@@ -54,7 +74,14 @@ export function track(share, chosen = true) {
 
 /** From `{label, share, text, chosen}` items. */
 export const bars = (items) =>
-  h("div.bars", items.map(({ label, share, text, chosen }) => [h("bdi", label), track(share, chosen), h("span", [text])]));
+  h(
+    "div.bars",
+    items.map(({ label, share, text, chosen }) => [
+      h("bdi", label),
+      track(share, chosen),
+      h("span", [text]),
+    ]),
+  );
 
 /** The server's figure of the object at `path`, as it would be printed. */
 export function figure(path, name, description, query = "") {
@@ -68,6 +95,12 @@ export function figure(path, name, description, query = "") {
       fill(paper, image);
     })
     .catch((error) => paper.replaceWith(h("p.error", { role: "alert" }, error.message)));
-  const saves = ["svg", "png"].map((form) => download(form.toUpperCase(), `${path}/plot.${form}${query}`, `${name}.${form}`));
-  return h("figure.stack", paper, h("figcaption.row.apart", hint(description), h("div.row.tight", saves)));
+  const saves = ["svg", "png"].map((form) =>
+    download(form.toUpperCase(), `${path}/plot.${form}${query}`, `${name}.${form}`),
+  );
+  return h(
+    "figure.stack",
+    paper,
+    h("figcaption.row.apart", hint(description), h("div.row.tight", saves)),
+  );
 }

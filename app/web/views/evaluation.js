@@ -15,11 +15,16 @@ export async function evaluationView({ id, query }) {
   const { folds, seed, n_rows, labels, classifier_id } = evaluation;
   const results = evaluation.results.toSorted((a, b) => a.mean_rank - b.mean_rank);
   const metrics = Object.keys(results[0].metrics);
-  const isBest = (result, metric) => results.every(({ ranks }) => result.ranks[metric] <= ranks[metric]);
-  const cell = (metric) => (result) => h(isBest(result, metric) ? "strong" : "span", decimal(result.metrics[metric].mean, 3));
+  const isBest = (result, metric) =>
+    results.every(({ ranks }) => result.ranks[metric] <= ranks[metric]);
+  const cell = (metric) => (result) =>
+    h(isBest(result, metric) ? "strong" : "span", decimal(result.metrics[metric].mean, 3));
   const how = folds ? `${count(folds, "fold")}, with seed ${seed}` : "a stored classifier";
   return [
-    heading("Comparison of methods", `${count(n_rows, "row")} and ${count(labels.length, "label")}; ${how}`),
+    heading(
+      "Comparison of methods",
+      `${count(n_rows, "row")} and ${count(labels.length, "label")}; ${how}`,
+    ),
     notices(evaluation, false),
     card(
       `${nameOf(results[0])} has the best mean rank`,
@@ -28,7 +33,10 @@ export async function evaluationView({ id, query }) {
         ...Object.fromEntries(metrics.map((metric) => [`#${titleOf(metric)}`, cell(metric)])),
         "#Mean rank": (result) => decimal(result.mean_rank, 1),
       }),
-      hint("Lower is better for losses and errors, and higher for precision and F1. The best is bold. ", classifier_id && link(`#/classifiers/${classifier_id}`, "Open the winning classifier")),
+      hint(
+        "Lower is better for losses and errors, and higher for precision and F1. The best is bold. ",
+        classifier_id && link(`#/classifiers/${classifier_id}`, "Open the winning classifier"),
+      ),
     ),
     chart(results, metrics, query),
     card(
@@ -50,11 +58,24 @@ function chart(results, metrics, query) {
   const draw = () => {
     const metric = picker.value;
     const highest = Math.max(...results.map((result) => result.metrics[metric].mean ?? 0));
-    const items = results.toSorted((a, b) => a.ranks[metric] - b.ranks[metric]).map((result, at) => {
-      const { mean, sd } = result.metrics[metric];
-      return { label: nameOf(result), share: mean / (highest || 1), text: decimal(mean, 3) + (sd === null ? "" : ` ± ${decimal(sd, 3)}`), chosen: at === 0 };
-    });
-    fill(place, bars(items), hint(`${HIGHER_IS_BETTER.includes(metric) ? "Higher" : "Lower"} is better. The mean and SD are over the folds.`));
+    const items = results
+      .toSorted((a, b) => a.ranks[metric] - b.ranks[metric])
+      .map((result, at) => {
+        const { mean, sd } = result.metrics[metric];
+        return {
+          label: nameOf(result),
+          share: mean / (highest || 1),
+          text: decimal(mean, 3) + (sd === null ? "" : ` ± ${decimal(sd, 3)}`),
+          chosen: at === 0,
+        };
+      });
+    fill(
+      place,
+      bars(items),
+      hint(
+        `${HIGHER_IS_BETTER.includes(metric) ? "Higher" : "Lower"} is better. The mean and SD are over the folds.`,
+      ),
+    );
   };
   picker.onchange = () => (remember("metric", picker.value), draw());
   draw();

@@ -11,10 +11,13 @@ export function exploreTab({ network, path, query, signal }) {
   const canvas = h("div.canvas", {
     tabIndex: 0,
     role: "application",
-    ariaLabel: "The network. Arrow keys move the selected node, or else the view. The table of nodes holds the same.",
+    ariaLabel:
+      "The network. Arrow keys move the selected node, or else the view. The table of nodes holds the same.",
   });
   const details = h("section.card", { ariaLive: "polite" });
-  const names = network.nodes.map(({ id }, at) => h("button.quiet", { onclick: () => choose(at === chosen ? null : at) }, id));
+  const names = network.nodes.map(({ id }, at) =>
+    h("button.quiet", { onclick: () => choose(at === chosen ? null : at) }, id),
+  );
   let graph, chosen;
 
   function choose(at) {
@@ -37,7 +40,8 @@ export function exploreTab({ network, path, query, signal }) {
     whatIf.apply();
   }).observe(canvas);
 
-  const tool = (text, ariaLabel, onclick) => h("button", { ariaLabel, title: ariaLabel, onclick }, text);
+  const tool = (text, ariaLabel, onclick) =>
+    h("button", { ariaLabel, title: ariaLabel, onclick }, text);
   const tools = h(
     "div.row.tight",
     tool("+", "Zoom in", () => graph.zoom(1.3)),
@@ -51,9 +55,16 @@ export function exploreTab({ network, path, query, signal }) {
     card(
       null,
       h("div.row.apart", isEmpty ? h("h2", "This network has no edges") : weak.control, tools),
-      isEmpty && hint("No pair of items was related strongly enough to pass the model selection. That is a result, and common in small samples. More rows, a lower gamma, the OR rule or the refit method may find some."),
+      isEmpty &&
+        hint(
+          "No pair of items was related strongly enough to pass the model selection. That is a result, and common in small samples. More rows, a lower gamma, the OR rule or the refit method may find some.",
+        ),
       canvas,
-      h("div.row.hint", !isEmpty && [h("span.key", "positive"), h("span.key.negative", "negative")], h("span", "A node is filled by its chance of being 1.")),
+      h(
+        "div.row.hint",
+        !isEmpty && [h("span.key", "positive"), h("span.key.negative", "negative")],
+        h("span", "A node is filled by its chance of being 1."),
+      ),
     ),
     h("div.stack", whatIf.control, details),
   );
@@ -62,7 +73,13 @@ export function exploreTab({ network, path, query, signal }) {
 function cutOff(network, query, onChange) {
   const sizes = network.edges.map(({ weight }) => Math.abs(weight));
   const max = Math.ceil(100 * sizes.reduce((a, b) => Math.max(a, b), 0)) / 100;
-  const slider = h("input", { type: "range", min: 0, max, step: 0.01, value: query.get("cut") ?? 0 });
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    max,
+    step: 0.01,
+    value: query.get("cut") ?? 0,
+  });
   const text = h("span.hint");
   const apply = () => {
     const cut = slider.valueAsNumber;
@@ -71,14 +88,26 @@ function cutOff(network, query, onChange) {
   };
   slider.oninput = apply;
   slider.onchange = () => remember("cut", slider.value);
-  return { control: h("div.row.tight", h("label.choice", "Hide edges below", slider), text), apply, value: () => slider.value };
+  return {
+    control: h("div.row.tight", h("label.choice", "Hide edges below", slider), text),
+    apply,
+    value: () => slider.value,
+  };
 }
 
 function switches(network, path, query, names, onChange, signal) {
   const [error, note] = [errorLine(), h("p.status.hint")];
-  const stateOf = (at) => (query.getAll("on").includes(`${at}`) ? 1 : query.getAll("off").includes(`${at}`) ? 0 : "");
+  const stateOf = (at) =>
+    query.getAll("on").includes(`${at}`) ? 1 : query.getAll("off").includes(`${at}`) ? 0 : "";
   const pickers = network.nodes.map(({ id }, at) =>
-    select([["", "unknown"], [1, "on"], [0, "off"]], { ariaLabel: `State of ${id}`, value: stateOf(at), onchange: apply }),
+    select(
+      [
+        ["", "unknown"],
+        [1, "on"],
+        [0, "off"],
+      ],
+      { ariaLabel: `State of ${id}`, value: stateOf(at), onchange: apply },
+    ),
   );
   const chances = network.nodes.map(() => h("div"));
   let latest = 0;
@@ -89,9 +118,14 @@ function switches(network, path, query, names, onChange, signal) {
     remember("off", ...[...known.keys()].filter((at) => known[at] === 0));
     const turn = ++latest;
     try {
-      const { probabilities: [own], exact } = await api.post(`${path}/predict`, { rows: [known], seed: 1 });
+      const {
+        probabilities: [own],
+        exact,
+      } = await api.post(`${path}/predict`, { rows: [known], seed: 1 });
       if (turn !== latest || signal.aborted) return;
-      chances.forEach((cell, at) => fill(cell, known[at] === null && [`${Math.round(100 * own[at])}%`, track(own[at], false)]));
+      chances.forEach((cell, at) =>
+        fill(cell, known[at] === null && [`${Math.round(100 * own[at])}%`, track(own[at], false)]),
+      );
       note.textContent = exact ? "" : "With this many unknown nodes, the chances are simulated.";
       error.textContent = "";
       onChange(own, known);
@@ -105,9 +139,17 @@ function switches(network, path, query, names, onChange, signal) {
   };
   const control = card(
     null,
-    h("div", h("div.row.apart", h("h2", "Nodes"), h("button.quiet", { onclick: reset }, "Reset")), hint("Select one to see its edges. Switch some on or off to see the others change.")),
+    h(
+      "div",
+      h("div.row.apart", h("h2", "Nodes"), h("button.quiet", { onclick: reset }, "Reset")),
+      hint("Select one to see its edges. Switch some on or off to see the others change."),
+    ),
     error,
-    table([...names.keys()], { Node: (at) => names[at], State: (at) => pickers[at], "#Chance": (at) => chances[at] }),
+    table([...names.keys()], {
+      Node: (at) => names[at],
+      State: (at) => pickers[at],
+      "#Chance": (at) => chances[at],
+    }),
     note,
   );
   return { control, apply };
@@ -116,9 +158,22 @@ function switches(network, path, query, names, onChange, signal) {
 function nodeDetails({ edges }, node) {
   const own = edges.filter(({ source, target }) => source === node.id || target === node.id);
   own.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
-  const prevalence = node.prevalence === null ? "" : ` It is 1 in ${Math.round(100 * node.prevalence)}% of the rows.`;
+  const prevalence =
+    node.prevalence === null
+      ? ""
+      : ` It is 1 in ${Math.round(100 * node.prevalence)}% of the rows.`;
   return [
-    h("div", h("h2", node.id), hint(`${count(own.length, "edge")}, and a threshold of ${decimal(node.threshold)}.${prevalence}`)),
-    own.length > 0 && table(own, { Neighbour: (edge) => (edge.source === node.id ? edge.target : edge.source), "#Weight": (edge) => decimal(edge.weight) }),
+    h(
+      "div",
+      h("h2", node.id),
+      hint(
+        `${count(own.length, "edge")}, and a threshold of ${decimal(node.threshold)}.${prevalence}`,
+      ),
+    ),
+    own.length > 0 &&
+      table(own, {
+        Neighbour: (edge) => (edge.source === node.id ? edge.target : edge.source),
+        "#Weight": (edge) => decimal(edge.weight),
+      }),
   ];
 }

@@ -7,12 +7,27 @@ import { card, heading, hint } from "../parts/results.js";
 export async function homeView({ signal }) {
   return [
     heading("Learn from yes/no data"),
-    h("p.lead", "Estimate a network of symptoms, votes or species, with all that you need to publish it. Or train a classifier that gives each row several labels."),
+    h(
+      "p.lead",
+      "Estimate a network of symptoms, votes or species, with all that you need to publish it. Or train a classifier that gives each row several labels.",
+    ),
     dropZone(signal),
     h(
       "div.halves",
-      example("A symptom network", "1,200 simulated people in two groups, with nine symptoms.", "Open the survey", "survey.csv", "network"),
-      example("A song tagger", "300 simulated songs, each with a tempo, a review and its tags.", "Open the songs", "songs.csv", "classifier"),
+      example(
+        "A symptom network",
+        "1,200 simulated people in two groups, with nine symptoms.",
+        "Open the survey",
+        "survey.csv",
+        "network",
+      ),
+      example(
+        "A song tagger",
+        "300 simulated songs, each with a tempo, a review and its tags.",
+        "Open the songs",
+        "songs.csv",
+        "classifier",
+      ),
     ),
   ];
 }
@@ -36,19 +51,30 @@ function dropZone(signal) {
   const send = async (files) => {
     const labels = files.length === 2 ? files.find(({ name }) => /\.xml$/i.test(name)) : undefined;
     const [file, ...others] = files.filter((own) => own !== labels);
-    error.textContent = others.length ? "Send one table at a time. Only an ARFF file may bring its XML label list." : "";
+    error.textContent = others.length
+      ? "Send one table at a time. Only an ARFF file may bring its XML label list."
+      : "";
     if (!file || others.length) return;
     status.textContent = `Reading ${file.name}…`;
     try {
-      const given = Object.fromEntries(Object.entries(options).map(([name, input]) => [name, input.value]));
-      const address = file.name.endsWith(".spinet") ? await importModel(file) : `#/datasets/${(await api.upload(file, { ...given, labels_file: labels })).id}`;
+      const given = Object.fromEntries(
+        Object.entries(options).map(([name, input]) => [name, input.value]),
+      );
+      const address = file.name.endsWith(".spinet")
+        ? await importModel(file)
+        : `#/datasets/${(await api.upload(file, { ...given, labels_file: labels })).id}`;
       if (!signal.aborted) go(address);
     } catch (problem) {
       error.textContent = problem.message;
     }
     status.textContent = picker.value = "";
   };
-  const picker = h("input", { type: "file", multiple: true, hidden: true, onchange: () => send([...picker.files]) });
+  const picker = h("input", {
+    type: "file",
+    multiple: true,
+    hidden: true,
+    onchange: () => send([...picker.files]),
+  });
   const zone = h(
     "section.card.drop",
     h("h2", "Drop a file here"),
@@ -60,7 +86,13 @@ function dropZone(signal) {
     h(
       "details",
       h("summary.hint", "Reading options"),
-      h("div.row", field("Sheet", options.sheet), field("Delimiter", options.delimiter), field("Encoding", options.encoding), field("Value that means missing", options.missing_values)),
+      h(
+        "div.row",
+        field("Sheet", options.sheet),
+        field("Delimiter", options.delimiter),
+        field("Encoding", options.encoding),
+        field("Value that means missing", options.missing_values),
+      ),
     ),
   );
   // On the whole window, since a near miss would make the browser leave for the file.
@@ -76,5 +108,7 @@ function dropZone(signal) {
 }
 
 async function importModel(body) {
-  return viewOf((await api.request("/v1/import", { method: "POST", body })).headers.get("Location"));
+  return viewOf(
+    (await api.request("/v1/import", { method: "POST", body })).headers.get("Location"),
+  );
 }

@@ -13,7 +13,8 @@ export async function jobView({ id, signal }) {
     if (signal.aborted) return;
     if (result) location.replace(viewOf(result.url));
     else if (error) fail(error.detail);
-    else fill(place, h("p", { role: "status" }, "This job was canceled, and stored nothing."), back);
+    else
+      fill(place, h("p", { role: "status" }, "This job was canceled, and stored nothing."), back);
   };
   showProgress(place, job, signal).then(end, (error) => fail(error.message));
   return [

@@ -18,18 +18,29 @@ const TITLES = {
 };
 
 export const describeRows = ({ where = {} }) =>
-  Object.entries(where).map(([column, value]) => `${column} is ${[value].flat().join(" or ")}`).join(" and ");
+  Object.entries(where)
+    .map(([column, value]) => `${column} is ${[value].flat().join(" or ")}`)
+    .join(" and ");
 
 export function describeNetwork({ n_nodes, n_edges, n_rows, settings }) {
   const size = `${count(n_nodes, "node")} and ${count(n_edges, "edge")}`;
   if (n_rows === null) return `${size}, imported`;
   const where = describeRows(settings) && ` where ${describeRows(settings)}`;
-  const method = settings.method === "refit" ? "refit" : `eLasso, ${settings.rule.toUpperCase()} rule`;
+  const method =
+    settings.method === "refit" ? "refit" : `eLasso, ${settings.rule.toUpperCase()} rule`;
   return `${size}, from ${count(n_rows, "row")}${where} (${method}, gamma ${settings.gamma})`;
 }
 
 export async function networkView({ id, tab, query, signal }) {
-  const views = { explore: exploreTab, centrality: centralityTab, accuracy: accuracyTab, stability: stabilityTab, compare: compareTab, simulations: simulationsTab, download: downloadTab };
+  const views = {
+    explore: exploreTab,
+    centrality: centralityTab,
+    accuracy: accuracyTab,
+    stability: stabilityTab,
+    compare: compareTab,
+    simulations: simulationsTab,
+    download: downloadTab,
+  };
   if (!Object.hasOwn(views, tab)) tab = "explore";
   const path = `/v1/networks/${id}`;
   const network = await api.get(path);
@@ -38,7 +49,12 @@ export async function networkView({ id, tab, query, signal }) {
   const needsRows = ["accuracy", "stability", "compare"].includes(tab);
   const title = `Network of ${settings.labels ? "the labels of " : ""}${dataset?.name ?? count(network.nodes.length, "node")}`;
   return [
-    heading(title, describeNetwork(network.graph), ". ", dataset && link(`#/datasets/${dataset.id}/network`, "Open the dataset")),
+    heading(
+      title,
+      describeNetwork(network.graph),
+      ". ",
+      dataset && link(`#/datasets/${dataset.id}/network`, "Open the dataset"),
+    ),
     notices(network, false),
     tabs(`#/networks/${id}`, tab, TITLES),
     needsRows && !dataset
@@ -62,18 +78,23 @@ async function centralityTab({ path }) {
       "#Betweenness": (node) => decimal(node.betweenness, 1),
       "#Predictability": (node) => decimal(node.predictability),
     }),
-    download("Download as CSV", `${path}/centrality`, "centrality.csv", { headers: { Accept: "text/csv" } }),
+    download("Download as CSV", `${path}/centrality`, "centrality.csv", {
+      headers: { Accept: "text/csv" },
+    }),
   );
 }
 
 function downloadTab({ path }) {
-  const exported = (label, format, suffix) => download(label, `${path}?format=${format}`, `network.${suffix}`);
+  const exported = (label, format, suffix) =>
+    download(label, `${path}?format=${format}`, `network.${suffix}`);
   return [
     h(
       "div.halves",
       card(
         "Report",
-        hint("One HTML file with the figures, the tables and a methods paragraph. It holds the newest of each analysis that you ran."),
+        hint(
+          "One HTML file with the figures, the tables and a methods paragraph. It holds the newest of each analysis that you ran.",
+        ),
         download("Download the report", `${path}/report`, "report.html"),
       ),
       card(
@@ -89,6 +110,13 @@ function downloadTab({ path }) {
         ),
       ),
     ),
-    card("Figure", figure(path, "network", "The network. Solid blue edges are positive, and dashed orange ones negative.")),
+    card(
+      "Figure",
+      figure(
+        path,
+        "network",
+        "The network. Solid blue edges are positive, and dashed orange ones negative.",
+      ),
+    ),
   ];
 }

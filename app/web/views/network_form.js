@@ -19,7 +19,10 @@ export function groupFields(columns, label, captions, onChange = () => {}) {
   const offerValues = () =>
     pickers.forEach((picker, at) => {
       valueFields[at].hidden = !column();
-      fill(picker, column()?.levels.map((level) => h("option", String(level)))).selectedIndex = at;
+      fill(
+        picker,
+        column()?.levels.map((level) => h("option", String(level))),
+      ).selectedIndex = at;
     });
   chooser.onchange = () => (offerValues(), onChange());
   offerValues();
@@ -34,7 +37,8 @@ export function networkForm(dataset) {
   const chosen = new Set(dataset.columns.filter(({ kind }) => kind === "binary"));
   const rules = new Map();
   const summary = h("p.hint", { role: "status" });
-  const nodes = () => dataset.columns.filter((column) => chosen.has(column) && column.name !== rows.name());
+  const nodes = () =>
+    dataset.columns.filter((column) => chosen.has(column) && column.name !== rows.name());
   const recount = () => {
     summary.textContent = `${count(nodes().length, "node")}, from ${count(dataset.n_columns, "column")}.`;
   };
@@ -52,34 +56,62 @@ export function networkForm(dataset) {
   };
   const checkbox = (column) => {
     const onchange = ({ target }) => use(column, target.checked);
-    boxes.set(column, h("input", { type: "checkbox", ariaLabel: `Use ${column.name}`, checked: chosen.has(column), onchange }));
+    boxes.set(
+      column,
+      h("input", {
+        type: "checkbox",
+        ariaLabel: `Use ${column.name}`,
+        checked: chosen.has(column),
+        onchange,
+      }),
+    );
     return boxes.get(column);
   };
   const tools = (change) => {
-    const button = (label, edit) => h("button", { type: "button", onclick: () => change(edit) }, label);
+    const button = (label, edit) =>
+      h("button", { type: "button", onclick: () => change(edit) }, label);
     const cut = numberInput("", "", { step: "any" });
-    cut.oninput = () => change((column) => isScale(column) && column.levels && setRule(column, atLeast(cut)));
+    cut.oninput = () =>
+      change((column) => isScale(column) && column.levels && setRule(column, atLeast(cut)));
     return [
       button("Use all binary", (column) => column.kind === "binary" && use(column, true)),
       button("Use none", (column) => use(column, false)),
-      dataset.columns.filter((column) => isScale(column) && column.levels).length > 1 && h("label.choice.hint", "On every scale, count as 1 from", cut),
+      dataset.columns.filter((column) => isScale(column) && column.levels).length > 1 &&
+        h("label.choice.hint", "On every scale, count as 1 from", cut),
     ];
   };
 
   const submit = async (settings) => {
-    const recode = Object.fromEntries(nodes().filter((c) => rules.get(c)).map((c) => [c.name, rules.get(c)]));
+    const recode = Object.fromEntries(
+      nodes()
+        .filter((c) => rules.get(c))
+        .map((c) => [c.name, rules.get(c)]),
+    );
     const columns = nodes().map(({ name }) => name);
-    goToJob(await api.startJob("/v1/networks", { dataset_id: dataset.id, columns, recode, where: rows.where(0), ...settings }));
+    goToJob(
+      await api.startJob("/v1/networks", {
+        dataset_id: dataset.id,
+        columns,
+        recode,
+        where: rows.where(0),
+        ...settings,
+      }),
+    );
   };
   recount();
   return form(
     submit,
     card(
       "Columns",
-      hint("Each ticked column becomes a node. One with more than two values needs a rule for what counts as 1."),
+      hint(
+        "Each ticked column becomes a node. One with more than two values needs a rule for what counts as 1.",
+      ),
       columnTable(dataset.columns, {
         before: { Use: checkbox },
-        after: { "Counts as 1": (column) => ruleControl(column, rules.get(column), (rule) => setRule(column, rule)) },
+        after: {
+          "Counts as 1": (column) =>
+            ruleControl(column, rules.get(column), (rule) => setRule(column, rule)),
+        },
         tools,
       }),
     ),
@@ -87,9 +119,27 @@ export function networkForm(dataset) {
       "Estimation",
       h(
         "div.row",
-        field("Method", select([["elasso", "eLasso, as in IsingFit"], ["refit", "Refit: more edges, less shrinkage"]], { name: "method" })),
+        field(
+          "Method",
+          select(
+            [
+              ["elasso", "eLasso, as in IsingFit"],
+              ["refit", "Refit: more edges, less shrinkage"],
+            ],
+            { name: "method" },
+          ),
+        ),
         field("Gamma", numberInput("gamma", 0.25, { step: "any" })),
-        field("Rule", select([["and", "AND"], ["or", "OR"]], { name: "rule" })),
+        field(
+          "Rule",
+          select(
+            [
+              ["and", "AND"],
+              ["or", "OR"],
+            ],
+            { name: "rule" },
+          ),
+        ),
         field("Selected on a sum of", numberInput("min_sum", "", { placeholder: "none" })),
         rows.fields,
       ),
@@ -104,22 +154,34 @@ const atLeast = (input) => (input.value === "" ? null : { at_least: input.valueA
 function ruleControl(column, rule, onChange) {
   const { name, levels, kind } = column;
   if (isScale(column)) {
-    const input = numberInput("", rule?.at_least ?? "", { step: "any", placeholder: "from", ariaLabel: `Lowest value of ${name} that counts as 1` });
+    const input = numberInput("", rule?.at_least ?? "", {
+      step: "any",
+      placeholder: "from",
+      ariaLabel: `Lowest value of ${name} that counts as 1`,
+    });
     input.oninput = () => onChange(atLeast(input));
     return h("span.choice.hint", input, "and up");
   }
   if (kind === "binary") {
-    const picker = select([["", "automatic"], ...levels.map((level, at) => [at, String(level)])], { ariaLabel: `Value of ${name} that counts as 1` });
+    const picker = select([["", "automatic"], ...levels.map((level, at) => [at, String(level)])], {
+      ariaLabel: `Value of ${name} that counts as 1`,
+    });
     picker.selectedIndex = 1 + levels.indexOf(rule?.ones[0]);
     picker.onchange = () => onChange(picker.value === "" ? null : { ones: [levels[picker.value]] });
     return picker;
   }
-  const boxes = (levels ?? []).map((level) => h("input", { type: "checkbox", checked: Boolean(rule?.ones.includes(level)) }));
+  const boxes = (levels ?? []).map((level) =>
+    h("input", { type: "checkbox", checked: Boolean(rule?.ones.includes(level)) }),
+  );
   const onchange = () => {
     const ones = levels.filter((_, at) => boxes[at].checked);
     // One value beside blanks is a ticked box, and there a blank means no.
     onChange(ones.length ? { ones, zeros: kind === "constant" ? [null] : undefined } : null);
   };
   const choices = boxes.map((box, at) => h("label.choice", box, String(levels[at]).slice(0, 30)));
-  return h("div.row.tight", { role: "group", ariaLabel: `Values of ${name} that count as 1`, onchange }, choices);
+  return h(
+    "div.row.tight",
+    { role: "group", ariaLabel: `Values of ${name} that count as 1`, onchange },
+    choices,
+  );
 }
