@@ -45,7 +45,7 @@ def on_large_data(repeats: int) -> None:
     print_head("Ten times the rows, of 50 columns", "Growth in time")
     for n_rows in (1_000, 10_000, 100_000):
         fits = {f"{n}": partial(seconds_of, partial(_fit, X[:n])) for n in (10 * n_rows, n_rows)}
-        print_row(f"from {n_rows:,}", Ratio(*in_turns(fits, repeats if n_rows < 100_000 else 1)))
+        print_row(f"from {n_rows:,}", Ratio(*in_turns(fits, repeats)))
     print_head("Shape, given as float64", "Peak memory of the process, MB")
     for values in (X, _simulate(5_000, 500)):
         _, peak = in_fresh_process(partial(_fit, values, float))

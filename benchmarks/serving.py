@@ -63,7 +63,13 @@ def jobs_beside_glmnet(api: Client, ability: Path, repeats: int) -> None:
 
 def time_to_cancel(api: Client, repeats: int) -> None:
     """Of a draw that would stay in compiled code for minutes."""
-    endless = {"graph": "random", "connectivity": 0.5, "n_nodes": 200, "n_rows": 10**6, "repeats": 1}
+    endless = {
+        "graph": "random",
+        "connectivity": 0.5,
+        "n_nodes": 200,
+        "n_rows": 10**6,
+        "repeats": 1,
+    }
 
     def seconds() -> float:
         job = api.start("/v1/recovery-studies", **endless)

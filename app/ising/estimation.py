@@ -15,7 +15,7 @@ from app.ising.model import IsingModel
 from app.ising.refit import refit
 from app.ising.rows import BinaryRows
 from app.ising.solver.path import Choices, Search
-from app.ising.solver.patterns import pack
+from app.ising.solver.patterns import MOST_COLUMNS, pack
 from app.notices import Notice
 from app.parallel import SOLO, Crew
 
@@ -67,8 +67,9 @@ class Fit:
 
 def check_data(rows: BinaryRows, settings: FitSettings) -> None:
     """Refuse data that is not worth an `estimate`. This is quick."""
-    if rows.n_columns < 2:
-        raise InvalidInputError(f"A network needs at least 2 binary columns, not {rows.n_columns}.")
+    if not 2 <= rows.n_columns <= MOST_COLUMNS:
+        bound = "at least 2" if rows.n_columns < 2 else f"at most {MOST_COLUMNS:,}"
+        raise InvalidInputError(f"A network needs {bound} binary columns, not {rows.n_columns}.")
     if len(rows) < MIN_ROWS:
         message = f"A network needs at least {MIN_ROWS} complete rows, not {len(rows)}."
         raise InvalidInputError(message)

@@ -19,7 +19,9 @@ from app.compiled import compiled, inlined, inner, inner_sums
 from app.ising.rows import BinaryRows
 
 QUAD = 4
+MOST_COLUMNS = 32_000
 
+_MOST_CODES = 1 << 16  # two bytes each, as memory is what limits the speed on many rows
 _WIDEST_BLOCK = 9
 
 
@@ -54,7 +56,8 @@ def _cheapest_width(n_patterns: int, n_columns: int, density: float) -> int:
         look_ups = n_patterns * (1 - (1 - density) ** width)
         return math.ceil(n_columns / width) * (look_ups + (1 << width))
 
-    return min(range(1, _WIDEST_BLOCK + 1), key=cost)
+    widths = range(1, _WIDEST_BLOCK + 1)
+    return min((w for w in widths if math.ceil(n_columns / w) << w <= _MOST_CODES), key=cost)
 
 
 @compiled
@@ -110,8 +113,8 @@ def _encode(
     # Indices are unsigned, which spares the hot loops Numba's check for negative ones.
     n_blocks, n_codes = (n_columns + width - 1) // width, 0
     code_start = np.zeros(len(bits) + 1, np.uint64)
-    codes = np.empty(min(n_ones.sum() + QUAD * n_columns, len(bits) * n_blocks), np.uint32)
-    quad = np.empty((QUAD, n_blocks), np.uint32)
+    codes = np.empty(min(n_ones.sum() + QUAD * n_columns, len(bits) * n_blocks), np.uint16)
+    quad = np.empty((QUAD, n_blocks), np.uint16)
     for first in range(0, len(bits), QUAD):
         quad[:], length = 0, 0
         for at in range(QUAD):
