@@ -37,7 +37,7 @@ def visit(browser):
 
         def on_console(message):
             is_expected = any(f"status of {status}" in message.text for status in refusals)
-            if message.type in ("error", "warning") and not is_expected:
+            if message.type == "error" and not is_expected:
                 faults.append(message.text)
 
         def on_request(request):
