@@ -16,6 +16,7 @@ from app.parallel import Crew, limit_blas
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 5
+_ANSWER_SECONDS = 30
 _POLL_SECONDS = 0.1
 _CHECK_SECONDS = 0.5
 _TASKS_PER_THREAD = 2  # in flight for one job; any more would make other jobs wait
@@ -69,7 +70,7 @@ class Cluster:
         def ask(question: Callable[..., Any], **options: Any) -> Any:
             if client.status != "running":
                 raise ConnectionError
-            return client.sync(question, callback_timeout=_CONNECT_SECONDS, **options)
+            return client.sync(question, callback_timeout=_ANSWER_SECONDS, **options)
 
         name, waiting = f"spinet-{secrets.token_hex(8)}", iter(tasks.items())
         in_flight: dict[Any, int] = {}
@@ -89,7 +90,7 @@ class Cluster:
                 if abandon():
                     raise AbandonedError
                 for future in [future for future in in_flight if future.done()]:
-                    yield in_flight.pop(future), future.result(_CONNECT_SECONDS)
+                    yield in_flight.pop(future), future.result(_ANSWER_SECONDS)
         finally:
             for future in in_flight:
                 future.release()
