@@ -31,7 +31,7 @@ def test_the_python_examples_run(page):
 
 
 def test_every_setting_is_listed_with_its_default():
-    rows = re.findall(r"^\| `(\w+)` \| ?(.*?) \|", (ROOT / "docs/settings.md").read_text(), re.M)
+    rows = re.findall(r"^\| `(\w+)` \| ([^|]*?) ?\|", (ROOT / "docs/settings.md").read_text(), re.M)
 
     def value(text):
         if text in ("", "false"):
