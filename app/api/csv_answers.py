@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Depends, Request
+from fastapi import Request
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
+from app.api.files import file_content
 from app.api.problems import declared
 
 JSON_OR_CSV: dict[int | str, dict[str, Any]] = {
-    200: {"content": {"text/csv": {"schema": {"type": "string"}}}},
+    **file_content("csv"),
     **declared(413, 415),
 }
 
@@ -27,9 +28,6 @@ def wants_csv(request: Request) -> bool:
         quality = _QUALITY.search(choice)
         qualities[choice.partition(";")[0].strip()] = float(quality[1]) if quality else 1.0
     return qualities.get("text/csv", 0) > qualities.get("application/json", 0)
-
-
-WantsCsv = Annotated[bool, Depends(wants_csv)]
 
 
 def csv_response(

@@ -67,10 +67,10 @@ class Cluster:
     def _map(
         self, client: Any, tasks: dict[int, Callable[[Crew], Result]], abandon: Callable[[], bool]
     ) -> Generator[tuple[int, Result]]:
-        def ask(question: Callable[..., Any], **options: Any) -> Any:
+        def ask(question: Callable[..., Any]) -> Any:
             if client.status != "running":
                 raise ConnectionError
-            return client.sync(question, callback_timeout=_ANSWER_SECONDS, **options)
+            return client.sync(question, callback_timeout=_ANSWER_SECONDS)
 
         name, waiting = f"spinet-{secrets.token_hex(8)}", iter(tasks.items())
         in_flight: dict[Any, int] = {}

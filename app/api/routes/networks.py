@@ -4,7 +4,7 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.api.collections import add_collection_routes
-from app.api.csv_answers import JSON_OR_CSV, WantsCsv, csv_of_models, csv_response
+from app.api.csv_answers import JSON_OR_CSV, csv_of_models, csv_response, wants_csv
 from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
@@ -63,19 +63,19 @@ def get_network(
 
 
 @router.get("/{id}/centrality", response_model=measures.Centrality, responses=file_content("csv"))
-def get_centrality(workspace: TheWorkspace, id: str, as_csv: WantsCsv) -> Any:
+def get_centrality(workspace: TheWorkspace, id: str, request: Request) -> Any:
     """Each node's centralities, raw and as z-scores, and its predictability."""
     centrality = measures.centrality(workspace.catalogue.get(NETWORK, id))
-    return csv_of_models(centrality.nodes) if as_csv else centrality
+    return csv_of_models(centrality.nodes) if wants_csv(request) else centrality
 
 
 @router.post("/{id}/bridges", response_model=measures.Bridges, responses=JSON_OR_CSV)
 def get_bridges(
-    workspace: TheWorkspace, id: str, body: measures.BridgeRequest, as_csv: WantsCsv
+    workspace: TheWorkspace, id: str, body: measures.BridgeRequest, request: Request
 ) -> Any:
     """The centralities towards the other communities only."""
     bridges = measures.bridges(workspace.catalogue.load(NETWORK, id), body)
-    return csv_of_models(bridges.nodes) if as_csv else bridges
+    return csv_of_models(bridges.nodes) if wants_csv(request) else bridges
 
 
 @router.post("/{id}/predict", response_model=queries.NodePredictions, responses=declared(413, 415))
@@ -100,10 +100,10 @@ def row_probability(
 
 @router.post("/{id}/sample", response_model=queries.Sample, responses=JSON_OR_CSV)
 def sample_rows(
-    workspace: TheWorkspace, id: str, body: queries.SampleRequest, as_csv: WantsCsv
+    workspace: TheWorkspace, id: str, body: queries.SampleRequest, request: Request
 ) -> Any:
     """Draw independent rows. With `Accept: text/csv`, the header `Spinet-Seed` has the seed."""
     sample = queries.sample(workspace.catalogue.load(NETWORK, id), body, workspace.limits)
-    if as_csv:
+    if wants_csv(request):
         return csv_response(sample.columns, sample.rows, {"Spinet-Seed": str(sample.seed)})
     return sample

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.arrays import Floats, Integers
+from app.arrays import Flags, Floats, Integers
 from app.ising.analyses.bootstrap import Resampling, difference_intervals
 from app.ising.analyses.snapshot import Snapshot, interval, pairs, upper_triangle
 from app.ising.centrality import MEASURES, centralities
@@ -120,14 +120,14 @@ def _check(request: BootstrapParameters, context: Context) -> BootstrapParameter
 def _run(request: BootstrapParameters, context: Context) -> Spread[Any]:
     network: NamedModel = context.inputs["network_id"]
     origin = network.require_origin("A bootstrap")
-    draw, finish = (
-        Resampling(origin.rows, origin.settings).draw,
-        partial(_product, request, network),
-    )
+    draw = Resampling(origin.rows, origin.settings).draw
+    finish = partial(_product, request, network, origin.rows.lack_variance())
     return spread_draws(draw, request.n_resamples, request.seed, origin.rows.shape, finish)
 
 
-def _product(request: BootstrapParameters, network: NamedModel, draws: list[Snapshot]) -> Product:
+def _product(
+    request: BootstrapParameters, network: NamedModel, set_aside: Flags, draws: list[Snapshot]
+) -> Product:
     names, most = network.names, request.n_compared
     ends = [[names[j], names[k]] for j, k in pairs(len(names))]
     weights, drawn_weights = (
@@ -141,7 +141,8 @@ def _product(request: BootstrapParameters, network: NamedModel, draws: list[Snap
             ends, weights, shares, _intervals(drawn_weights), strict=True
         )
     ]
-    strongest = _highest(np.abs(weights), min(most, int(np.count_nonzero(weights))))
+    n_edges = int(np.count_nonzero(weights))
+    strongest = _highest(np.abs(weights), min(most, n_edges))
     differences = {"edges": _differences(ends, weights, drawn_weights, strongest)}
 
     nodes: list[dict[str, Any]] = [{"id": name} for name in names]
@@ -153,11 +154,10 @@ def _product(request: BootstrapParameters, network: NamedModel, draws: list[Snap
         counted = np.nan_to_num(values)
         differences[measure] = _differences(names, counted, drawn, _highest(counted, most))
 
-    set_aside = network.require_origin("A bootstrap").rows.lack_variance()
     n_lost, notices = count_without_variance(
         names, set_aside, [draw.set_aside for draw in draws], "resamples"
     )
-    if max(len(names), int(np.count_nonzero(weights))) > most:
+    if max(len(names), n_edges) > most:
         message = (
             f"Differences were tested among at most {most} of the strongest edges, and of the most "
             "central nodes. n_compared sets that number."
