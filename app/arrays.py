@@ -1,4 +1,4 @@
-"""Names for the arrays that cross module borders."""
+"""Names for the arrays that cross module borders, and a way to cut them up."""
 
 from typing import Any, TypeAlias
 
@@ -12,3 +12,9 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Floats | sparse.csr_array
 Randomness: TypeAlias = np.random.Generator | list[int]  # or a seed, if it may not be needed
+
+
+def blocks(n_rows: int, cells_per_row: int, cells: int = 1 << 22) -> list[slice]:
+    """Some rows at a time, so that memory does not grow with their number."""
+    step = 1 + cells // max(cells_per_row, 1)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]

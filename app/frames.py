@@ -7,9 +7,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from app.arrays import Array, Matrix
-
-_BLOCK_CELLS = 1 << 22
+from app.arrays import Array, Matrix, blocks
 
 
 def checked_matrix(estimator: BaseEstimator, data: Any, **options: Any) -> Matrix:
@@ -25,13 +23,9 @@ def checked_matrix(estimator: BaseEstimator, data: Any, **options: Any) -> Matri
 
 def as_sparse(matrix: Array | sparse.csr_array) -> sparse.csr_array:
     """Convert in blocks, as SciPy's own conversion needs 16 bytes more for each non-zero."""
-    if not isinstance(matrix, np.ndarray):
+    if not isinstance(matrix, np.ndarray) or len(parts := blocks(*matrix.shape)) <= 1:
         return sparse.csr_array(matrix)
-    n_blocks = min(len(matrix), matrix.size // _BLOCK_CELLS) + 1
-    if n_blocks == 1:
-        return sparse.csr_array(matrix)
-    blocks = [sparse.csr_array(block) for block in np.array_split(matrix, n_blocks)]
-    return sparse.vstack(blocks, format="csr")
+    return sparse.vstack([sparse.csr_array(matrix[rows]) for rows in parts], format="csr")
 
 
 def column_names(data: Any, n_columns: int) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Array, Flags, Integers
+from app.arrays import Array, Flags, Integers, blocks
 
 _BLOCK_CELLS = 1 << 20
 
@@ -21,7 +21,7 @@ class BinaryRows:
         """Any value but 1 counts as 0."""
         n_rows, n_columns = matrix.shape
         bits = np.empty((n_rows, (n_columns + 7) // 8), np.uint8)
-        for rows in _blocks(n_rows, n_columns):
+        for rows in blocks(n_rows, n_columns, _BLOCK_CELLS):
             block = matrix[rows] if isinstance(matrix, np.ndarray) else matrix[rows].toarray()
             bits[rows] = np.packbits(block == 1, axis=1, bitorder="little")
         return BinaryRows(bits, n_columns)
@@ -58,10 +58,5 @@ class BinaryRows:
 
     def blocks(self) -> Iterator[Array]:
         """The values themselves, some rows at a time."""
-        for rows in _blocks(len(self), self.n_columns):
+        for rows in blocks(len(self), self.n_columns, _BLOCK_CELLS):
             yield np.unpackbits(self.bits[rows], axis=1, count=self.n_columns, bitorder="little")
-
-
-def _blocks(n_rows: int, n_columns: int) -> list[slice]:
-    step = 1 + _BLOCK_CELLS // max(n_columns, 1)
-    return [slice(start, start + step) for start in range(0, n_rows, step)]

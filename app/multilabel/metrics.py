@@ -6,8 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 from scipy.special import comb
 
-from app.arrays import Flags, Floats, Integers
-from app.multilabel.model import blocks
+from app.arrays import Flags, Floats, Integers, blocks
 
 Metric = Literal[
     "hamming_loss", "ranking_loss", "set_error", "is_error", "one_error", "average_precision",

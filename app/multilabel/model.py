@@ -7,11 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Array, Flags, Floats, Matrix
+from app.arrays import Array, Flags, Floats, Matrix, blocks
 from app.multilabel.calibration import Calibration
 from app.notices import Notice
-
-BLOCK_CELLS = 1 << 22
 
 
 class Scorer(Protocol):
@@ -53,7 +51,6 @@ class Model:
         return np.concatenate(list(self.score_blocks(features)))
 
     def score_blocks(self, features: Matrix) -> Iterator[Floats]:
-        """Some rows at a time, so that memory does not grow with their number."""
         parts = blocks(features.shape[0], self.scorer.cells_per_row)
         for rows in parts:
             yield self.scorer(features[rows] if len(parts) > 1 else features)
@@ -64,8 +61,3 @@ class Fit:
     model: Model
     settings: dict[str, Any]  # those given, and those chosen
     notices: list[Notice] = field(default_factory=list)
-
-
-def blocks(n_rows: int, cells_per_row: int) -> list[slice]:
-    step = 1 + BLOCK_CELLS // max(cells_per_row, 1)
-    return [slice(start, start + step) for start in range(0, n_rows, step)]

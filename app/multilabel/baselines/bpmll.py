@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from app.arrays import Array, Flags, Floats, Matrix
+from app.arrays import Array, Flags, Floats, Matrix, blocks
 from app.multilabel.metrics import search_cost
-from app.multilabel.model import Decision, Fit, Model, blocks
+from app.multilabel.model import Decision, Fit, Model
 from app.multilabel.views import View, candidate_views
 from app.parallel import Crew
 

@@ -7,9 +7,9 @@ from scipy import sparse
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from app.arrays import Flags, Floats, Integers, Matrix
+from app.arrays import Flags, Floats, Integers, Matrix, blocks
 from app.multilabel.anchors import Anchors
-from app.multilabel.model import Decision, Fit, Model, blocks
+from app.multilabel.model import Decision, Fit, Model
 from app.multilabel.views import range_view
 from app.parallel import Crew
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Array, Floats, Integers, Matrix
-from app.multilabel.model import blocks
+from app.arrays import Array, Floats, Integers, Matrix, blocks
 
 _SHARPNESS = 20.0
 _USUAL_CLASSES = 8

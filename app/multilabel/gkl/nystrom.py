@@ -5,10 +5,9 @@ from functools import lru_cache
 import numpy as np
 from scipy import linalg, sparse
 
-from app.arrays import Floats, Integers
+from app.arrays import Floats, Integers, blocks
 from app.multilabel.gkl.kernel import Kernel
 from app.multilabel.gkl.ridge import PENALTIES, Solution
-from app.multilabel.model import blocks
 from app.multilabel.tuning import descend
 from app.parallel import Crew
 

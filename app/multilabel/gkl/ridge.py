@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
-from app.arrays import Array, Flags, Floats, Integers
-from app.multilabel.model import blocks
+from app.arrays import Array, Flags, Floats, Integers, blocks
 
 PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
