@@ -7,7 +7,7 @@ import numpy as np
 from app.arrays import Flags, Floats
 from app.errors import listing
 from app.ising.rows import BinaryRows
-from app.ising.solver.path import Choices
+from app.ising.solver.choice import Choices
 from app.notices import Notice
 
 _CONVERGED = 1e-6

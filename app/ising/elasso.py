@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from app.ising.model import IsingModel
-from app.ising.solver.path import Choices, Search, choose_points
+from app.ising.solver.choice import Choices, Search, choose_points
 from app.ising.solver.patterns import Patterns
 from app.parallel import Crew
 

@@ -14,7 +14,7 @@ from app.ising.elasso import Rule, join_slopes, regress_nodes
 from app.ising.model import IsingModel
 from app.ising.refit import refit
 from app.ising.rows import BinaryRows
-from app.ising.solver.path import Choices, Search
+from app.ising.solver.choice import Choices, Search
 from app.ising.solver.patterns import MOST_COLUMNS, pack
 from app.notices import Notice
 from app.parallel import SOLO, Crew

@@ -10,7 +10,7 @@ from app.ising.estimation import FitSettings
 from app.ising.refit.prior import Evidence, Prior
 from app.ising.refit.pseudolikelihood import Pseudolikelihood
 from app.ising.rows import BinaryRows
-from app.ising.solver.path import Search
+from app.ising.solver.choice import Search
 from app.ising.solver.patterns import pack
 from app.parallel import SOLO
 from tests.support.data import awkward_items, items

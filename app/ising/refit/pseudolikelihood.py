@@ -13,8 +13,8 @@ from scipy.sparse.linalg import cg
 
 from app.arrays import Flags, Floats, Integers
 from app.compiled import compiled
+from app.ising.solver.choice import Search
 from app.ising.solver.likelihood import evaluate, regress
-from app.ising.solver.path import Search
 from app.ising.solver.patterns import Patterns, cross_products
 
 _MAX_STEPS = 50

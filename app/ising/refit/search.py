@@ -8,7 +8,7 @@ from app.arrays import Flags, Floats, Integers
 from app.ising.model import IsingModel
 from app.ising.refit.prior import Evidence, Prior
 from app.ising.refit.pseudolikelihood import Pseudolikelihood
-from app.ising.solver.path import Search
+from app.ising.solver.choice import Search
 from app.ising.solver.patterns import Patterns
 
 _LEAST_ODDS = 2.0  # with gamma at 0: a false edge costs as much as two missed ones

@@ -1,5 +1,5 @@
 """The compiled solver of one node's regression.
 
 Each module builds on those before it: `patterns`, `likelihood`, `matrices`, `iterate`, `hessian`,
-`newton`, `path`.
+`newton`, `path`, `choice`.
 """
