@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
@@ -25,10 +26,16 @@ class ModelCache:
     def __init__(self, max_bytes: int) -> None:
         self._entries: LRUCache[Hashable, _Entry] = LRUCache(max_bytes, lambda entry: entry.size)
         self._lock = threading.Lock()
+        self._turns: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
 
     @property
     def n_bytes(self) -> float:
         return self._entries.currsize
+
+    def turn_at(self, key: Hashable) -> threading.Lock:
+        """Hold it while loading, so that a crowd which asks at once does not load a copy each."""
+        with self._lock:
+            return self._turns.setdefault(key, threading.Lock())
 
     def keep(self, key: Hashable, value: Any, stored_bytes: int) -> None:
         with self._lock, suppress(ValueError):  # too large for the cache

@@ -50,30 +50,26 @@ class Catalogue:
 
     def load(self, kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> Any:
         """The table or model itself. `pointer` is the request's field that named it, if one did."""
-        shelf = self._shelf(kind.name)
+        key = self._shelf(kind.name), object_id
         with self._database.transaction() as connection:
-            # Another server may have deleted it.
-            if not objects.exists(connection, shelf, object_id):
-                self._cache.forget((shelf, object_id))
+            if not objects.exists(connection, *key):  # another server may have deleted it
+                self._cache.forget(key)
                 raise _not_found(kind, object_id, pointer)
-            if (value := self._cache.confirm((shelf, object_id))) is not None:
-                return value
-            payload = objects.payload(connection, object_id)
-        if not payload:
-            raise _not_found(kind, object_id, pointer)
-        value = kind.load(payload)
-        self._cache.keep((shelf, object_id), value, len(payload))
+        with self._cache.turn_at(key):
+            if (value := self._cache.confirm(key)) is None:
+                payload = self.payload(kind, object_id, pointer)
+                self._cache.keep(key, value := kind.load(payload), len(payload))
         return value
 
     def at_hand(self, kind: ObjectType[Any], object_id: str) -> Any:
         """What `load` gave within the last second, or else None. This never waits."""
         return self._cache.fresh((self._shelf(kind.name), object_id))
 
-    def payload(self, kind: ObjectType[Any], object_id: str) -> bytes:
+    def payload(self, kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> bytes:
         with self._database.transaction() as connection:
             exists = objects.exists(connection, self._shelf(kind.name), object_id)
             if not exists or not (payload := objects.payload(connection, object_id)):
-                raise _not_found(kind, object_id)
+                raise _not_found(kind, object_id, pointer)
         return payload
 
     def page(
