@@ -8,7 +8,8 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 from scipy.special import expit
 
-from app.arrays import Array, Flags, Floats, Integers, Randomness
+from app.arrays import Array, Floats, Integers, Randomness
+from app.compiled import compiled
 from app.errors import TooMuchWorkError
 from app.ising import enumeration, gibbs
 from app.ising.model import IsingModel
@@ -52,36 +53,35 @@ def predict(
     unknown = np.isnan(rows)
     if not unknown.any():
         return Answer(expit(model.thresholds + rows @ model.weights), exact=True)
-    values = np.where(unknown, 0.0, rows)
-    fields = model.thresholds + values @ model.weights
-    probabilities = expit(fields)
+    fields = model.thresholds + np.where(unknown, 0.0, rows) @ model.weights
     partial = {i: model.components(unknown[i]) for i in np.nonzero(unknown.any(axis=1))[0].tolist()}
     components = [nodes for parts in partial.values() for nodes in parts]
     _check_effort(model, components, max_steps)
+
+    means, log_odds = np.empty(rows.shape), fields.copy()
     for i, parts in partial.items():
-        probabilities[i] = _marginalise(model, values[i], unknown[i], fields[i], parts, seed)
-    return Answer(probabilities, all(map(is_small, components)))
+        for at, nodes in enumerate(parts):
+            # Flipping a known neighbour multiplies the component's Z by the mean of exp(tilt . x).
+            border, flips, tilts = _flips_around(model.weights, rows[i], nodes)
+            # Seeded afresh, so that a row's answer does not depend on the rest of its batch.
+            part = model.part(nodes, fields[i])
+            means[i][nodes], log_ratios = _engine(nodes).moments(part, tilts, [seed, at])
+            log_odds[i][border] += flips * log_ratios
+    return Answer(np.where(unknown, means, expit(log_odds)), all(map(is_small, components)))
 
 
-def _marginalise(
-    model: IsingModel,
-    row: Floats,
-    unknown: Flags,
-    fields: Floats,
-    components: list[Integers],
-    seed: int,
-) -> Floats:
-    means, log_odds = np.empty(model.size), fields.copy()
-    for at, nodes in enumerate(components):
-        # Flipping a known neighbour multiplies the component's Z by the mean of exp(tilt . x).
-        border = (model.weights[nodes].any(axis=0) & ~unknown).nonzero()[0]
-        flips = 1 - 2 * row[border]
-        tilts = flips[:, None] * model.weights[border[:, None], nodes]
-        # Seeded afresh, so that a row's answer does not depend on the rest of its batch.
-        part = model.part(nodes, fields)
-        means[nodes], log_ratios = _engine(nodes).moments(part, tilts, [seed, at])
-        log_odds[border] += flips * log_ratios
-    return np.where(unknown, means, expit(log_odds))
+@compiled
+def _flips_around(weights: Floats, row: Floats, nodes: Integers) -> tuple[Integers, Floats, Floats]:
+    """The known neighbours of `nodes`, the change that flips each, and its tilt on `nodes`."""
+    size, n_found = len(row), 0
+    border, flips, tilts = np.empty(size, np.int64), np.empty(size), np.empty((size, len(nodes)))
+    for other in range(size):
+        border[n_found], flips[n_found], is_tied = other, 1 - 2 * row[other], False
+        for at in range(len(nodes)):
+            tilts[n_found, at] = flips[n_found] * weights[nodes[at], other]
+            is_tied |= weights[nodes[at], other] != 0
+        n_found += is_tied and not math.isnan(row[other])
+    return border[:n_found], flips[:n_found], tilts[:n_found]
 
 
 def _check_effort(model: IsingModel, components: list[Integers], max_steps: float) -> None:
@@ -89,7 +89,7 @@ def _check_effort(model: IsingModel, components: list[Integers], max_steps: floa
     steps = 0
     for nodes in components:
         if is_small(nodes):
-            steps += (1 + int(np.count_nonzero(model.weights[nodes].any(axis=0)))) << len(nodes)
+            steps += (1 + model.count_neighbours(nodes)) << len(nodes)
         else:
             steps += len(nodes) * gibbs.CHAINS * (gibbs.SWEEPS + gibbs.KEPT_SWEEPS)
     if steps > max_steps:

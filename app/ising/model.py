@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 from scipy import sparse
@@ -47,6 +48,10 @@ class IsingModel:
             components.append(np.array(sorted(members)))
         return components
 
+    def count_neighbours(self, nodes: Integers) -> int:
+        """How many nodes have an edge to any of these."""
+        return int.bit_count(reduce(or_, (self._neighbour_sets[node] for node in nodes.tolist())))
+
     @cached_property
     def _neighbour_sets(self) -> list[int]:
         return list(map(_as_set, self.weights != 0))
@@ -54,7 +59,7 @@ class IsingModel:
     def part(self, nodes: Integers, fields: Floats | None = None) -> "IsingModel":
         """The model on `nodes`. `fields`, if given, are all p thresholds plus any outside pull."""
         thresholds = self.thresholds if fields is None else fields
-        return IsingModel(self.weights[nodes[:, None], nodes], thresholds[nodes])
+        return IsingModel(self.weights.take(nodes, 0).take(nodes, 1), thresholds[nodes])
 
     def plus_minus_parameters(self) -> "IsingModel":
         """The parameters that give the same distribution when values are coded -1 and +1."""

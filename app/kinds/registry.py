@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from app.ising import enumeration, gibbs
+from app.ising import enumeration, gibbs, inference
 from app.ising.centrality import centralities
 from app.ising.estimation import FitSettings, estimate
 from app.ising.layout import place_nodes
@@ -22,6 +22,7 @@ from app.kinds.classifier import CLASSIFIER_JOB
 from app.kinds.dataset import DATASET
 from app.kinds.evaluation import EVALUATION_JOB
 from app.kinds.network import NETWORK_JOB
+from app.multilabel import anchors
 from app.parallel import Crew, limit_blas
 from app.settings import Limits
 
@@ -75,3 +76,5 @@ def warm_up_queries() -> None:
     place_nodes(model.weights)
     for engine in (enumeration, gibbs):
         engine.sample(model, 1, rng)
+    inference.predict(model, np.array([[np.nan, 0, 1]]), seed=0)
+    anchors.warm_up()

@@ -42,7 +42,16 @@ def test_dense_features_are_z_scored_and_the_width_follows_the_mean_squared_dist
     X = multilabel()[0] * [1, 10, 100, 1, 1, 1] + 50
     (view,) = candidate_views(as_sparse(X))
     expected = rbf_kernel((X - X.mean(axis=0)) / X.std(axis=0), gamma=2 / (2 * 6))
-    np.testing.assert_allclose(Kernel.fit(view, as_sparse(X), 2.0).gram(), expected)
+    np.testing.assert_allclose(Kernel.fit(view, as_sparse(X), 2.0).gram(), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("linear", [False, True])
+def test_one_row_is_compared_in_double_precision_like_many(linear):
+    X = multilabel(d=37)[0]
+    (view,) = candidate_views(as_sparse(X))
+    kernel = Kernel.fit(view, as_sparse(X[:100]), 1.0, linear=linear)
+    alone = [kernel(row[None])[0] for row in X[100:]]
+    np.testing.assert_allclose(alone, kernel(X[100:]), rtol=0, atol=1e-13)
 
 
 @pytest.mark.parametrize(("usual", "rare"), [(0, 1), (1, 0), (1, 2)])

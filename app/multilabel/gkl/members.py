@@ -31,17 +31,22 @@ class Ballot:
     def _soft(self, outputs: Floats) -> Floats:
         """The expected sign under each member's class probabilities."""
         owners, changes = self._rarer_classes
+        usual, sharpness, sharpness_by_output = self._by_member
         by_output = np.ascontiguousarray(outputs.T, dtype=float)
-        # Sharper with more classes, or the many unlikely ones would together drown the likely.
-        sizes = np.diff(self.offsets)
-        sharpness = _SHARPNESS * np.sqrt(np.maximum(sizes / _USUAL_CLASSES, 1))[:, None]
-        odds = _odds(np.repeat(sharpness, sizes - 1, axis=0) * by_output)
+        odds = _odds(sharpness_by_output * by_output)
         commonest = 1 - owners @ by_output  # a member's outputs add up to 1
         totals = owners @ odds + _odds(sharpness * commonest)
-        usual = self.signs[self.offsets[:-1]]
         shifts = (changes @ odds).reshape(*usual.shape, -1) / totals[:, None]
         votes: Floats = usual + shifts.transpose(2, 0, 1)
         return votes
+
+    @cached_property
+    def _by_member(self) -> tuple[Array, Floats, Floats]:
+        """Its commonest class's signs, and its sharpness, also repeated for each of its outputs."""
+        # Sharper with more classes, or the many unlikely ones would together drown the likely.
+        sizes = np.diff(self.offsets)
+        sharpness = _SHARPNESS * np.sqrt(np.maximum(sizes / _USUAL_CLASSES, 1))[:, None]
+        return self.signs[self.offsets[:-1]], sharpness, np.repeat(sharpness, sizes - 1, axis=0)
 
     @cached_property
     def _rarer_classes(self) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -75,7 +80,8 @@ class Ballot:
 def _odds(outputs: Floats) -> Floats:
     # Softplus rather than a cut at zero, so that unlikely classes are still ranked. Squaring
     # undoes some of the ridge's flattening.
-    odds: Floats = np.clip(outputs, -300, 30)
+    odds: Floats = np.maximum(outputs, -300)
+    np.minimum(odds, 30, out=odds)
     np.log1p(np.exp(odds, out=odds), out=odds)
     np.maximum(odds, outputs, out=odds)
     return np.square(odds, out=odds)
