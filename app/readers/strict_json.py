@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from pydantic_core import from_json
 
 from app.errors import InvalidInputError, UnreadableFileError, pointer_to, quoted
 from app.settings import Limits
@@ -15,7 +16,8 @@ from app.settings import Limits
 _STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BLOCK = 1 << 20
-_SHAPES = str.maketrans("123456789E", "000000000e", "+")
+_SHAPES = bytes.maketrans(b"123456789E", b"000000000e")
+_LONG_RUN = b"0" * 19
 _SHORT = 1 << 16
 
 
@@ -52,14 +54,12 @@ def parse_json(
     def whole_number(literal: str) -> float:
         return number(literal) if as_floats or len(literal) > 19 else int(literal)
 
-    # A call for each number is slow, and only a long literal or exponent can overflow.
-    is_safe = len(text) < _SHORT and not _may_overflow(text)
     try:
         document = json.loads(
             text,
             object_pairs_hook=_without_repeats,
             parse_constant=float if allow_nan else number,
-            parse_float=float if allow_nan or is_safe else number,
+            parse_float=float if allow_nan else number,
             parse_int=float if allow_nan else whole_number,
         )
     except json.JSONDecodeError as error:
@@ -76,9 +76,22 @@ def parse_json(
     return document
 
 
-def _may_overflow(text: str) -> bool:
-    shapes = text.translate(_SHAPES)
-    return "e000" in shapes or "0" * 200 in shapes
+def parse_plain_object(data: bytes) -> dict[str, Any] | None:
+    """What `parse_json` gives, several times as fast, or None wherever there is any doubt."""
+    if len(data) > _SHORT:
+        return None
+    shapes = data.translate(_SHAPES, b"+")
+    if b"e000" in shapes or shapes.count(_LONG_RUN) > shapes.count(b"." + _LONG_RUN):
+        return None  # a number may be too large
+    try:
+        document = from_json(data, allow_inf_nan=False, cache_strings=False)
+    except ValueError:
+        return None
+    if type(document) is not dict:
+        return None
+    rows = [row for field in document.values() if type(field) is list for row in field]
+    n_keys = len(document) + sum(len(row) for row in rows if type(row) is dict)
+    return document if n_keys == data.count(b":") else None  # or a key may have been repeated
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
