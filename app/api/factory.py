@@ -6,7 +6,7 @@ from fastapi_offline import FastAPIOffline
 
 from app import __version__
 from app.api.access import KEYLESS_OWNER, Access
-from app.api.lookups import JobLookups
+from app.api.batches import Batches
 from app.api.metrics import Metrics
 from app.api.middleware import Guard, Observer
 from app.api.problems import install_handlers
@@ -44,11 +44,13 @@ def create_app(service: Service, access: Access) -> FastAPI:
         summary="Ising networks and multi-label classifiers from yes/no data.",
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},  # it would call a public service
+        # Its hooks look at the environment on each request, and could export users' rows.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     owners = {*service.settings.names_by_key().values()} or {KEYLESS_OWNER}
     app.state.service, app.state.metrics = service, Metrics(service)
     app.state.workspaces = {owner: service.workspace(owner) for owner in owners}
-    app.state.lookups = {name: JobLookups(own.jobs) for name, own in app.state.workspaces.items()}
+    app.state.batches = {name: Batches(own.jobs) for name, own in app.state.workspaces.items()}
 
     install_handlers(app)
     modules = (

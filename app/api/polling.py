@@ -11,13 +11,13 @@ from fastapi import Depends, Header, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from app.api.lookups import JobLookups
+from app.api.batches import batches_of
 from app.api.problems import Problem, declared, problem
 from app.api.routing import workspace_of
 from app.errors import NotFoundError, UnavailableError
 from app.kinds.base import JobKind, Parameters, example
 from app.kinds.registry import OBJECT_TYPES
-from app.service.jobs import JobStatus, State
+from app.service.jobs import JobStatus, State, no_such_job
 
 LONGEST_WAIT = 600
 _WAIT = re.compile(r'(?:^|[,;])\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORECASE)
@@ -109,8 +109,9 @@ JobAnswers = Annotated[_JobAnswers, Depends(_job_answers)]
 
 
 async def look_up(request: Request, job_id: str) -> JobStatus:
-    lookups: JobLookups = request.app.state.lookups[request.scope["owner"]]
-    return await lookups.get(job_id)
+    if status := await batches_of(request).jobs.ask(job_id):
+        return status
+    raise no_such_job(job_id)
 
 
 async def once_ended(request: Request, response: Response, status: JobStatus) -> Job:

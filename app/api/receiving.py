@@ -13,7 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from app.api.routing import bounded_stream, media_type
+from app.api.bodies import bounded_stream, media_type
 from app.errors import InvalidInputError, UnavailableError, listing, pointer_to
 from app.readers import ReadOptions
 from app.service.parsing import Upload

@@ -1,20 +1,19 @@
 """What every route of the API shares: strict, bounded input, and its owner's workspace."""
 
-from collections.abc import AsyncIterator, Callable, Coroutine
-from typing import Annotated, Any
+from collections.abc import Callable, Coroutine
+from inspect import iscoroutinefunction
+from typing import Annotated, Any, get_type_hints
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
+from app.api.bodies import with_json
 from app.api.problems import declared
 from app.errors import InvalidInputError, listing, pointer_to
-from app.readers.strict_json import check_json_size, parse_json
 from app.service.service import Workspace
-from app.settings import Limits
 
-_SMALL_BYTES = 1 << 16  # parsed on the event loop, which is quicker than a hop to a thread
+_Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
 def workspace_of(request: Request) -> Workspace:
@@ -62,42 +61,18 @@ def as_json(answer: BaseModel) -> Response:
     return Response(answer.model_dump_json(), media_type="application/json")
 
 
-def media_type(request: Request) -> str:
-    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
-
-
-async def bounded_stream(request: Request, limits: Limits, limit: str) -> AsyncIterator[bytes]:
-    """The body, refused as soon as it is known to be over the named limit."""
-    announced, size = request.headers.get("content-length", ""), 0
-    if announced.isdecimal():
-        limits.check(limit, int(announced), "The request has {} bytes")
-    async for piece in request.stream():
-        size += len(piece)
-        limits.check(limit, size, "The request has at least {} bytes")
-        yield piece
-
-
-class _ParsedRequest(Request):
-    raw: bytes
-    parsed: Any
-
-    async def body(self) -> bytes:
-        return self.raw
-
-    async def json(self) -> Any:
-        return self.parsed
-
-
 class _StrictRoute(APIRoute):
     """FastAPI alone ignores unknown query fields, reads bodies of any size, and lets NaN in."""
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
+    def get_route_handler(self) -> _Handler:
+        handle = _with_shortcut(self.endpoint, super().get_route_handler())
 
         async def handle_strictly(request: Request) -> Response:
-            if request.query_params:
+            if request.scope["query_string"]:
                 self._refuse_unknown_query(request)
-            return await handle(await _with_json(request) if self.body_field else request)
+            if self.body_field:
+                request = await with_json(request, workspace_of(request).limits)
+            return await handle(request)
 
         return handle_strictly
 
@@ -112,26 +87,18 @@ class _StrictRoute(APIRoute):
             raise InvalidInputError(message, pointer_to(unknown[0]))
 
 
-async def _with_json(request: Request) -> Request:
-    limits = workspace_of(request).limits
-    strict = _ParsedRequest(request.scope, request.receive)
-    strict.raw = b"".join(
-        [part async for part in bounded_stream(request, limits, "max_request_bytes")]
-    )
-    if not strict.raw:
-        return strict
-    if media_type(request) != "application/json":
-        raise HTTPException(415, "Send the body as JSON, with `Content-Type: application/json`.")
-    if len(strict.raw) < _SMALL_BYTES:
-        strict.parsed = _parse(strict.raw, limits)
-    else:
-        strict.parsed = await run_in_threadpool(_parse, strict.raw, limits)
-    return strict
+def _with_shortcut(endpoint: Callable[..., Any], handle: _Handler) -> _Handler:
+    """FastAPI takes longer to gather `(request, id, body)` than a small prediction takes."""
+    types = get_type_hints(endpoint)
+    if list(types) != ["request", "id", "body", "return"] or types["return"] is not Response:
+        return handle
 
+    async def call_directly(request: Request) -> Response:
+        try:
+            body = types["body"].model_validate(await request.json())
+        except ValidationError:
+            return await handle(request)  # which words the refusal
+        response: Response = await endpoint(request, request.path_params["id"], body)
+        return response
 
-def _parse(raw: bytes, limits: Limits) -> Any:
-    check_json_size(raw, limits)
-    try:
-        return parse_json(raw.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InvalidInputError("The body is not UTF-8. Send JSON in that encoding.") from None
+    return call_directly if iscoroutinefunction(endpoint) else handle

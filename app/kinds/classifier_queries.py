@@ -1,5 +1,6 @@
 """A stored classifier's predictions."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple, Self
@@ -58,17 +59,6 @@ class Predictions(BaseModel):
     notices: list[Notice]
 
 
-def quick_predictor(
-    classifier: TrainedClassifier, request: PredictionRequest
-) -> "Predictor | None":
-    """If this is one row of plain numbers for a small model, which is not worth a thread."""
-    size = classifier.model.scorer.cells_per_row * len(classifier.preparation.encoders)
-    if not request.rows or len(request.rows) > 1 or size > _QUICK_CELLS:
-        return None
-    numbers = classifier.preparation.plain_numbers(request.rows)
-    return None if numbers is None else Predictor(classifier, numbers, request)
-
-
 class _Block(NamedTuple):
     scores: Floats
     probabilities: Floats | None
@@ -104,6 +94,18 @@ class Predictor:
             notices=self.notices,
         )
 
+    def each(self) -> Iterator[Predictions]:
+        """An answer per row."""
+        for scores, probabilities, chosen in self._blocks():
+            for at, labels in enumerate(chosen):
+                yield Predictions(
+                    labels=self._labels,
+                    scores=[scores[at].tolist()],
+                    probabilities=None if probabilities is None else [probabilities[at].tolist()],
+                    predictions=[labels],
+                    notices=self.notices,
+                )
+
     def header(self) -> list[str]:
         calibrated = self._labels if self._model.calibrate else []
         return [*self._labels, *(f"P({label})" for label in calibrated), "predictions"]
@@ -126,3 +128,35 @@ class Predictor:
             else:
                 chosen = list(map(np.flatnonzero, model.decide(scores)))
             yield _Block(scores, probabilities, [[self._labels[j] for j in js] for js in chosen])
+
+
+class QuickRow(NamedTuple):
+    """One row of plain numbers for a small model, which is not worth a thread."""
+
+    classifier: TrainedClassifier
+    request: PredictionRequest
+    numbers: Floats
+
+    @staticmethod
+    def of(
+        classifier: TrainedClassifier, request: PredictionRequest, limits: Limits
+    ) -> "QuickRow | None":
+        size = classifier.model.scorer.cells_per_row * len(classifier.preparation.encoders)
+        if not request.rows or len(request.rows) > 1 or size > _QUICK_CELLS:
+            return None
+        limits.check_answer(1, len(classifier.labels))
+        numbers = classifier.preparation.plain_numbers(request.rows)
+        return None if numbers is None else QuickRow(classifier, request, numbers)
+
+
+def predict_together(rows: list[QuickRow]) -> list[Predictions]:
+    """Rows that ask the same of one model share a pass over it."""
+    groups = defaultdict(list)
+    for at, (classifier, request, _) in enumerate(rows):
+        groups[id(classifier), request.threshold, request.top_k].append(at)
+    answers: dict[int, Predictions] = {}
+    for places in groups.values():
+        classifier, request, _ = rows[places[0]]
+        numbers = np.concatenate([rows[at].numbers for at in places])
+        answers |= dict(zip(places, Predictor(classifier, numbers, request).each(), strict=True))
+    return [answers[at] for at in range(len(rows))]

@@ -1,12 +1,17 @@
 """Models on other servers, and through the Open Inference Protocol."""
 
 import hashlib
+import json
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 from app.multilabel.settings import METHODS
+from tests.support.answers import assert_holds
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.problems import assert_problem
 from tests.support.reading import notice
@@ -164,3 +169,37 @@ def test_one_row_of_plain_numbers_gets_what_it_gets_in_a_table(api, method, dens
             alone = api.ok("POST", url, json={"rows": [given]})
             np.testing.assert_allclose(alone["scores"][0], whole["scores"][at], atol=1e-6)
     assert_problem(api.post(url, json={"rows": [[1e200, 0, 0, 0]]}), 422, "Rescale")
+
+
+def post_at_once(api, requests):
+    """The server sleeps until all have arrived."""
+    server = psutil.Process(api.process.pid)
+    with ExitStack() as stack:
+        address = api.base_url.host, api.base_url.port
+        lines = [stack.enter_context(closing(HTTPConnection(*address))) for _ in requests]
+        server.suspend()
+        try:
+            for line, (url, body) in zip(lines, requests, strict=True):
+                line.request("POST", url, json.dumps(body), {"Content-Type": "application/json"})
+        finally:
+            server.resume()
+        return [json.load(line.getresponse()) for line in lines]
+
+
+def test_rows_that_arrive_together_each_get_their_own_answer(api):
+    frame = training_frame()
+    dataset = api.upload(frame.to_csv(index=False))
+    models = [
+        api.compute("classifiers", dataset, labels=list(frame)[4:], method=method)["id"]
+        for method in ("gkl", "mlknn")
+    ]
+    requests = [
+        (f"/v1/classifiers/{model}/predict", {"rows": [row]} | decision)
+        for row in frame.iloc[:4, :4].to_numpy().tolist()
+        for decision in ({}, {"top_k": 1}, {"top_k": 9}, {"threshold": 0.01})
+        for model in models
+    ]
+    alone = [api.ok("POST", url, json=body) for url, body in requests]
+    refused, *together = post_at_once(api, [(requests[0][0], {"rows": [[1]]}), *requests])
+    assert refused["status"] == 422
+    assert_holds(together, alone)

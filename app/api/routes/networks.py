@@ -13,7 +13,7 @@ from app.kinds import network_queries as queries
 from app.kinds.analyses import measures
 from app.kinds.network import NETWORK_JOB, NetworkRequest
 from app.kinds.network_import import NetworkImport, import_network
-from app.kinds.network_object import NETWORK, Coding, Network, in_plus_minus_coding
+from app.kinds.network_object import NETWORK, Coding, NamedModel, Network, in_plus_minus_coding
 from app.publish import exports
 from app.publish.exports import Cytoscape, Graphology
 
@@ -79,15 +79,17 @@ def get_bridges(
 
 
 @router.post("/{id}/predict", response_model=queries.NodePredictions, responses=declared(413, 415))
-async def predict_nodes(request: Request, id: str, body: queries.NodeRows) -> Any:
+async def predict_nodes(request: Request, id: str, body: queries.NodeRows) -> Response:
     """For each node, P(node = 1) given the row's other known values."""
     workspace = workspace_of(request)
-    network = workspace.catalogue.at_hand(NETWORK, id)
-    if network and queries.is_quick(network, body):
+
+    def predict(network: NamedModel) -> Response:
         return as_json(queries.predict(network, body, workspace.limits))
-    return await run_in_threadpool(
-        lambda: queries.predict(workspace.catalogue.load(NETWORK, id), body, workspace.limits)
-    )
+
+    at_hand = workspace.catalogue.at_hand(NETWORK, id)
+    if at_hand and queries.is_quick(at_hand, body):
+        return predict(at_hand)
+    return await run_in_threadpool(lambda: predict(workspace.catalogue.load(NETWORK, id)))
 
 
 @router.post("/{id}/probability", responses=declared(413, 415))
