@@ -19,7 +19,7 @@ LEAST_COLUMNS = 16
 
 def beside_glmnet(folder: Path, repeats: int) -> None:
     """On each CSV file of 0 and 1 in the folder."""
-    print_head("Data", "Shape", "glmnet, s", "Speed-up on 1 thread", "On 2 threads")
+    print_head("Data", "Shape", "glmnet, s", "Speed-up on 1 thread", "On 2 threads", "2 against 1")
     medians: list[list[float]] = []
     with glmnet_on_one_thread() as glmnet:
         for path in sorted(folder.glob("*.csv")):
@@ -32,11 +32,11 @@ def beside_glmnet(folder: Path, repeats: int) -> None:
             timers = {"glmnet": partial(glmnet.seconds, path), **fits}
             in_turns(fits if medians else timers, 1)  # loads the code on both sides
             theirs, *ours = in_turns(timers, repeats)
-            ratios = [Ratio(theirs, own) for own in ours]
+            ratios = [*(Ratio(theirs, own) for own in ours), Ratio(*ours)]
             medians.append([ratio.median for ratio in ratios])
             shape = f"{len(X):,} by {X.shape[1]}"
             print_row(path.stem, shape, f"{statistics.median(theirs):.2f}", *ratios)
-    means = (f"{statistics.geometric_mean(own):.1f}" for own in zip(*medians, strict=True))
+    means = (f"{statistics.geometric_mean(own):.3g}" for own in zip(*medians, strict=True))
     print_row("Geometric mean", "", "", *means)
 
 

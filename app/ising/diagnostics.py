@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from app.arrays import Flags, Floats
+from app.arrays import Array, Flags, Floats
+from app.compiled import compiled
 from app.errors import listing
 from app.ising.rows import BinaryRows
 from app.ising.solver.choice import Choices
@@ -71,13 +72,34 @@ def predictability(
 
     NaN for a node that has one value only.
     """
-    n_rows, n_ones, n_wrong = np.zeros((3, len(slopes)))
+    counts = np.zeros((3, len(slopes)))
+    by_predictor, intercepts = np.ascontiguousarray(slopes.T), np.ascontiguousarray(intercepts)
     for block in rows.blocks():
-        is_one = block == 1
-        is_forced = is_one & (is_one.sum(axis=1) == (min_sum or -1))[:, None]
-        n_rows += len(block) - is_forced.sum(axis=0)
-        n_ones += (is_one & ~is_forced).sum(axis=0)
-        n_wrong += (((block @ slopes.T + intercepts > 0) != is_one) & ~is_forced).sum(axis=0)
+        _count_errors(block, by_predictor, intercepts, int(min_sum or 0), counts)
+    n_rows, n_ones, n_wrong = counts
     minority = np.minimum(n_ones, n_rows - n_ones)
     shares: Floats = 1 - n_wrong / np.where(minority > 0, minority, np.nan)
     return shares
+
+
+@compiled
+def _count_errors(
+    rows: Array, by_predictor: Floats, intercepts: Floats, min_sum: int, counts: Floats
+) -> None:
+    """Add each node's rows, ones and errors. BLAS threads would spin on, and slow the next fit."""
+    p = len(intercepts)
+    log_odds, ones = np.empty(p), np.empty(p + 1, np.uint64)
+    for row in rows:
+        n_ones = 0
+        for k in range(p):
+            log_odds[k], ones[n_ones] = intercepts[k], k
+            n_ones += row[k]
+        for k in ones[:n_ones]:
+            for node in range(p):
+                log_odds[node] += by_predictor[k, node]
+        for node in range(p):
+            is_one = row[node] == 1
+            is_free = not (is_one and n_ones == min_sum)  # selection did not force it
+            counts[0, node] += is_free
+            counts[1, node] += is_free & is_one
+            counts[2, node] += is_free & (is_one != (log_odds[node] > 0))
