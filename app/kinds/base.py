@@ -3,18 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from app.checks import MAX_SEED
+from app.checks import MAX_SEED, seed_or_new
 from app.notices import Notice
 from app.parallel import SOLO, Crew
 from app.settings import Limits
 
-Seed = Annotated[
-    int | None, Field(ge=0, le=MAX_SEED, description="Drawn and reported if left out.")
-]
 OrNull = Annotated[float | None, BeforeValidator(lambda v: None if v != v else v)]  # NaN is null
 
 
@@ -22,6 +19,14 @@ class Request(BaseModel):
     """Nothing is coerced and no unknown field is let through, so a slip cannot pass unseen."""
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class Seeded(Request):
+    seed: int | None = Field(None, ge=0, le=MAX_SEED, description="Drawn and reported if left out.")
+
+    def with_seed(self) -> Self:
+        """With a new one if it has none, so that a retry repeats the same work."""
+        return self.model_copy(update={"seed": seed_or_new(self.seed)})
 
 
 def example(**fields: Any) -> ConfigDict:

@@ -1,6 +1,5 @@
 """The job that trains a classifier."""
 
-from app.checks import seed_or_new
 from app.kinds.base import Context, JobKind, Need, Product, example
 from app.kinds.classifier_object import ARCHIVE, CLASSIFIER, Member, TrainedClassifier
 from app.kinds.dataset import DATASET
@@ -51,10 +50,10 @@ def classifier_product(data: TrainingSet, settings: MethodSettings, crew: Crew) 
 
 
 def _check(request: ClassifierRequest, context: Context) -> ClassifierRequest:
-    seed = seed_or_new(request.seed)
+    request = request.with_seed()
     data = TrainingSet.of(context.inputs["dataset_id"], request, context.limits)
-    check_training(data.labels, request.settings(seed))
-    return request.model_copy(update={"seed": seed})
+    check_training(data.labels, request.settings(request.seed))
+    return request
 
 
 def _run(request: ClassifierRequest, context: Context) -> Product:

@@ -9,7 +9,7 @@ from app.arrays import Floats
 from app.checks import seed_or_new
 from app.errors import InvalidInputError, listing, pointer_to, quoted
 from app.ising import inference
-from app.kinds.base import Request, Seed, example
+from app.kinds.base import Seeded, example
 from app.kinds.network_object import NamedModel
 from app.settings import Limits
 from app.table.values import as_value, polarity
@@ -18,13 +18,12 @@ _QUICK_NODES, _QUICK_UNKNOWN = 300, 10
 _SEED_IF_USED = Field(description="The seed, if the answer is not exact.")
 
 
-class NodeRows(Request):
+class NodeRows(Seeded):
     model_config = example(rows=[[1, 0], {"worry": 0, "tense": 0}])
 
     rows: list[list[Any] | dict[str, Any]] = Field(
         min_length=1, description="Values of 0, 1 or null, as lists in node order or as objects."
     )
-    seed: Seed = None
 
 
 class NodePredictions(BaseModel):
@@ -50,11 +49,10 @@ class Probabilities(BaseModel):
     seed: int | None = _SEED_IF_USED
 
 
-class SampleRequest(Request):
+class SampleRequest(Seeded):
     model_config = example(n=100, seed=1)
 
     n: int = Field(ge=1)
-    seed: Seed = None
 
 
 class Sample(BaseModel):

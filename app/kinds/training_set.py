@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pydantic import Field
 
 from app.arrays import Flags
-from app.kinds.base import Request, Seed
+from app.kinds.base import Request, Seeded
 from app.multilabel.settings import Method, MethodSettings, Preset
 from app.notices import Notice
 from app.prepare.features import select_features
@@ -14,7 +14,7 @@ from app.settings import Limits
 from app.table import Table
 
 
-class TrainingFields(Request):
+class TrainingFields(Seeded):
     dataset_id: str
     labels: list[str] | None = Field(
         None,
@@ -24,7 +24,6 @@ class TrainingFields(Request):
     tag_separator: str | None = Field(None, min_length=1)
     features: list[str] | None = None
     exclude: list[str] | None = None
-    seed: Seed = None
 
 
 class MethodFields(Request):

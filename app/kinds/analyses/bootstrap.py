@@ -13,16 +13,14 @@ from app.ising.centrality import MEASURES, centralities
 from app.kinds.analyses.common import (
     Analysis,
     OfNetwork,
-    Seeded,
     WithoutVariance,
     analysis_example,
     check_draws,
     count_without_variance,
     spread_draws,
-    with_seed,
 )
 from app.kinds.analyses.measures import PerMeasure
-from app.kinds.base import Context, JobKind, ObjectType, OrNull, Product, Spread, example
+from app.kinds.base import Context, JobKind, ObjectType, OrNull, Product, Seeded, Spread, example
 from app.kinds.network_object import Edge, NamedModel
 from app.notices import Notice
 
@@ -114,7 +112,7 @@ BOOTSTRAP = ObjectType("bootstrap", "bootstraps", Bootstrap, BootstrapSummary)
 def _check(request: BootstrapParameters, context: Context) -> BootstrapParameters:
     origin = context.inputs["network_id"].require_origin("A bootstrap")
     check_draws(context.limits, request.n_resamples, origin.rows.n_columns)
-    return with_seed(request)
+    return request.with_seed()
 
 
 def _run(request: BootstrapParameters, context: Context) -> Spread[Any]:

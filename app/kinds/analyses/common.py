@@ -9,10 +9,9 @@ import numpy as np
 from pydantic import Field
 
 from app.arrays import Flags
-from app.checks import seed_or_new
 from app.errors import listing
 from app.ising.centrality import MEASURES
-from app.kinds.base import Need, Product, Request, Seed, Spread, Stored
+from app.kinds.base import Need, Product, Seeded, Spread, Stored
 from app.kinds.network_object import NETWORK
 from app.notices import Notice
 from app.parallel import Crew
@@ -29,10 +28,6 @@ WithoutVariance = Annotated[
 ]
 
 
-class Seeded(Request):
-    seed: Seed = None
-
-
 class OfNetwork(Seeded):
     """The job's parameters are its request's body and this, which comes from the path."""
 
@@ -45,13 +40,6 @@ class OfNetwork(Seeded):
 class Analysis(Stored):
     network_id: str
     seed: int
-
-
-SeededRequest = TypeVar("SeededRequest", bound=Seeded)
-
-
-def with_seed(request: SeededRequest) -> SeededRequest:
-    return request.model_copy(update={"seed": seed_or_new(request.seed)})
 
 
 def analysis_example(**fields: Any) -> dict[str, Any]:

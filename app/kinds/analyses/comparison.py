@@ -20,15 +20,13 @@ from app.ising.analyses.comparison import (
 from app.ising.analyses.snapshot import Snapshot, pairs
 from app.ising.centrality import MEASURES
 from app.kinds.analyses.common import (
-    Seeded,
     check_draws,
     count_without_variance,
     spread_draws,
-    with_seed,
 )
 from app.kinds.analyses.comparison_object import COMPARISON
 from app.kinds.analyses.groups import Groups, independent_groups, origins, paired_groups
-from app.kinds.base import Context, JobKind, Need, Product, Spread, example
+from app.kinds.base import Context, JobKind, Need, Product, Seeded, Spread, example
 from app.kinds.dataset import DATASET
 from app.kinds.network_object import NETWORK, NamedModel
 from app.notices import Notice
@@ -89,7 +87,7 @@ def _check(request: ComparisonRequest, context: Context) -> ComparisonRequest:
     check_draws(context.limits, 2 * request.n_permutations, len(network.names))
     _groups(request, context)
     _tested(request, network)
-    return with_seed(request).model_copy(
+    return request.with_seed().model_copy(
         update={"pair_by": request.pair_by and tidy(request.pair_by)}
     )
 

@@ -13,12 +13,10 @@ from app.ising.inference import is_small
 from app.kinds.analyses.common import (
     Analysis,
     OfNetwork,
-    Seeded,
     analysis_example,
     spread_draws,
-    with_seed,
 )
-from app.kinds.base import Context, JobKind, ObjectType, Product, Spread, example
+from app.kinds.base import Context, JobKind, ObjectType, Product, Seeded, Spread, example
 from app.kinds.network_object import NamedModel
 from app.notices import Notice
 
@@ -73,7 +71,7 @@ INTERVENTION = ObjectType("intervention", "interventions", Intervention, Interve
 def _check(request: InterventionParameters, context: Context) -> InterventionParameters:
     if len(context.inputs["network_id"].names) < 2:
         raise InvalidInputError("One threshold has no SD to shift by. Use at least 2 nodes.")
-    return with_seed(request)
+    return request.with_seed()
 
 
 def _run(request: InterventionParameters, context: Context) -> Spread[Any]:

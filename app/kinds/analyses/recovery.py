@@ -11,13 +11,11 @@ from app.ising.analyses.recovery import PaperCell, Tally, pool
 from app.ising.elasso import Rule
 from app.ising.estimation import MIN_ROWS, FitSettings, Method
 from app.kinds.analyses.common import (
-    Seeded,
     analysis_example,
     check_draws,
     spread_draws,
-    with_seed,
 )
-from app.kinds.base import Context, JobKind, ObjectType, Product, Spread, Stored, example
+from app.kinds.base import Context, JobKind, ObjectType, Product, Seeded, Spread, Stored, example
 from app.kinds.network import Gamma
 from app.settings import Limits
 
@@ -98,7 +96,7 @@ def _check(request: RecoveryRequest, context: Context) -> RecoveryRequest:
     if request.graph == "small_world":
         check_number("n_nodes", request.n_nodes, RING_NEIGHBOURS + 1)
     check_simulation(context.limits, request.n_rows, request.n_nodes, request.repeats)
-    return with_seed(request)
+    return request.with_seed()
 
 
 def _run(request: RecoveryRequest, context: Context) -> Spread[Any]:

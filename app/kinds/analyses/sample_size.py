@@ -13,13 +13,11 @@ from app.ising.estimation import MIN_ROWS, FitSettings, Method
 from app.kinds.analyses.common import (
     Analysis,
     OfNetwork,
-    Seeded,
     analysis_example,
     spread_draws,
-    with_seed,
 )
 from app.kinds.analyses.recovery import SCORES_EXAMPLE, Scores, check_simulation
-from app.kinds.base import Context, JobKind, ObjectType, Product, Spread, example
+from app.kinds.base import Context, JobKind, ObjectType, Product, Seeded, Spread, example
 from app.kinds.network import Gamma
 from app.kinds.network_object import NamedModel
 from app.notices import Notice
@@ -74,7 +72,7 @@ def _check(request: SampleSizeParameters, context: Context) -> SampleSizeParamet
     if p < 2:
         raise InvalidInputError("One node has no edges to recover. Use at least 2 nodes.")
     check_simulation(context.limits, max(sizes), p, len(sizes) * request.repeats)
-    return with_seed(request)
+    return request.with_seed()
 
 
 def _run(request: SampleSizeParameters, context: Context) -> Spread[Any]:

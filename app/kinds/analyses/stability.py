@@ -13,16 +13,14 @@ from app.ising.centrality import MEASURES
 from app.kinds.analyses.common import (
     Analysis,
     OfNetwork,
-    Seeded,
     WithoutVariance,
     analysis_example,
     check_draws,
     count_without_variance,
     spread_draws,
-    with_seed,
 )
 from app.kinds.analyses.measures import PerMeasure
-from app.kinds.base import Context, JobKind, ObjectType, Product, Spread, example
+from app.kinds.base import Context, JobKind, ObjectType, Product, Seeded, Spread, example
 from app.kinds.network_object import NamedModel
 from app.notices import Notice
 
@@ -83,7 +81,7 @@ STABILITY = ObjectType("stability", "stabilities", Stability, StabilitySummary)
 def _check(request: StabilityParameters, context: Context) -> StabilityParameters:
     context.inputs["network_id"].require_origin("A stability study")
     check_draws(context.limits, request.n_resamples)
-    return with_seed(request)
+    return request.with_seed()
 
 
 def _run(request: StabilityParameters, context: Context) -> Spread[Any]:
