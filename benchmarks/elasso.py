@@ -36,7 +36,7 @@ def beside_glmnet(folder: Path, repeats: int) -> None:
             medians.append([ratio.median for ratio in ratios])
             shape = f"{len(X):,} by {X.shape[1]}"
             print_row(path.stem, shape, f"{statistics.median(theirs):.2f}", *ratios)
-    means = (f"{statistics.geometric_mean(own):.3g}" for own in zip(*medians, strict=True))
+    means = (f"{statistics.geometric_mean(own):#.3g}" for own in zip(*medians, strict=True))
     print_row("Geometric mean", "", "", *means)
 
 
