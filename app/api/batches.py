@@ -50,7 +50,8 @@ class Batches:
 
     def __init__(self, jobs: Jobs) -> None:
         async def find(job_ids: list[str]) -> list[JobStatus | None]:
-            return list(map((await asyncio.to_thread(jobs.find, set(job_ids))).get, job_ids))
+            found = await asyncio.to_thread(jobs.find, set(job_ids))
+            return [found.get(job_id) for job_id in job_ids]
 
         async def predict(rows: list[QuickRow]) -> list[Predictions]:
             return predict_together(rows)

@@ -53,18 +53,18 @@ def predict(
     unknown = np.isnan(rows)
     if not unknown.any():
         return Answer(expit(model.thresholds + rows @ model.weights), exact=True)
-    fields = model.thresholds + np.where(unknown, 0.0, rows) @ model.weights
+    log_odds = model.thresholds + np.where(unknown, 0.0, rows) @ model.weights
     partial = {i: model.components(unknown[i]) for i in np.nonzero(unknown.any(axis=1))[0].tolist()}
     components = [nodes for parts in partial.values() for nodes in parts]
     _check_effort(model, components, max_steps)
 
-    means, log_odds = np.empty(rows.shape), fields.copy()
+    means = np.empty(rows.shape)
     for i, parts in partial.items():
         for at, nodes in enumerate(parts):
             # Flipping a known neighbour multiplies the component's Z by the mean of exp(tilt . x).
             border, flips, tilts = _flips_around(model.weights, rows[i], nodes)
+            part = model.part(nodes, log_odds[i])  # only the known nodes' entries change below
             # Seeded afresh, so that a row's answer does not depend on the rest of its batch.
-            part = model.part(nodes, fields[i])
             means[i][nodes], log_ratios = _engine(nodes).moments(part, tilts, [seed, at])
             log_odds[i][border] += flips * log_ratios
     return Answer(np.where(unknown, means, expit(log_odds)), all(map(is_small, components)))

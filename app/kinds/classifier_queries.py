@@ -16,6 +16,7 @@ from app.settings import Limits
 from app.table import Table
 
 _QUICK_CELLS = 2_000_000
+_ASK_FOR_CSV = "Ask for CSV with `Accept: text/csv`, which is streamed"
 
 
 class PredictionRequest(Request):
@@ -83,8 +84,7 @@ class Predictor:
             self.notices.append(Notice("top-k-capped", message))
 
     def whole(self, limits: Limits) -> Predictions:
-        cure = "Ask for CSV with `Accept: text/csv`, which is streamed"
-        limits.check_answer(self._features.shape[0], len(self._labels), cure)
+        limits.check_answer(self._features.shape[0], len(self._labels), _ASK_FOR_CSV)
         scores, probabilities, chosen = zip(*self._blocks(), strict=True)
         return Predictions(
             labels=self._labels,
@@ -144,7 +144,7 @@ class QuickRow(NamedTuple):
         size = classifier.model.scorer.cells_per_row * len(classifier.preparation.encoders)
         if not request.rows or len(request.rows) > 1 or size > _QUICK_CELLS:
             return None
-        limits.check_answer(1, len(classifier.labels))
+        limits.check_answer(1, len(classifier.labels), _ASK_FOR_CSV)
         numbers = classifier.preparation.plain_numbers(request.rows)
         return None if numbers is None else QuickRow(classifier, request, numbers)
 

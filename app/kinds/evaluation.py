@@ -70,9 +70,9 @@ def _check(request: EvaluationRequest, context: Context) -> EvaluationRequest:
     if request.classifier_id is not None:
         _scoring(request, context)
         return request
-    plan = _cross_validation(request, context)
-    plan.check()
-    return request.model_copy(update={"seed": plan.seed})
+    request = request.with_seed()
+    _cross_validation(request, context).check()
+    return request
 
 
 def _run(request: EvaluationRequest, context: Context) -> Product | Spread[Any]:

@@ -57,7 +57,10 @@ class Catalogue:
                 raise _not_found(kind, object_id, pointer)
         with self._cache.turn_at(key):
             if (value := self._cache.confirm(key)) is None:
-                payload = self.payload(kind, object_id, pointer)
+                with self._database.transaction() as connection:
+                    payload = objects.payload(connection, object_id)
+                if not payload:
+                    raise _not_found(kind, object_id, pointer)
                 self._cache.keep(key, value := kind.load(payload), len(payload))
         return value
 
@@ -65,11 +68,11 @@ class Catalogue:
         """What `load` gave within the last second, or else None. This never waits."""
         return self._cache.fresh((self._shelf(kind.name), object_id))
 
-    def payload(self, kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> bytes:
+    def payload(self, kind: ObjectType[Any], object_id: str) -> bytes:
         with self._database.transaction() as connection:
             exists = objects.exists(connection, self._shelf(kind.name), object_id)
             if not exists or not (payload := objects.payload(connection, object_id)):
-                raise _not_found(kind, object_id, pointer)
+                raise _not_found(kind, object_id)
         return payload
 
     def page(

@@ -41,8 +41,9 @@ def test_an_svm_stored_as_arrays_votes_as_scikit_learns_predicts(k):
 def test_dense_features_are_z_scored_and_the_width_follows_the_mean_squared_distance():
     X = multilabel()[0] * [1, 10, 100, 1, 1, 1] + 50
     (view,) = candidate_views(as_sparse(X))
-    expected = rbf_kernel((X - X.mean(axis=0)) / X.std(axis=0), gamma=2 / (2 * 6))
-    np.testing.assert_allclose(Kernel.fit(view, as_sparse(X), 2.0).gram(), expected, atol=1e-6)
+    anchors = ((X - X.mean(axis=0)) / X.std(axis=0)).astype(np.float32).astype(float)
+    expected = rbf_kernel(anchors, gamma=2 / (2 * 6))
+    np.testing.assert_allclose(Kernel.fit(view, as_sparse(X), 2.0).gram(), expected)
 
 
 @pytest.mark.parametrize("linear", [False, True])
