@@ -4,8 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from app.ising.estimator import IsingNetwork
-    from app.multilabel.estimators import (
+    from spinet.multilabel.estimators import (
         BinaryRelevanceClassifier,
         BPMLLClassifier,
         GKLClassifier,
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
         MLkNNClassifier,
         RAkELClassifier,
     )
+    from spinet.networks.ising.estimator import IsingNetwork
 
 __version__ = "0.1.0"
 __all__ = [
@@ -32,5 +32,5 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, so that a command does not pay for libraries that it does not need.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "ising.estimator" if name == "IsingNetwork" else "multilabel.estimators"
-    return getattr(import_module(f"app.{home}"), name)
+    home = "networks.ising.estimator" if name == "IsingNetwork" else "multilabel.estimators"
+    return getattr(import_module(f"spinet.{home}"), name)

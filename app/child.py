@@ -15,9 +15,9 @@ from typing import Any, TypeVar
 
 import psutil
 
-from app.errors import ComputationError, OutOfMemoryError, SpinetError
 from app.logs import trace_of
-from app.parallel import Progress, no_progress
+from spinet.core.errors import ComputationError, OutOfMemoryError, SpinetError
+from spinet.core.parallel import Progress, no_progress
 
 Result = TypeVar("Result")
 

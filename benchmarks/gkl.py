@@ -10,10 +10,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from app import GKLClassifier
-from app.arrays import Flags, Integers, Matrix
-from app.multilabel.metrics import ranking_metrics
 from benchmarks.measure import Ratio, in_fresh_process, in_turns, print_head, print_row, seconds_of
 from benchmarks.mulan import read_arrays
+from spinet.core.arrays import Flags, Integers, Matrix
+from spinet.multilabel.metrics import ranking_metrics
 
 N_FEATURES, N_LABELS, N_TESTED = 50_000, 100, 2_000
 _LONGEST_LOOP_SECONDS = 10

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 import typer
 
-from app.parallel import no_progress
-from app.readers import ReadOptions
 from app.service.parsing import Upload, parse
-from app.settings import Limits
 from benchmarks.measure import in_fresh_process, interleaved, seconds_of
+from spinet.core.limits import Limits
+from spinet.core.parallel import no_progress
+from spinet.data.readers import ReadOptions
 from tests.support.server import serving
 
 N_ROWS, N_COLUMNS = 100_000, 100

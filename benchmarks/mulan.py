@@ -6,12 +6,12 @@ from tempfile import TemporaryDirectory
 
 from scipy import sparse
 
-from app.arrays import Flags
 from app.kinds.training_set import TrainingFields, TrainingSet
-from app.prepare.features import Preparation
-from app.readers import ReadOptions, read_file
-from app.settings import Limits
-from app.table import Table
+from spinet.core.arrays import Flags
+from spinet.core.limits import Limits
+from spinet.data.prepare.features import Preparation
+from spinet.data.readers import ReadOptions, read_file
+from spinet.data.table import Table
 
 _DATA_LINE = re.compile(rb"(?im)^@data\s*$")
 

@@ -10,14 +10,14 @@ import numpy as np
 import typer
 
 from app import IsingNetwork
-from app.arrays import Floats, Integers
-from app.multilabel.folds import stratify
-from app.multilabel.gkl.plan import Plan, make_plan
-from app.multilabel.gkl.training import train_ensemble
-from app.multilabel.metrics import Metric, assess
-from app.multilabel.settings import MethodSettings
-from app.parallel import Crew, count_cores
 from benchmarks.mulan import read_arrays
+from spinet.core.arrays import Floats, Integers
+from spinet.core.parallel import Threads, count_cores
+from spinet.multilabel.folds import stratify
+from spinet.multilabel.gkl.plan import Plan, make_plan
+from spinet.multilabel.gkl.training import train_ensemble
+from spinet.multilabel.metrics import Metric, assess
+from spinet.multilabel.settings import MethodSettings
 
 # With fewer labels, an ensemble takes every labelset, so there is nothing to draw.
 DATASETS = ("enron", "medical", "cal500", "bibtex")
@@ -55,7 +55,7 @@ def main(folder: Path, repeats: int = 1) -> None:
             guided = NetworkPlan(**vars(random), weights=IsingNetwork().fit(Y[~tested]).weights_)
             figures = []
             for plan in (random, guided):
-                model = train_ensemble(X[~tested], Y[~tested], plan, Crew(count_cores())).model
+                model = train_ensemble(X[~tested], Y[~tested], plan, Threads(count_cores())).model
                 scores = model.scores(X[tested])
                 metrics = assess(Y[tested], scores, model.decide(scores)).metrics
                 figures.append([metrics[metric] for metric in SHOWN])

@@ -15,11 +15,11 @@ import pandas as pd
 import typer
 from threadpoolctl import threadpool_limits
 
-from app.ising import gibbs
-from app.ising.analyses.recovery import PaperCell, Tally, pool, recover
-from app.ising.estimation import FitSettings
-from app.ising.model import IsingModel
-from app.parallel import SOLO
+from spinet.core.parallel import ONE_THREAD
+from spinet.networks.ising import gibbs
+from spinet.networks.ising.analyses.recovery import PaperCell, RecoveryCounts, pool, recover
+from spinet.networks.ising.estimation import FitSettings
+from spinet.networks.ising.model import IsingModel
 
 CELL = ["graph", "connectivity", "n_nodes", "n_rows"]
 SETTINGS = {"and": FitSettings(), "or": FitSettings(0, "or"), "refit": FitSettings(method="refit")}
@@ -59,19 +59,19 @@ def main(table: Path, repeats: int = 20, large_repeats: int = 2, seed: int = 2) 
 
 
 def _score(cell: PaperCell, repeats: int, seed: np.random.SeedSequence) -> dict[str, float | None]:
-    tallies: dict[str, list[Tally]] = {}
+    counts: dict[str, list[RecoveryCounts]] = {}
     with threadpool_limits(1):
         for repeat, rng in enumerate(map(np.random.default_rng, seed.spawn(repeats))):
             truth, values = cell.simulate(rng)
             for name, settings in SETTINGS.items():
-                tallies.setdefault(name, []).append(recover(truth, values, settings, SOLO))
+                counts.setdefault(name, []).append(recover(truth, values, settings, ONE_THREAD))
             if repeat % 5 == 0:
                 truth = _with_mixed_signs(truth, rng)
                 values = gibbs.sample(truth, cell.n_rows, rng)
                 for name in ("and", "refit"):
-                    tally = recover(truth, values, SETTINGS[name], SOLO)
-                    tallies.setdefault(f"mixed {name}", []).append(tally)
-    return {f"{name} {key}": v for name, own in tallies.items() for key, v in pool(own).items()}
+                    own_counts = recover(truth, values, SETTINGS[name], ONE_THREAD)
+                    counts.setdefault(f"mixed {name}", []).append(own_counts)
+    return {f"{name} {key}": v for name, own in counts.items() for key, v in pool(own).items()}
 
 
 def _with_mixed_signs(model: IsingModel, rng: np.random.Generator) -> IsingModel:

@@ -11,8 +11,8 @@ import typer
 from app.cli import local
 from app.kinds.evaluation import EVALUATION_JOB
 from app.kinds.evaluation_object import Evaluation
-from app.multilabel.metrics import Metric
 from benchmarks.mulan import read_whole
+from spinet.multilabel.metrics import Metric
 
 DATASETS = ["scene", "enron", "medical", "bibtex", "cal500"]
 METHODS = [

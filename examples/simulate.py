@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from app.ising.inference import sample
-from app.ising.model import IsingModel
+from spinet.networks.ising.inference import sample
+from spinet.networks.ising.model import IsingModel
 
 SYMPTOMS = ["sad", "no_interest", "guilt", "tired", "insomnia", "focus", "worry", "tense", "panic"]
 SCALE = SYMPTOMS.index("insomnia")

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from app import archive
-from app.archive import Archive
-from app.errors import ComputationError, ConflictError
+from spinet.core import archive
+from spinet.core.archive import Archive
+from spinet.core.errors import ComputationError, ConflictError
 
 
 @dataclass

@@ -4,8 +4,8 @@ import hashlib
 import ipaddress
 import re
 
-from app.errors import ForbiddenError, InvalidInputError, UnauthorizedError, quoted
 from app.settings import Settings, split_list
+from spinet.core.errors import ForbiddenError, InvalidInputError, UnauthorizedError, quoted
 
 KEYLESS_OWNER = "local"
 

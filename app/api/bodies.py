@@ -6,9 +6,9 @@ from typing import Any
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
-from app.errors import InvalidInputError
-from app.readers.strict_json import check_json_size, parse_json, parse_plain_object
-from app.settings import Limits
+from spinet.core.errors import InvalidInputError
+from spinet.core.limits import Limits
+from spinet.data.readers.strict_json import check_json_size, parse_json, parse_plain_object
 
 _SMALL_BYTES = 1 << 16  # parsed on the event loop, which is quicker than a hop to a thread
 

@@ -6,8 +6,8 @@ from functools import cache
 from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, generate_latest
 from prometheus_client.metrics_core import GaugeMetricFamily
 
-from app.errors import UnavailableError
 from app.service.service import Service
+from spinet.core.errors import UnavailableError
 
 _BUCKETS = (0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60)
 

@@ -14,7 +14,7 @@ from app import logs
 from app.api.access import Access
 from app.api.metrics import Metrics
 from app.api.problems import response_to
-from app.errors import SpinetError
+from spinet.core.errors import SpinetError
 
 _PRIVATE = re.compile(r"/v1(/|$)|/v2(/(?!health/)|$)")
 # Their successes would drown the log.

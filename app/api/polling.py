@@ -14,10 +14,10 @@ from pydantic import BaseModel
 from app.api.batches import batches_of
 from app.api.problems import Problem, declared, problem
 from app.api.routing import workspace_of
-from app.errors import NotFoundError, UnavailableError
 from app.kinds.base import JobKind, Parameters, example
 from app.kinds.registry import OBJECT_TYPES
 from app.service.jobs import JobStatus, State, no_such_job
+from spinet.core.errors import NotFoundError, UnavailableError
 
 LONGEST_WAIT = 600
 _WAIT = re.compile(r'(?:^|[,;])\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORECASE)

@@ -13,9 +13,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app import errors, logs
-from app.errors import SpinetError
 from app.kinds.base import example
-from app.kinds.validation import explain
+from spinet.core.errors import SpinetError
+from spinet.core.validation import explain
 
 MEDIA_TYPE = "application/problem+json"
 

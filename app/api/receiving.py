@@ -14,10 +14,10 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from app.api.bodies import bounded_stream, media_type
-from app.errors import InvalidInputError, UnavailableError, listing, pointer_to
-from app.readers import ReadOptions
 from app.service.parsing import Upload
-from app.settings import Limits
+from spinet.core.errors import InvalidInputError, UnavailableError, listing, pointer_to
+from spinet.core.limits import Limits
+from spinet.data.readers import ReadOptions
 
 _FORM_FIELDS = ("file", "name", "labels_file")
 _HOW = "as in `curl -F file=@data.csv`"

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app.api.bodies import with_json
 from app.api.problems import declared
-from app.errors import InvalidInputError, listing, pointer_to
 from app.service.service import Workspace
+from spinet.core.errors import InvalidInputError, listing, pointer_to
 
 _Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 

@@ -7,7 +7,7 @@ import typer
 
 from app import __version__
 from app.cli import offline, servers
-from app.errors import SpinetError
+from spinet.core.errors import SpinetError
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (servers.serve, servers.worker, offline.network, offline.evaluate, servers.migrate):

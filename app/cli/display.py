@@ -9,11 +9,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from app.errors import InvalidInputError
 from app.kinds.base import Stored
 from app.kinds.evaluation_object import Evaluation
 from app.kinds.network_object import Network
-from app.multilabel.metrics import METRICS
+from spinet.core.errors import InvalidInputError
+from spinet.multilabel.metrics import METRICS
 
 
 def show(result: Stored, draw: Callable[[Console, Any], None], *, as_json: bool) -> None:

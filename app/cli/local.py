@@ -10,15 +10,15 @@ from pydantic import BaseModel, ValidationError
 from rich.console import Console
 from rich.progress import Progress
 
-from app.errors import InvalidInputError
-from app.kinds.base import Context, JobKind, Parameters, Spread
-from app.kinds.validation import explain
-from app.notices import Notice
-from app.parallel import Crew, count_cores
-from app.readers import ReadOptions, read_file
+from app.kinds.base import Context, JobKind, Parameters, SplitWork
 from app.settings import load_settings
-from app.table import Table
 from app.worker.pool import Pool
+from spinet.core.errors import InvalidInputError
+from spinet.core.notices import Notice
+from spinet.core.parallel import Threads, count_cores
+from spinet.core.validation import explain
+from spinet.data.readers import ReadOptions, read_file
+from spinet.data.table import Table
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -58,9 +58,9 @@ def run(kind: JobKind[Parameters], fields: dict[str, Any], table: Table) -> Any:
         def report(done: int, total: int) -> None:
             bar.update(task, description="Working", completed=done, total=total)
 
-        context = Context(load_settings(), {"dataset_id": table}, Crew(count_cores(), report))
+        context = Context(load_settings(), {"dataset_id": table}, Threads(count_cores(), report))
         product = kind.run(kind.check(request, context), context)
-        if isinstance(product, Spread):
+        if isinstance(product, SplitWork):
             with Pool(min(count_cores(), len(product.tasks))) as pool:
                 product = pool.complete(product, lambda: False, report)
     return kind.result.view.model_validate(

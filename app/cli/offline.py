@@ -42,7 +42,7 @@ def network(
     """Estimate an Ising network from a file."""
     from app.cli import display, local
     from app.kinds.network import NETWORK_JOB
-    from app.readers.strict_json import parse_json
+    from spinet.data.readers.strict_json import parse_json
 
     fields = {
         "gamma": gamma,

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app import logs
-from app.parallel import count_cores
+from spinet.core.parallel import count_cores
 
 if TYPE_CHECKING:
     from app.service.service import Service

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from app.checks import MAX_SEED, seed_or_new
-from app.notices import Notice
-from app.parallel import SOLO, Crew
-from app.settings import Limits
+from spinet.core.checks import MAX_SEED, seed_or_new
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.core.parallel import ONE_THREAD, Threads
 
 OrNull = Annotated[float | None, BeforeValidator(lambda v: None if v != v else v)]  # NaN is null
 
@@ -49,7 +49,7 @@ class Need:
 
 
 @dataclass(frozen=True)
-class Product:
+class NewObject:
     """An object that is ready to be stored, which gives it its id and its time."""
 
     kind: str
@@ -57,21 +57,21 @@ class Product:
     summary: dict[str, Any]  # what a list shows
     payload: bytes
     needs: list[str] = field(default_factory=list)  # objects that must outlive this one
-    companions: dict[str, "Product"] = field(default_factory=dict)  # by the field for their id
+    companions: dict[str, "NewObject"] = field(default_factory=dict)  # by the field for their id
 
 
 Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
-class Spread(Generic[Part]):
+class SplitWork(Generic[Part]):
     """The rest of a job, as tasks that may run in any process and in any order.
 
     Each carries its own seed. `finish` gets their results in the order of `tasks`.
     """
 
-    tasks: Sequence[Callable[[Crew], Part]]
-    finish: Callable[[list[Part], Crew], Product]
+    tasks: Sequence[Callable[[Threads], Part]]
+    finish: Callable[[list[Part], Threads], NewObject]
 
 
 View = TypeVar("View", bound=Stored)
@@ -96,18 +96,18 @@ class ObjectType(Generic[View]):
 
     def product(
         self, fields: dict[str, Any], payload: bytes = b"", needs: list[str] | None = None
-    ) -> Product:
+    ) -> NewObject:
         whole = self.view.model_validate({"id": "", "created_at": datetime.min, **fields})
         view = whole.model_dump(mode="json", by_alias=True, exclude={"id", "created_at"})
         summary = {key: value for key, value in view.items() if key in self.summary.model_fields}
-        return Product(self.name, view, summary, payload, needs or [])
+        return NewObject(self.name, view, summary, payload, needs or [])
 
 
 @dataclass(frozen=True)
 class Context:
     limits: Limits
     inputs: Mapping[str, Any]  # each need, loaded, under its field's name
-    crew: Crew = SOLO
+    threads: Threads = ONE_THREAD
 
 
 Parameters = TypeVar("Parameters", bound=Request)
@@ -120,7 +120,7 @@ class JobKind(Generic[Parameters]):
     needs: Callable[[Parameters], list[Need]]
     check: Callable[[Parameters, Context], Parameters]
     """Runs at submission. It refuses what it can, and fixes the seed for any retry."""
-    run: Callable[[Parameters, Context], Product | Spread[Any]]
+    run: Callable[[Parameters, Context], NewObject | SplitWork[Any]]
     further_needs: Callable[[Parameters, Mapping[str, Any]], list[Need]] = lambda *_: []
     """What only the loaded `needs` can name."""
 

@@ -1,15 +1,15 @@
 """The job that trains a classifier."""
 
-from app.kinds.base import Context, JobKind, Need, Product, example
+from app.kinds.base import Context, JobKind, Need, NewObject, example
 from app.kinds.classifier_object import ARCHIVE, CLASSIFIER, Member, TrainedClassifier
 from app.kinds.dataset import DATASET
 from app.kinds.training_set import MethodFields, TrainingFields, TrainingSet
-from app.multilabel.gkl.ensemble import Ensemble
-from app.multilabel.model import Fit
-from app.multilabel.settings import MethodSettings
-from app.multilabel.training import check_training, train
-from app.parallel import Crew
-from app.prepare.features import Preparation
+from spinet.core.parallel import Threads
+from spinet.data.prepare.features import Preparation
+from spinet.multilabel.gkl.ensemble import Ensemble
+from spinet.multilabel.model import Fit
+from spinet.multilabel.settings import MethodSettings
+from spinet.multilabel.training import check_training, train
 
 
 class ClassifierRequest(MethodFields, TrainingFields):
@@ -17,18 +17,18 @@ class ClassifierRequest(MethodFields, TrainingFields):
 
 
 def prepare_and_train(
-    data: TrainingSet, settings: MethodSettings, crew: Crew
+    data: TrainingSet, settings: MethodSettings, threads: Threads
 ) -> tuple[Preparation, Fit]:
     preparation = Preparation.fit(data.features.columns)
     features = preparation.encode(data.features.columns)
-    return preparation, train(features, data.labels, data.label_names, settings, crew)
+    return preparation, train(features, data.labels, data.label_names, settings, threads)
 
 
-def classifier_product(data: TrainingSet, settings: MethodSettings, crew: Crew) -> Product:
-    preparation, fit = prepare_and_train(data, settings, crew)
+def classifier_product(data: TrainingSet, settings: MethodSettings, threads: Threads) -> NewObject:
+    preparation, fit = prepare_and_train(data, settings, threads)
     names, members = data.label_names, []
     if isinstance(ensemble := fit.model.scorer, Ensemble):
-        pairs = zip(ensemble.tally.labelsets, ensemble.tally.coefficients, strict=True)
+        pairs = zip(ensemble.vote_sum.labelsets, ensemble.vote_sum.coefficients, strict=True)
         members = [Member(labels=[names[j] for j in js], coefficient=beta) for js, beta in pairs]
     encoded = preparation.notices(data.features.columns, training=True)
     fields = {
@@ -56,9 +56,9 @@ def _check(request: ClassifierRequest, context: Context) -> ClassifierRequest:
     return request
 
 
-def _run(request: ClassifierRequest, context: Context) -> Product:
+def _run(request: ClassifierRequest, context: Context) -> NewObject:
     data = TrainingSet.of(context.inputs["dataset_id"], request, context.limits)
-    return classifier_product(data, request.settings(request.seed), context.crew)
+    return classifier_product(data, request.settings(request.seed), context.threads)
 
 
 CLASSIFIER_JOB = JobKind(

@@ -6,16 +6,16 @@ from typing import Any
 from pydantic import BaseModel, Field
 from scipy import sparse
 
-from app.archive import Archive
 from app.kinds.base import ObjectType, Stored, example
-from app.multilabel.model import Model
-from app.multilabel.parts import MODEL_PARTS
-from app.multilabel.settings import Method
-from app.notices import Notice
-from app.prepare.encoders import Number, OneHot, Words
-from app.prepare.features import Preparation
-from app.prepare.labels import LabelSource
-from app.table import Table
+from spinet.core.archive import Archive
+from spinet.core.notices import Notice
+from spinet.data.prepare.encoders import Number, OneHot, Words
+from spinet.data.prepare.features import Preparation
+from spinet.data.prepare.labels import LabelSource
+from spinet.data.table import Table
+from spinet.multilabel.model import Model
+from spinet.multilabel.parts import FORMER_NAMES, MODEL_PARTS
+from spinet.multilabel.settings import Method
 
 
 class Member(BaseModel):
@@ -69,6 +69,15 @@ class TrainedClassifier:
         return features, table.notices + self.preparation.notices(columns, training=False)
 
 
-ARCHIVE = Archive(TrainedClassifier, LabelSource, Preparation, Number, OneHot, Words, *MODEL_PARTS)
+ARCHIVE = Archive(
+    TrainedClassifier,
+    LabelSource,
+    Preparation,
+    Number,
+    OneHot,
+    Words,
+    *MODEL_PARTS,
+    renamed=FORMER_NAMES,
+)
 
 CLASSIFIER = ObjectType("classifier", "classifiers", Classifier, ClassifierSummary, ARCHIVE.load)

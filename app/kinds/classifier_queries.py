@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
-from app.arrays import Floats, Matrix
 from app.kinds.base import Request, example
 from app.kinds.classifier_object import TrainedClassifier
-from app.notices import Notice
-from app.settings import Limits
-from app.table import Table
+from spinet.core.arrays import Floats, Matrix
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.data.table import Table
 
 _QUICK_CELLS = 2_000_000
 _ASK_FOR_CSV = "Ask for CSV with `Accept: text/csv`, which is streamed"

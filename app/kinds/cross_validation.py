@@ -7,19 +7,19 @@ from functools import partial
 
 import numpy as np
 
-from app.arrays import Flags
-from app.errors import InvalidInputError, listing
-from app.kinds.base import Product, Spread
+from app.kinds.base import NewObject, SplitWork
 from app.kinds.classifier import classifier_product, prepare_and_train
 from app.kinds.evaluation_object import EVALUATION, Outcome, compare
 from app.kinds.training_set import TrainingSet
-from app.multilabel.folds import stratify
-from app.multilabel.metrics import assess
-from app.multilabel.settings import MethodSettings
-from app.multilabel.training import MIN_ROWS, check_training
-from app.notices import Notice
-from app.parallel import Crew
-from app.prepare.features import Preparation
+from spinet.core.arrays import Flags
+from spinet.core.errors import InvalidInputError, listing
+from spinet.core.notices import Notice
+from spinet.core.parallel import Threads
+from spinet.data.prepare.features import Preparation
+from spinet.multilabel.folds import stratify
+from spinet.multilabel.metrics import assess
+from spinet.multilabel.settings import MethodSettings
+from spinet.multilabel.training import MIN_ROWS, check_training
 
 
 @contextmanager
@@ -53,7 +53,7 @@ class CrossValidation:
             with blaming_method(at, method.method):
                 check_training(labels if self.train_best else labels[:n_trained], method)
 
-    def spread(self) -> Spread[Outcome]:
+    def spread(self) -> SplitWork[Outcome]:
         splits = []
         for repeat in np.random.SeedSequence(self.seed).spawn(self.repeats):
             folds = stratify(self.data.labels, self.n_folds, np.random.default_rng(repeat))
@@ -64,17 +64,17 @@ class CrossValidation:
             for method in self.methods
             for tested, seed in splits
         ]
-        return Spread(tasks, self._finish)
+        return SplitWork(tasks, self._finish)
 
-    def _test(self, method: MethodSettings, tested: Flags, crew: Crew) -> Outcome:
-        preparation, fit = prepare_and_train(self.data.take(~tested), method, crew)
+    def _test(self, method: MethodSettings, tested: Flags, threads: Threads) -> Outcome:
+        preparation, fit = prepare_and_train(self.data.take(~tested), method, threads)
         test = self.data.take(tested)
         scores = fit.model.scores(preparation.encode(test.features.columns))
         assessment = assess(test.labels, scores, fit.model.decide(scores))
         notices = [notice for notice in fit.notices if notice.code != "constant-labels"]
         return Outcome(assessment, fit.settings, notices)
 
-    def _finish(self, outcomes: list[Outcome], crew: Crew) -> Product:
+    def _finish(self, outcomes: list[Outcome], threads: Threads) -> NewObject:
         data, step = self.data, self.n_folds * self.repeats
         by_method = [outcomes[start : start + step] for start in range(0, len(outcomes), step)]
         fields = compare(by_method, data.label_names, self.repeats)
@@ -98,7 +98,7 @@ class CrossValidation:
         product = EVALUATION.product(fields)
         if not self.train_best:
             return product
-        best = classifier_product(data, self.methods[fields["best"]], crew)
+        best = classifier_product(data, self.methods[fields["best"]], threads)
         return replace(product, companions={"classifier_id": best})
 
     def _constant_labels(self, folds: list[Outcome]) -> list[Notice]:

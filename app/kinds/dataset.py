@@ -2,9 +2,9 @@
 
 from pydantic import BaseModel, Field
 
-from app.kinds.base import ObjectType, Product, Stored, example
-from app.table import Column, Kind, Table
-from app.table.packing import dump_table, load_table
+from app.kinds.base import NewObject, ObjectType, Stored, example
+from spinet.data.table import Column, Kind, Table
+from spinet.data.table.packing import dump_table, load_table
 
 _SHOWN_LEVELS = 20
 
@@ -40,7 +40,7 @@ class Dataset(DatasetSummary):
     columns: list[ColumnView]
 
 
-def dataset_product(table: Table, name: str | None) -> Product:
+def dataset_product(table: Table, name: str | None) -> NewObject:
     fields = {
         "name": name,
         "n_rows": table.n_rows,

@@ -4,15 +4,15 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from app.checks import seed_or_new
-from app.kinds.base import Context, JobKind, Need, Product, Spread, example
+from app.kinds.base import Context, JobKind, Need, NewObject, SplitWork, example
 from app.kinds.classifier_object import CLASSIFIER
 from app.kinds.cross_validation import CrossValidation, blaming_method
 from app.kinds.dataset import DATASET
 from app.kinds.evaluation_object import EVALUATION
 from app.kinds.scoring import Scoring
 from app.kinds.training_set import MethodFields, TrainingFields, TrainingSet
-from app.multilabel.settings import METHODS
+from spinet.core.checks import seed_or_new
+from spinet.multilabel.settings import METHODS
 
 _FOR_TRAINING = ("methods", "features", "exclude", "folds", "repeats", "train_best")
 
@@ -75,7 +75,7 @@ def _check(request: EvaluationRequest, context: Context) -> EvaluationRequest:
     return request
 
 
-def _run(request: EvaluationRequest, context: Context) -> Product | Spread[Any]:
+def _run(request: EvaluationRequest, context: Context) -> NewObject | SplitWork[Any]:
     if request.classifier_id is not None:
         return _scoring(request, context).product(request.dataset_id, request.classifier_id)
     return _cross_validation(request, context).spread()

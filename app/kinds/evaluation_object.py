@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import BaseModel, Field
 from scipy.stats import rankdata
 
-from app.arrays import Floats
 from app.kinds.base import ObjectType, Stored, example
-from app.multilabel.metrics import HIGHER_IS_BETTER, METRICS, Assessment, Metric
-from app.multilabel.settings import Method, Preset
-from app.notices import Notice
+from spinet.core.arrays import Floats
+from spinet.core.notices import Notice
+from spinet.multilabel.metrics import HIGHER_IS_BETTER, METRICS, Assessment, Metric
+from spinet.multilabel.settings import Method, Preset
 
 
 class Figure(BaseModel):

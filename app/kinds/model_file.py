@@ -11,18 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from app.archive import Archive
-from app.arrays import Array
-from app.errors import ConflictError, TooMuchWorkError, UnreadableFileError
-from app.kinds.base import Product, Stored
+from app.kinds.base import NewObject, Stored
 from app.kinds.classifier_object import CLASSIFIER, Classifier, TrainedClassifier
 from app.kinds.classifier_queries import PredictionRequest, Predictor
 from app.kinds.network import NetworkRequest
 from app.kinds.network_import import NetworkImport, checked_model
 from app.kinds.network_object import ARCHIVE, NETWORK, Network
-from app.notices import Notice
-from app.settings import Limits
-from app.table import Column, Table
+from spinet.core.archive import Archive
+from spinet.core.arrays import Array
+from spinet.core.errors import ConflictError, TooMuchWorkError, UnreadableFileError
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.data.table import Column, Table
 
 _DIGEST_BYTES = 32
 
@@ -43,7 +43,7 @@ def write_model_file(kind: str, view: Stored, payload: bytes = b"") -> bytes:
     return content + hashlib.sha256(content).digest()
 
 
-def read_model_file(content: bytes, limits: Limits) -> Product:
+def read_model_file(content: bytes, limits: Limits) -> NewObject:
     body, digest = content[:-_DIGEST_BYTES], content[-_DIGEST_BYTES:]
     try:
         if hashlib.sha256(body).digest() != digest:
@@ -63,7 +63,7 @@ def read_model_file(content: bytes, limits: Limits) -> Product:
         ) from None
 
 
-def _network(view: Network, limits: Limits) -> Product:
+def _network(view: Network, limits: Limits) -> NewObject:
     limits.check_work(
         "max_nodes", len(view.nodes), "The network has {} nodes", "Send a smaller one"
     )
@@ -78,7 +78,7 @@ def _network(view: Network, limits: Limits) -> Product:
     return NETWORK.product(_imported(view), ARCHIVE.dump(network))
 
 
-def _classifier(view: Classifier, payload: bytes, limits: Limits) -> Product:
+def _classifier(view: Classifier, payload: bytes, limits: Limits) -> NewObject:
     classifier: TrainedClassifier = CLASSIFIER.load(payload)
     blanks = Table([Column.from_cells(name, np.full(1, np.nan)) for name in view.features])
     trial = Predictor(classifier, blanks, PredictionRequest(rows=[[]])).whole(limits)

@@ -6,18 +6,18 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from app.ising.elasso import Rule
-from app.ising.estimation import FitSettings, Method, check_data, estimate
-from app.ising.missing import drop_incomplete_rows
-from app.kinds.base import Context, JobKind, Need, Product, Request, example
+from app.kinds.base import Context, JobKind, Need, NewObject, Request, example
 from app.kinds.dataset import DATASET
 from app.kinds.network_object import NETWORK, NamedModel, Origin, network_product
-from app.notices import Notice
-from app.prepare.items import select_items
-from app.prepare.labels import label_columns
-from app.prepare.recode import Given, Recode
-from app.settings import Limits
-from app.table import Table
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.data.prepare.items import select_items
+from spinet.data.prepare.labels import label_columns
+from spinet.data.prepare.recode import Given, Recode
+from spinet.data.table import Table
+from spinet.networks.ising.elasso import Rule
+from spinet.networks.ising.estimation import FitSettings, Method, check_data, estimate
+from spinet.networks.ising.missing import drop_incomplete_rows
 
 Gamma = Annotated[float, Field(ge=0, le=1000, description="Higher values give fewer edges.")]
 
@@ -99,9 +99,9 @@ def _check(request: NetworkRequest, context: Context) -> NetworkRequest:
     return request
 
 
-def _run(request: NetworkRequest, context: Context) -> Product:
+def _run(request: NetworkRequest, context: Context) -> NewObject:
     sample = _sample(request, context)
-    fit = estimate(sample.origin.rows, sample.names, request.settings(), context.crew)
+    fit = estimate(sample.origin.rows, sample.names, request.settings(), context.threads)
     graph = {
         "dataset_id": request.dataset_id,
         "n_rows": len(sample.origin.rows),

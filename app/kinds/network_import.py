@@ -6,12 +6,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from app.errors import InvalidInputError, listing, pointer_to, quoted
-from app.ising.model import IsingModel
-from app.kinds.base import Product, Request, example
+from app.kinds.base import NewObject, Request, example
 from app.kinds.network_object import NamedModel, network_product
-from app.settings import Limits
-from app.table.values import tidy
+from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
+from spinet.core.limits import Limits
+from spinet.data.table.values import tidy
+from spinet.networks.ising.model import IsingModel
 
 Parameter = Annotated[float, Field(ge=-1e6, le=1e6)]
 
@@ -26,7 +26,7 @@ class NetworkImport(Request):
     thresholds: list[Parameter]
 
 
-def import_network(request: NetworkImport, limits: Limits) -> Product:
+def import_network(request: NetworkImport, limits: Limits) -> NewObject:
     return network_product(checked_model(request, limits), {"settings": {"method": "import"}}, [])
 
 

@@ -7,15 +7,15 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.archive import Archive
-from app.arrays import Array, Floats, Integers
-from app.errors import InvalidInputError, listing
-from app.ising.estimation import Fit, FitSettings
-from app.ising.layout import place_nodes
-from app.ising.model import IsingModel
-from app.ising.rows import BinaryRows
-from app.kinds.base import ObjectType, OrNull, Product, Stored, example
-from app.notices import Notice
+from app.kinds.base import NewObject, ObjectType, OrNull, Stored, example
+from spinet.core.archive import Archive
+from spinet.core.arrays import Array, Floats, Integers
+from spinet.core.errors import InvalidInputError, listing
+from spinet.core.notices import Notice
+from spinet.networks.ising.estimation import Fit, FitSettings
+from spinet.networks.ising.model import IsingModel
+from spinet.networks.ising.rows import BinaryRows
+from spinet.networks.layout import place_nodes
 
 Coding = Literal["01", "pm1"]
 
@@ -121,7 +121,7 @@ NETWORK = ObjectType("network", "networks", Network, NetworkSummary, ARCHIVE.loa
 
 def network_product(
     network: NamedModel, graph: dict[str, Any], notices: list[Notice], fit: Fit | None = None
-) -> Product:
+) -> NewObject:
     names, model = network.names, network.model
     nodes = [
         {

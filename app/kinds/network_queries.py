@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.arrays import Floats
-from app.checks import seed_or_new
-from app.errors import InvalidInputError, listing, pointer_to, quoted
-from app.ising import inference
 from app.kinds.base import Seeded, example
 from app.kinds.network_object import NamedModel
-from app.settings import Limits
-from app.table.values import as_value, polarity
+from spinet.core.arrays import Floats
+from spinet.core.checks import seed_or_new
+from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
+from spinet.core.limits import Limits
+from spinet.data.table.values import as_value, polarity
+from spinet.networks.ising import inference
 
 _QUICK_NODES, _QUICK_UNKNOWN = 300, 10
 _SEED_IF_USED = Field(description="The seed, if the answer is not exact.")

@@ -5,26 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from app.ising import enumeration, gibbs, inference
-from app.ising.centrality import centralities
-from app.ising.estimation import FitSettings, estimate
-from app.ising.layout import place_nodes
-from app.ising.model import IsingModel
-from app.ising.rows import BinaryRows
 from app.kinds.analyses.bootstrap import BOOTSTRAP_JOB
 from app.kinds.analyses.comparison import COMPARISON_JOB
 from app.kinds.analyses.interventions import INTERVENTION_JOB
 from app.kinds.analyses.recovery import RECOVERY_JOB
 from app.kinds.analyses.sample_size import SAMPLE_SIZE_JOB
 from app.kinds.analyses.stability import STABILITY_JOB
-from app.kinds.base import Context, JobKind, Product, Spread
+from app.kinds.base import Context, JobKind, NewObject, SplitWork
 from app.kinds.classifier import CLASSIFIER_JOB
 from app.kinds.dataset import DATASET
 from app.kinds.evaluation import EVALUATION_JOB
 from app.kinds.network import NETWORK_JOB
-from app.multilabel import anchors
-from app.parallel import Crew, limit_blas
-from app.settings import Limits
+from spinet.core.limits import Limits
+from spinet.core.parallel import Threads, limit_blas
+from spinet.multilabel import anchors
+from spinet.networks.centrality import centralities
+from spinet.networks.ising import enumeration, gibbs, inference
+from spinet.networks.ising.estimation import FitSettings, estimate
+from spinet.networks.ising.model import IsingModel
+from spinet.networks.ising.rows import BinaryRows
+from spinet.networks.layout import place_nodes
 
 JOB_KINDS: dict[str, JobKind[Any]] = {
     kind.name: kind
@@ -52,14 +52,14 @@ class JobTask:
     payloads: dict[str, bytes]  # by id
     limits: Limits
 
-    def __call__(self, crew: Crew) -> Product | Spread[Any]:
-        crew.progress(0, 1)  # which starts the clock of its time limit
+    def __call__(self, threads: Threads) -> NewObject | SplitWork[Any]:
+        threads.progress(0, 1)  # which starts the clock of its time limit
         kind = JOB_KINDS[self.kind]
         parameters = kind.parameters.model_validate(self.parameters)
         _, inputs = kind.gather(
             parameters, lambda need: OBJECT_TYPES[need.kind].load(self.payloads[need.id])
         )
-        return kind.run(parameters, Context(self.limits, inputs, crew))
+        return kind.run(parameters, Context(self.limits, inputs, threads))
 
 
 def warm_up() -> None:

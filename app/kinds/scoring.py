@@ -5,18 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Flags
-from app.errors import InvalidInputError, listing
-from app.kinds.base import Product
+from app.kinds.base import NewObject
 from app.kinds.classifier_object import TrainedClassifier
 from app.kinds.evaluation_object import EVALUATION, Outcome, compare
 from app.kinds.training_set import TrainingFields
-from app.multilabel.metrics import assess
-from app.notices import Notice
-from app.prepare.labels import Labels, select_labels
-from app.settings import Limits
-from app.table import Table
-from app.table.values import fold
+from spinet.core.arrays import Flags
+from spinet.core.errors import InvalidInputError, listing
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.data.prepare.labels import Labels, select_labels
+from spinet.data.table import Table
+from spinet.data.table.values import fold
+from spinet.multilabel.metrics import assess
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Scoring:
             notices.append(Notice("training-data", message))
         return Scoring(classifier, features, scored, truth[:, scored], notices)
 
-    def product(self, dataset_id: str, classifier_id: str) -> Product:
+    def product(self, dataset_id: str, classifier_id: str) -> NewObject:
         classifier, scored = self.classifier, self.scored
         scores = classifier.model.scores(self.features)
         predicted = classifier.model.decide(scores)

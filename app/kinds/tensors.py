@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from app.errors import InvalidInputError, listing, pointer_to, quoted
 from app.kinds.base import Request, example
 from app.kinds.classifier_object import TrainedClassifier
 from app.kinds.classifier_queries import PredictionRequest, Predictions
-from app.kinds.validation import explain
-from app.prepare.encoders import Number
+from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
+from spinet.core.validation import explain
+from spinet.data.prepare.encoders import Number
 
 Datatype = Literal[
     "BOOL", "UINT8", "UINT16", "UINT32", "UINT64", "INT8", "INT16", "INT32", "INT64",

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 from pydantic import Field
 
-from app.arrays import Flags
 from app.kinds.base import Request, Seeded
-from app.multilabel.settings import Method, MethodSettings, Preset
-from app.notices import Notice
-from app.prepare.features import select_features
-from app.prepare.labels import LabelSource, select_labels
-from app.settings import Limits
-from app.table import Table
+from spinet.core.arrays import Flags
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.data.prepare.features import select_features
+from spinet.data.prepare.labels import LabelSource, select_labels
+from spinet.data.table import Table
+from spinet.multilabel.settings import Method, MethodSettings, Preset
 
 
 class TrainingFields(Seeded):

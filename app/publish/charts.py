@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from app.ising.analyses.stability import LEAST_CORRELATION
 from app.kinds.analyses.bootstrap import Bootstrap, EdgeInterval
 from app.kinds.analyses.comparison_object import Comparison, EdgeVerdict
 from app.kinds.analyses.interventions import Intervention
@@ -27,6 +26,7 @@ from app.publish.canvas import (
     new_figure,
     shortened,
 )
+from spinet.networks.ising.analyses.stability import LEAST_CORRELATION
 
 TITLES = {
     "strength": "Strength",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.arrays import Floats
+from spinet.core.arrays import Floats
 
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(16) / 16)
 _GAP = 1.5

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Wedge
 
-from app.arrays import Floats
 from app.kinds.network_object import Edge, Network
 from app.publish.canvas import (
     BLUE,
@@ -23,6 +22,7 @@ from app.publish.canvas import (
     wrapped,
 )
 from app.publish.labels import place_labels
+from spinet.core.arrays import Floats
 
 _LONGEST_LABEL = 32  # with longer names, nodes get numbers and a key
 _LABEL_WIDTH = 18

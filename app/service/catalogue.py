@@ -6,14 +6,14 @@ from typing import Any, Generic, TypeVar
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from app.errors import ConflictError, NotFoundError, listing, quoted
-from app.kinds.base import ObjectType, Product, Stored, View, example
+from app.kinds.base import NewObject, ObjectType, Stored, View, example
 from app.kinds.registry import OBJECT_TYPES
 from app.service.cache import ModelCache
 from app.store import objects
 from app.store.database import Database
-from app.store.objects import Shelf
+from app.store.objects import OwnerAndKind
 from app.store.schema import Row, new_id
+from spinet.core.errors import ConflictError, NotFoundError, listing, quoted
 
 Item = TypeVar("Item")
 
@@ -33,24 +33,24 @@ class Catalogue:
         self._cache = cache
         self._owner = owner
 
-    def add(self, product: Product) -> Stored:
+    def add(self, product: NewObject) -> Stored:
         object_id = new_id()
         with self._database.transaction() as connection:
             insert_product(connection, self._owner, object_id, product)
-            row = objects.get(connection, self._shelf(product.kind), object_id)
+            row = objects.get(connection, self._scope(product.kind), object_id)
         assert row
         return _validated(OBJECT_TYPES[product.kind].view, row)
 
     def get(self, kind: ObjectType[View], object_id: str) -> View:
         with self._database.transaction() as connection:
-            row = objects.get(connection, self._shelf(kind.name), object_id)
+            row = objects.get(connection, self._scope(kind.name), object_id)
         if row is None:
             raise _not_found(kind, object_id)
         return _validated(kind.view, row)
 
     def load(self, kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> Any:
         """The table or model itself. `pointer` is the request's field that named it, if one did."""
-        key = self._shelf(kind.name), object_id
+        key = self._scope(kind.name), object_id
         with self._database.transaction() as connection:
             if not objects.exists(connection, *key):  # another server may have deleted it
                 self._cache.forget(key)
@@ -66,11 +66,11 @@ class Catalogue:
 
     def at_hand(self, kind: ObjectType[Any], object_id: str) -> Any:
         """What `load` gave within the last second, or else None. This never waits."""
-        return self._cache.fresh((self._shelf(kind.name), object_id))
+        return self._cache.fresh((self._scope(kind.name), object_id))
 
     def payload(self, kind: ObjectType[Any], object_id: str) -> bytes:
         with self._database.transaction() as connection:
-            exists = objects.exists(connection, self._shelf(kind.name), object_id)
+            exists = objects.exists(connection, self._scope(kind.name), object_id)
             if not exists or not (payload := objects.payload(connection, object_id)):
                 raise _not_found(kind, object_id)
         return payload
@@ -81,14 +81,14 @@ class Catalogue:
         about = {} if network_id is None else dict.fromkeys(kind.network_fields, network_id)
         with self._database.transaction() as connection:
             rows, next_cursor = objects.list_page(
-                connection, self._shelf(kind.name), limit, cursor, about
+                connection, self._scope(kind.name), limit, cursor, about
             )
         return Page(items=[_validated(kind.summary, row) for row in rows], next_cursor=next_cursor)
 
     def delete(self, kind: ObjectType[Any], object_id: str) -> None:
         try:
             with self._database.transaction() as connection:
-                if not objects.delete(connection, self._shelf(kind.name), object_id):
+                if not objects.delete(connection, self._scope(kind.name), object_id):
                     raise _not_found(kind, object_id)
         except sa.exc.IntegrityError:
             with self._database.transaction() as connection:
@@ -96,20 +96,22 @@ class Catalogue:
             raise ConflictError(
                 f"This {kind.noun} is needed by {listing(holders)}. Delete or cancel those first."
             ) from None
-        self._cache.forget((self._shelf(kind.name), object_id))
+        self._cache.forget((self._scope(kind.name), object_id))
 
-    def _shelf(self, kind: str) -> Shelf:
-        return Shelf(self._owner, kind)
+    def _scope(self, kind: str) -> OwnerAndKind:
+        return OwnerAndKind(self._owner, kind)
 
 
-def insert_product(connection: sa.Connection, owner: str, object_id: str, product: Product) -> None:
+def insert_product(
+    connection: sa.Connection, owner: str, object_id: str, product: NewObject
+) -> None:
     ids = {field: new_id() for field in product.companions}
     for field, companion in product.companions.items():
         insert_product(connection, owner, ids[field], companion)
     objects.insert(
         connection,
         object_id,
-        Shelf(owner, product.kind),
+        OwnerAndKind(owner, product.kind),
         product.view | ids,
         product.summary | ids,
         product.payload,

@@ -11,8 +11,8 @@ from queue import LifoQueue
 from typing import TypeVar
 
 from app.child import AbandonedError, Child, limit_memory
-from app.errors import UnavailableError
-from app.parallel import Progress
+from spinet.core.errors import UnavailableError
+from spinet.core.parallel import Progress
 
 Result = TypeVar("Result")
 

@@ -9,15 +9,21 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from app.errors import ConflictError, InvalidInputError, NotFoundError, QueueFullError, quoted
 from app.kinds.base import Context, JobKind, Parameters
 from app.kinds.registry import OBJECT_TYPES
 from app.service.catalogue import Catalogue, Page
-from app.settings import Limits
 from app.store import jobs
 from app.store.database import Database
 from app.store.jobs import Idempotency
 from app.store.schema import Row
+from spinet.core.errors import (
+    ConflictError,
+    InvalidInputError,
+    NotFoundError,
+    QueueFullError,
+    quoted,
+)
+from spinet.core.limits import Limits
 
 State = Literal["queued", "running", "succeeded", "failed", "canceled"]
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.kinds.base import Product
+from app.kinds.base import NewObject
 from app.kinds.dataset import dataset_product
-from app.parallel import Progress
-from app.readers import ReadOptions, read_file, read_json_body
-from app.settings import Limits
-from app.table.values import tidy
+from spinet.core.limits import Limits
+from spinet.core.parallel import Progress
+from spinet.data.readers import ReadOptions, read_file, read_json_body
+from spinet.data.table.values import tidy
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Upload:
     is_json_body: bool = False
 
 
-def parse(upload: Upload, limits: Limits, progress: Progress) -> Product:
+def parse(upload: Upload, limits: Limits, progress: Progress) -> NewObject:
     name = upload.name or upload.file_name
     if upload.is_json_body:
         table, own_name = read_json_body(upload.path, upload.options, limits)

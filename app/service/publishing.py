@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from app.child import ChildDiedError
-from app.errors import InvalidInputError, OutOfMemoryError, TooMuchWorkError, listing
 from app.kinds.analyses.bootstrap import BOOTSTRAP
 from app.kinds.analyses.comparison_object import COMPARISON
 from app.kinds.analyses.interventions import INTERVENTION
@@ -15,7 +14,6 @@ from app.kinds.analyses.stability import STABILITY
 from app.kinds.base import ObjectType
 from app.kinds.dataset import DATASET
 from app.kinds.network_object import NETWORK, Network
-from app.parallel import Progress
 from app.publish import charts
 from app.publish.canvas import ImageFormat, picture
 from app.publish.dossier import Dossier
@@ -23,7 +21,9 @@ from app.publish.network_figure import draw_network
 from app.publish.report import report
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
-from app.settings import Limits
+from spinet.core.errors import InvalidInputError, OutOfMemoryError, TooMuchWorkError, listing
+from spinet.core.limits import Limits
+from spinet.core.parallel import Progress
 
 CHARTS: dict[ObjectType[Any], Callable[[Any], Any]] = {
     BOOTSTRAP: charts.draw_edge_intervals,

@@ -4,8 +4,7 @@ import threading
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from app.errors import ComputationError, SpinetError
-from app.kinds.base import Product
+from app.kinds.base import NewObject
 from app.kinds.registry import JOB_KINDS, JobTask
 from app.service.catalogue import insert_product
 from app.service.jobs import Failure
@@ -14,6 +13,7 @@ from app.store import jobs, objects
 from app.store.database import Database
 from app.store.jobs import Attempt
 from app.store.schema import new_id
+from spinet.core.errors import ComputationError, SpinetError
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Queue:
         with self._database.transaction() as connection:
             return jobs.extend(connection, claim.attempt, self.lease_seconds, done, total)
 
-    def succeed(self, claim: Claim, product: Product) -> None:
+    def succeed(self, claim: Claim, product: NewObject) -> None:
         result_id = new_id()
         with self._database.transaction() as connection:
             if jobs.succeed(connection, claim.attempt, result_id):

@@ -9,8 +9,6 @@ from app.kinds.classifier_object import CLASSIFIER
 from app.kinds.classifier_queries import PredictionRequest, Predictor
 from app.kinds.dataset import DATASET
 from app.kinds.registry import warm_up_queries
-from app.parallel import limit_blas
-from app.readers import read_rows
 from app.service.cache import ModelCache
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
@@ -19,9 +17,12 @@ from app.service.publishing import Publishing
 from app.service.queue import Queue
 from app.service.transfer import Transfer
 from app.service.uploads import Uploads
-from app.settings import Limits, Settings
+from app.settings import Settings
 from app.store import jobs, schema
 from app.store.database import Database
+from spinet.core.limits import Limits
+from spinet.core.parallel import limit_blas
+from spinet.data.readers import read_rows
 
 
 @dataclass(frozen=True)

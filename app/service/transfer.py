@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from app.child import ChildDiedError
-from app.errors import OutOfMemoryError, UnreadableFileError
-from app.kinds.base import ObjectType, Product, Stored
+from app.kinds.base import NewObject, ObjectType, Stored
 from app.kinds.model_file import read_model_file, write_model_file
 from app.kinds.network_object import NETWORK
 from app.kinds.registry import OBJECT_TYPES
-from app.parallel import Progress
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
-from app.settings import Limits
+from spinet.core.errors import OutOfMemoryError, UnreadableFileError
+from spinet.core.limits import Limits
+from spinet.core.parallel import Progress
 
 
 class Transfer:
@@ -40,5 +40,5 @@ class Transfer:
         return OBJECT_TYPES[product.kind], self._catalogue.add(product)
 
 
-def _read(path: Path, limits: Limits, progress: Progress) -> Product:
+def _read(path: Path, limits: Limits, progress: Progress) -> NewObject:
     return read_model_file(path.read_bytes(), limits)

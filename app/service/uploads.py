@@ -3,12 +3,12 @@
 from functools import partial
 
 from app.child import ChildDiedError
-from app.errors import OutOfMemoryError, TooLargeError, UnreadableFileError
-from app.kinds.base import Product, Stored
+from app.kinds.base import NewObject, Stored
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
 from app.service.parsing import Upload, parse
-from app.settings import Limits
+from spinet.core.errors import OutOfMemoryError, TooLargeError, UnreadableFileError
+from spinet.core.limits import Limits
 
 _LARGE_BYTES = 64 << 20
 
@@ -22,7 +22,7 @@ class Uploads:
     def add(self, upload: Upload) -> Stored:
         return self._catalogue.add(self._parse(upload))
 
-    def _parse(self, upload: Upload) -> Product:
+    def _parse(self, upload: Upload) -> NewObject:
         limits = self._limits
         try:
             return self._parsers.call(

@@ -15,7 +15,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 
-from app.errors import ConflictError, InvalidInputError, UnavailableError
+from spinet.core.errors import ConflictError, InvalidInputError, UnavailableError
 
 _BUSY_SECONDS = 30
 _POLL_SECONDS = 0.02

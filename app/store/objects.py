@@ -12,7 +12,7 @@ from app.store.schema import Row, chunks, could_be_id, job_needs, object_needs, 
 CHUNK_BYTES = 8 << 20
 
 
-class Shelf(NamedTuple):
+class OwnerAndKind(NamedTuple):
     """Every look-up names both, so nobody reaches another's objects."""
 
     owner: str
@@ -22,13 +22,13 @@ class Shelf(NamedTuple):
 def insert(
     connection: sa.Connection,
     object_id: str,
-    shelf: Shelf,
+    scope: OwnerAndKind,
     view: dict[str, Any],
     summary: dict[str, Any],
     payload: bytes,
     needs: Sequence[str],
 ) -> None:
-    fields = {"id": object_id, **shelf._asdict(), "view": view, "summary": summary}
+    fields = {"id": object_id, **scope._asdict(), "view": view, "summary": summary}
     connection.execute(objects.insert().values(created_at=now(connection), **fields))
     for number, start in enumerate(range(0, len(payload), CHUNK_BYTES)):
         data = payload[start : start + CHUNK_BYTES]
@@ -39,13 +39,13 @@ def insert(
         connection.execute(object_needs.insert(), {"holder_id": object_id, "object_id": needed})
 
 
-def get(connection: sa.Connection, shelf: Shelf, object_id: str) -> Row | None:
+def get(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> Row | None:
     query = sa.select(objects.c.id, objects.c.created_at, objects.c.view.label("fields"))
-    return connection.execute(query.where(_is(shelf, object_id))).first()
+    return connection.execute(query.where(_is(scope, object_id))).first()
 
 
-def exists(connection: sa.Connection, shelf: Shelf, object_id: str) -> bool:
-    return connection.scalar(sa.select(objects.c.id).where(_is(shelf, object_id))) is not None
+def exists(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> bool:
+    return connection.scalar(sa.select(objects.c.id).where(_is(scope, object_id))) is not None
 
 
 def payload(connection: sa.Connection, object_id: str) -> bytes:
@@ -55,7 +55,11 @@ def payload(connection: sa.Connection, object_id: str) -> bytes:
 
 
 def list_page(
-    connection: sa.Connection, shelf: Shelf, limit: int, cursor: str | None, about: dict[str, str]
+    connection: sa.Connection,
+    scope: OwnerAndKind,
+    limit: int,
+    cursor: str | None,
+    about: dict[str, str],
 ) -> tuple[list[Row], str | None]:
     """With `about`, only those whose summary has at least one of those ids in that field."""
     fields = objects.c.summary.label("fields")
@@ -63,12 +67,12 @@ def list_page(
     if about:
         found = [objects.c.summary[f].as_string() == i for f, i in about.items() if could_be_id(i)]
         query = query.where(sa.or_(sa.false(), *found))
-    return page(connection, query.where(_on(shelf)), limit, cursor)
+    return page(connection, query.where(_on(scope)), limit, cursor)
 
 
-def delete(connection: sa.Connection, shelf: Shelf, object_id: str) -> bool:
+def delete(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> bool:
     """Raises `IntegrityError` while something needs the object."""
-    return connection.execute(objects.delete().where(_is(shelf, object_id))).rowcount > 0
+    return connection.execute(objects.delete().where(_is(scope, object_id))).rowcount > 0
 
 
 def holders(connection: sa.Connection, object_id: str) -> list[str]:
@@ -84,11 +88,11 @@ def holders(connection: sa.Connection, object_id: str) -> list[str]:
     return [f"{kind} {holder}" for kind, holder in connection.execute(query)]
 
 
-def _on(shelf: Shelf) -> sa.ColumnElement[bool]:
-    return (objects.c.owner == shelf.owner) & (objects.c.kind == shelf.kind)
+def _on(scope: OwnerAndKind) -> sa.ColumnElement[bool]:
+    return (objects.c.owner == scope.owner) & (objects.c.kind == scope.kind)
 
 
-def _is(shelf: Shelf, object_id: str) -> sa.ColumnElement[bool]:
+def _is(scope: OwnerAndKind, object_id: str) -> sa.ColumnElement[bool]:
     if not could_be_id(object_id):
         return sa.false()
-    return _on(shelf) & (objects.c.id == object_id)
+    return _on(scope) & (objects.c.id == object_id)

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from app.child import AbandonedError, guarded
-from app.errors import InvalidInputError, SpinetError
-from app.parallel import Crew, limit_blas
+from spinet.core.errors import InvalidInputError, SpinetError
+from spinet.core.parallel import Threads, limit_blas
 
 Result = TypeVar("Result")
 
@@ -36,7 +36,7 @@ class Cluster:
         self._lock = threading.Lock()
 
     def map(
-        self, tasks: dict[int, Callable[[Crew], Result]], abandon: Callable[[], bool]
+        self, tasks: dict[int, Callable[[Threads], Result]], abandon: Callable[[], bool]
     ) -> Generator[tuple[int, Result]]:
         """Yield results as they come. It ends early if the cluster is gone or has no workers."""
         n_done = 0
@@ -65,7 +65,10 @@ class Cluster:
             return self._client
 
     def _map(
-        self, client: Any, tasks: dict[int, Callable[[Crew], Result]], abandon: Callable[[], bool]
+        self,
+        client: Any,
+        tasks: dict[int, Callable[[Threads], Result]],
+        abandon: Callable[[], bool],
     ) -> Generator[tuple[int, Result]]:
         def ask(question: Callable[..., Any]) -> Any:
             if client.status != "running":
@@ -98,7 +101,7 @@ class Cluster:
                 ask(wanted.clear)
 
 
-def _run(task: Callable[[Crew], Result], name: str) -> Result:
+def _run(task: Callable[[Threads], Result], name: str) -> Result:
     """Dask cannot end a running task, so it asks at its progress reports if it is still wanted."""
     from distributed import Event, get_client
 
@@ -112,4 +115,4 @@ def _run(task: Callable[[Crew], Result], name: str) -> Result:
             next_check = time.monotonic() + _CHECK_SECONDS
 
     limit_blas(1)
-    return guarded(lambda progress: task(Crew(1, progress)), check)
+    return guarded(lambda progress: task(Threads(1, progress)), check)

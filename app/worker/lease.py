@@ -5,8 +5,8 @@ import time
 from contextlib import suppress
 from typing import Self
 
-from app.errors import UnavailableError
 from app.service.queue import Claim, Queue
+from spinet.core.errors import UnavailableError
 
 _LONGEST_BEAT = 0.5  # seconds; this is also how soon a cancel is noticed
 

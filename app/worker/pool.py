@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any, Self, TypeVar
 
 from app.child import AbandonedError, Child
-from app.kinds.base import Product, Spread
-from app.parallel import Crew, Progress, count_cores, limit_blas, no_progress
+from app.kinds.base import NewObject, SplitWork
 from app.worker.cluster import Cluster
+from spinet.core.parallel import Progress, Threads, count_cores, limit_blas, no_progress
 
 Result = TypeVar("Result")
 
@@ -51,7 +51,7 @@ class Pool:
 
     def call(
         self,
-        task: Callable[[Crew], Result],
+        task: Callable[[Threads], Result],
         abandon: Callable[[], bool],
         progress: Progress = no_progress,
         n_peers: int = 1,
@@ -63,8 +63,8 @@ class Pool:
             return child.call(partial(_with_threads, task, n_threads), abandon, progress)
 
     def complete(
-        self, spread: Spread[Any], abandon: Callable[[], bool], progress: Progress
-    ) -> Product:
+        self, spread: SplitWork[Any], abandon: Callable[[], bool], progress: Progress
+    ) -> NewObject:
         """What a cluster does not finish, for whatever reason, is done here."""
         tasks, results = dict(enumerate(spread.tasks)), {}
         total = len(tasks) + 1
@@ -79,7 +79,7 @@ class Pool:
         return self.call(partial(spread.finish, [results[at] for at in tasks]), abandon)
 
     def _map(
-        self, tasks: dict[int, Callable[[Crew], Result]], abandon: Callable[[], bool]
+        self, tasks: dict[int, Callable[[Threads], Result]], abandon: Callable[[], bool]
     ) -> Generator[tuple[int, Result]]:
         ended, n_peers = threading.Event(), min(len(self._children), len(tasks))
         with ThreadPoolExecutor(max(n_peers, 1)) as threads:
@@ -119,6 +119,6 @@ class Pool:
                 self._changed.notify_all()
 
 
-def _with_threads(task: Callable[[Crew], Result], n_threads: int, progress: Progress) -> Result:
+def _with_threads(task: Callable[[Threads], Result], n_threads: int, progress: Progress) -> Result:
     limit_blas(n_threads)
-    return task(Crew(n_threads, progress))
+    return task(Threads(n_threads, progress))

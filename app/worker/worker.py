@@ -10,20 +10,20 @@ from typing import Self
 
 from app import logs
 from app.child import AbandonedError, ChildDiedError
-from app.errors import (
-    ComputationError,
-    OutOfMemoryError,
-    OutOfTimeError,
-    SpinetError,
-    UnavailableError,
-)
-from app.kinds.base import Product, Spread
+from app.kinds.base import NewObject, SplitWork
 from app.kinds.registry import warm_up
 from app.service.queue import Claim, Queue
 from app.settings import Settings
 from app.worker.cluster import Cluster
 from app.worker.lease import Lease
 from app.worker.pool import Pool
+from spinet.core.errors import (
+    ComputationError,
+    OutOfMemoryError,
+    OutOfTimeError,
+    SpinetError,
+    UnavailableError,
+)
 
 _IDLE_SECONDS = 0.2  # between looks for jobs that were handed back, or whose lease ended
 _PAUSE_SECONDS = 1.0  # after a fault
@@ -83,14 +83,14 @@ class Worker:
             log.info("The job starts", extra=logs.fields(kind=claim.kind))
             self._insist(self._ending(claim, partial(self._compute, claim, lease, leave_seat)))
 
-    def _compute(self, claim: Claim, lease: Lease, leave_seat: Callable[[], None]) -> Product:
+    def _compute(self, claim: Claim, lease: Lease, leave_seat: Callable[[], None]) -> NewObject:
         def abandon() -> bool:
             return lease.is_lost or self._stopping.is_set() or lease.seconds_run() > most_seconds
 
         most_seconds = self._settings.max_job_seconds
         try:
             outcome = self._pool.call(self._queue.task(claim), abandon, lease.report)
-            if not isinstance(outcome, Spread):
+            if not isinstance(outcome, SplitWork):
                 return outcome
             leave_seat()
             return self._pool.complete(outcome, abandon, lease.report)
@@ -105,7 +105,7 @@ class Worker:
             cure = "Use less data, or raise SPINET_MAX_JOB_BYTES on a machine that has more."
             raise OutOfMemoryError(f"{error} {cure}") from None
 
-    def _ending(self, claim: Claim, compute: Callable[[], Product]) -> Callable[[], None]:
+    def _ending(self, claim: Claim, compute: Callable[[], NewObject]) -> Callable[[], None]:
         """Run the job, and return the write that records how it went."""
         queue = self._queue
         try:

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from app.api.access import Access
-from app.errors import ForbiddenError, InvalidInputError
 from app.settings import Settings
+from spinet.core.errors import ForbiddenError, InvalidInputError
 from tests.conftest import BACKENDS, empty_database
 from tests.support.data import EXAMPLES
 from tests.support.problems import assert_problem

@@ -5,7 +5,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from app import IsingNetwork
-from app.ising.centrality import MEASURES
+from spinet.networks.centrality import MEASURES
 from tests.support.data import EXAMPLES, item_frame
 from tests.support.problems import assert_problem
 from tests.support.reading import notice

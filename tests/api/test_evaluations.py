@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics as reference
 
-from app.multilabel.settings import ENSEMBLES, METHODS
+from spinet.multilabel.settings import ENSEMBLES, METHODS
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.problems import assert_problem
 from tests.support.reading import notice

@@ -10,7 +10,7 @@ import pandas as pd
 import psutil
 import pytest
 
-from app.multilabel.settings import METHODS
+from spinet.multilabel.settings import METHODS
 from tests.support.answers import assert_holds
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.problems import assert_problem

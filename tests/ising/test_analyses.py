@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from app.ising import inference
-from app.ising.analyses import interventions
-from app.ising.analyses.comparison import Contrast, Permuting, adjusted, p_values
-from app.ising.analyses.graphs import random_model
-from app.ising.analyses.interventions import Shifting
-from app.ising.analyses.recovery import Tally, pool
-from app.ising.analyses.snapshot import Snapshot, interval
-from app.ising.analyses.stability import DROPS, cs_coefficient
-from app.ising.estimation import FitSettings
-from app.ising.model import IsingModel
-from app.ising.rows import BinaryRows
-from app.parallel import SOLO
+from spinet.core.parallel import ONE_THREAD
+from spinet.networks.ising import inference
+from spinet.networks.ising.analyses import interventions
+from spinet.networks.ising.analyses.comparison import Contrast, Permuting, adjusted, p_values
+from spinet.networks.ising.analyses.graphs import random_model
+from spinet.networks.ising.analyses.interventions import Shifting
+from spinet.networks.ising.analyses.recovery import RecoveryCounts, pool
+from spinet.networks.ising.analyses.snapshot import Snapshot, interval
+from spinet.networks.ising.analyses.stability import DROPS, cs_coefficient
+from spinet.networks.ising.estimation import FitSettings
+from spinet.networks.ising.model import IsingModel
+from spinet.networks.ising.rows import BinaryRows
 
 
 def chain(*weights):
@@ -28,9 +28,9 @@ def chain(*weights):
 
 def compare(a, b, n_permutations, rng, paired=False):
     a, b, settings = BinaryRows.of(a), BinaryRows.of(b), FitSettings()
-    seen = Contrast.of(Snapshot.of(a, settings, SOLO), Snapshot.of(b, settings, SOLO))
+    seen = Contrast.of(Snapshot.of(a, settings, ONE_THREAD), Snapshot.of(b, settings, ONE_THREAD))
     test = Permuting(a + b, len(a), paired, settings, seen)
-    return p_values([test.draw(index, rng, SOLO)[0] for index in range(n_permutations)])
+    return p_values([test.draw(index, rng, ONE_THREAD)[0] for index in range(n_permutations)])
 
 
 @pytest.mark.parametrize("paired", [False, True])
@@ -72,7 +72,7 @@ def test_the_cs_coefficient_needs_over_95_percent_above_the_bar():
 
 def effects_on(model, shift):
     study = Shifting(model, model.components(), shift, seed=1)
-    return study.effects([study.draw(index, None, SOLO) for index in range(study.n_draws)])
+    return study.effects([study.draw(index, None, ONE_THREAD) for index in range(study.n_draws)])
 
 
 def test_interventions_equal_brute_force():
@@ -113,8 +113,8 @@ def test_each_family_of_graphs_has_its_shape():
 
 def test_recovery_pools_the_counts_before_it_takes_rates():
     truth, estimates = chain(1, 1, 0).weights, [chain(1, 0, 0.5).weights, np.zeros((4, 4))]
-    scores = pool([Tally.of(truth, estimate) for estimate in estimates])
+    scores = pool([RecoveryCounts.of(truth, estimate) for estimate in estimates])
     assert (scores["precision"], scores["recall"], scores["specificity"]) == (1 / 2, 1 / 4, 7 / 8)
     assert scores["f1"] == pytest.approx(stats.hmean([1 / 2, 1 / 4]))
     assert scores["weight_error"] == pytest.approx(np.sqrt(3.25 / 12))
-    assert pool([Tally.of(truth, estimates[1])])["precision"] is None
+    assert pool([RecoveryCounts.of(truth, estimates[1])])["precision"] is None

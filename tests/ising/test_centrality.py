@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.ising.centrality import bridge_centralities, centralities, z_scores
-from app.ising.layout import place_nodes
+from spinet.networks.centrality import bridge_centralities, centralities, z_scores
+from spinet.networks.layout import place_nodes
 
 NAN = np.nan
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from app.ising.diagnostics import predictability
-from app.ising.rows import BinaryRows
+from spinet.networks.ising.diagnostics import predictability
+from spinet.networks.ising.rows import BinaryRows
 from tests.support.data import items
 
 

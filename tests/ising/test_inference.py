@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from app.errors import TooMuchWorkError
-from app.ising import enumeration, gibbs, inference
-from app.ising.model import IsingModel
+from spinet.core.errors import TooMuchWorkError
+from spinet.networks.ising import enumeration, gibbs, inference
+from spinet.networks.ising.model import IsingModel
 
 
 def random_model(p, seed, density=0.5, scale=1.0):

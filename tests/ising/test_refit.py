@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
 from app import IsingNetwork
-from app.ising.analyses.recovery import PaperCell, pool, recover
-from app.ising.estimation import FitSettings
-from app.ising.refit.prior import Evidence, Prior
-from app.ising.refit.pseudolikelihood import Pseudolikelihood
-from app.ising.rows import BinaryRows
-from app.ising.solver.choice import Search
-from app.ising.solver.patterns import pack
-from app.parallel import SOLO
+from spinet.core.parallel import ONE_THREAD
+from spinet.networks.ising.analyses.recovery import PaperCell, pool, recover
+from spinet.networks.ising.estimation import FitSettings
+from spinet.networks.ising.refit.prior import Evidence, Prior
+from spinet.networks.ising.refit.pseudolikelihood import Pseudolikelihood
+from spinet.networks.ising.rows import BinaryRows
+from spinet.networks.ising.solver.choice import Search
+from spinet.networks.ising.solver.patterns import pack
 from tests.support.data import awkward_items, items
 
 
@@ -59,7 +59,7 @@ def test_on_the_same_draws_it_finds_more_edges_with_less_error_than_elasso():
     cells = [PaperCell("random", 0.2, 15, 300), PaperCell("scale_free", 2, 15, 300)] * 15
     draws = [cell.simulate(rng) for cell in cells]
     lasso, refit = (
-        pool([recover(*draw, FitSettings(method=method), SOLO) for draw in draws])
+        pool([recover(*draw, FitSettings(method=method), ONE_THREAD) for draw in draws])
         for method in ("elasso", "refit")
     )
     assert refit["f1"] > lasso["f1"] + 0.03

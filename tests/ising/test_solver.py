@@ -8,14 +8,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.preprocessing import scale
 
-from app.ising.estimation import FitSettings, solve
-from app.ising.rows import BinaryRows
-from app.ising.solver.choice import Choices, Search, choose_points
-from app.ising.solver.iterate import new_iterate
-from app.ising.solver.likelihood import regress
-from app.ising.solver.path import start_path
-from app.ising.solver.patterns import pack
-from app.parallel import Crew
+from spinet.core.parallel import Threads
+from spinet.networks.ising.estimation import FitSettings, solve
+from spinet.networks.ising.rows import BinaryRows
+from spinet.networks.ising.solver.choice import Choices, Search, choose_points
+from spinet.networks.ising.solver.iterate import new_iterate
+from spinet.networks.ising.solver.likelihood import regress
+from spinet.networks.ising.solver.path import start_path
+from spinet.networks.ising.solver.patterns import pack
 from tests.support.data import awkward_items, items
 
 PLAIN = {"rough": 0.0, "hopeless": np.inf}
@@ -135,6 +135,6 @@ def test_packing_merges_exactly_the_equal_rows(X):
 
 def test_the_number_of_threads_changes_nothing():
     rows = BinaryRows.of(items(300, 20))
-    one, three = (solve(rows, FitSettings(), Crew(n)).model for n in (1, 3))
+    one, three = (solve(rows, FitSettings(), Threads(n)).model for n in (1, 3))
     assert one.weights.any()
     np.testing.assert_array_equal(one.weights, three.weights)

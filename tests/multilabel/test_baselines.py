@@ -8,7 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import MinMaxScaler
 
 from app import IBLRClassifier, MLkNNClassifier
-from app.multilabel.baselines.bpmll import gradients
+from spinet.multilabel.baselines.bpmll import gradients
 from tests.support.data import multilabel
 
 X, Y = multilabel(n=140, n_labels=3)

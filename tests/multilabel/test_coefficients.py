@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 
 from app import GKLClassifier
-from app.frames import as_sparse
-from app.multilabel.gkl.coefficients import Equations
-from app.multilabel.gkl.labelsets import draw_labelsets
+from spinet.data.frames import as_sparse
+from spinet.multilabel.gkl.coefficients import Equations
+from spinet.multilabel.gkl.labelsets import draw_labelsets
 from tests.support.data import multilabel
 
 

@@ -11,8 +11,8 @@ from sklearn.preprocessing import StandardScaler
 
 import app
 from app import BinaryRelevanceClassifier, GKLClassifier, LabelPowersetClassifier, RAkELClassifier
-from app.frames import as_sparse
-from app.multilabel.metrics import ranking_metrics
+from spinet.data.frames import as_sparse
+from spinet.multilabel.metrics import ranking_metrics
 from tests.support.data import multilabel
 
 X, Y = multilabel(n=300)

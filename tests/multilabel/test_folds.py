@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.multilabel.folds import stratify
+from spinet.multilabel.folds import stratify
 
 
 @given(st.integers(0, 10**6), st.integers(2, 5), st.integers(5, 80), st.floats(0, 1))

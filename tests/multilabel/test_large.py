@@ -7,16 +7,16 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import label_ranking_average_precision_score as average_precision
 
 from app import GKLClassifier
-from app.archive import Archive
-from app.frames import as_sparse
-from app.multilabel.gkl import auto, plan
-from app.multilabel.gkl.kernel import Kernel
-from app.multilabel.gkl.linear import solve_linear
-from app.multilabel.gkl.nystrom import solve_nystrom
-from app.multilabel.gkl.ridge import ExactRidge
-from app.multilabel.parts import MODEL_PARTS
-from app.multilabel.views import candidate_views
-from app.parallel import SOLO
+from spinet.core.archive import Archive
+from spinet.core.parallel import ONE_THREAD
+from spinet.data.frames import as_sparse
+from spinet.multilabel.gkl import auto, plan
+from spinet.multilabel.gkl.kernel import Kernel
+from spinet.multilabel.gkl.linear import solve_linear
+from spinet.multilabel.gkl.nystrom import solve_nystrom
+from spinet.multilabel.gkl.ridge import ExactRidge
+from spinet.multilabel.parts import MODEL_PARTS
+from spinet.multilabel.views import candidate_views
 from tests.support.data import multilabel
 
 
@@ -44,7 +44,7 @@ def test_nystrom_with_every_row_as_an_anchor_is_the_exact_ridge():
     X, Y = multilabel(n=60)
     features, targets, judged = as_sparse(X), sparse.csc_array(Y, dtype=float), np.arange(0, 60, 2)
     kernel = Kernel.fit(candidate_views(features)[0], features, 2.0)
-    ours = solve_nystrom(kernel, features, targets, judged, 1.0, SOLO)
+    ours = solve_nystrom(kernel, features, targets, judged, 1.0, ONE_THREAD)
     exact = ExactRidge(kernel.gram(), ours.penalty, judged).solve(targets)
     for name in ("weights", "intercepts", "unseen"):
         np.testing.assert_allclose(getattr(ours, name), getattr(exact, name), atol=1e-5)
@@ -52,7 +52,7 @@ def test_nystrom_with_every_row_as_an_anchor_is_the_exact_ridge():
 
 def test_linear_members_equal_scikit_learns_ridge_with_and_without_the_judged_rows():
     X, Y = documents(2000)
-    ours = solve_linear(X, sparse.csc_array(Y, dtype=float), np.arange(100), SOLO)
+    ours = solve_linear(X, sparse.csc_array(Y, dtype=float), np.arange(100), ONE_THREAD)
     whole, rest = (Ridge(ours.penalty).fit(X[at:].toarray(), Y[at:]) for at in (0, 100))
     np.testing.assert_allclose(X @ ours.weights + ours.intercepts, whole.predict(X), atol=0.02)
     np.testing.assert_allclose(ours.unseen, rest.predict(X[:100]), atol=0.02)

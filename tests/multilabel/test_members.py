@@ -4,13 +4,13 @@ from scipy import sparse
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from app.frames import as_sparse
-from app.multilabel.gkl.kernel import Kernel
-from app.multilabel.gkl.labelsets import Powerset, stack_signs
-from app.multilabel.gkl.members import Ballot, Members
-from app.multilabel.gkl.paper import fit_duels
-from app.multilabel.gkl.ridge import ExactRidge
-from app.multilabel.views import candidate_views
+from spinet.data.frames import as_sparse
+from spinet.multilabel.gkl.kernel import Kernel
+from spinet.multilabel.gkl.labelsets import Powerset, stack_signs
+from spinet.multilabel.gkl.members import Members, VoteRule
+from spinet.multilabel.gkl.paper import fit_duels
+from spinet.multilabel.gkl.ridge import ExactRidge
+from spinet.multilabel.views import candidate_views
 from tests.support.data import multilabel
 
 
@@ -33,7 +33,7 @@ def test_leave_one_out_outputs_equal_refitting_without_each_row():
 def test_an_svm_stored_as_arrays_votes_as_scikit_learns_predicts(k):
     X, Y = multilabel(n=200, n_labels=k)
     task, gram, new = Powerset.of(Y[:100] == 1), X[:100] @ X[:100].T, X[100:] @ X[:100].T
-    members = Members(*fit_duels(gram, task.classes, 0.5), Ballot(True, *stack_signs([task])))
+    members = Members(*fit_duels(gram, task.classes, 0.5), VoteRule(True, *stack_signs([task])))
     expected = SVC(kernel="precomputed", C=0.5).fit(gram, task.classes).predict(new)
     np.testing.assert_array_equal(members.vote(new)[:, 0], task.signs[expected])
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 
-from app.multilabel.metrics import assess, ranking_metrics
+from spinet.multilabel.metrics import assess, ranking_metrics
 
 seeds = st.integers(0, 10**6)
 

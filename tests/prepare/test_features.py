@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from app.errors import InvalidInputError
-from app.prepare.features import Preparation, select_features
+from spinet.core.errors import InvalidInputError
+from spinet.data.prepare.features import Preparation, select_features
 from tests.support.reading import notice, read, table_of
 
 TEXTS = ["loud loud guitar song", "a soft Piano song", "guitar and piano, live", "soft voice alone"]

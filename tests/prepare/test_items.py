@@ -6,9 +6,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from app.errors import InvalidInputError
-from app.prepare.items import select_items
-from app.prepare.recode import Recode
+from spinet.core.errors import InvalidInputError
+from spinet.data.prepare.items import select_items
+from spinet.data.prepare.recode import Recode
 from tests.support.data import item_frame
 from tests.support.reading import notice, read, table_of
 from tests.support.writers import through_file

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from app.errors import InvalidInputError
-from app.prepare.labels import select_labels
-from app.settings import Limits
+from spinet.core.errors import InvalidInputError
+from spinet.core.limits import Limits
+from spinet.data.prepare.labels import select_labels
 from tests.support.reading import notice, read, table_of
 
 EXPECTED = [[True, True], [False, True], [False, False]]

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from matplotlib.transforms import Bbox
 
-from app.ising.analyses.graphs import random_model
 from app.kinds.network_object import NamedModel, Network, network_product
 from app.publish.canvas import picture
 from app.publish.fonts import families_for
 from app.publish.network_figure import draw_network
+from spinet.networks.ising.analyses.graphs import random_model
 
 
 def network_of(names, density):

@@ -2,8 +2,8 @@ import arff
 import numpy as np
 import pytest
 
-from app.errors import InvalidInputError
-from app.table.values import as_value
+from spinet.core.errors import InvalidInputError
+from spinet.data.table.values import as_value
 from tests.support.reading import cells, notice, read
 
 HEAD = "@relation 'r: -C {}'\n@attribute a {{0,1}}\n@attribute b {{0,1}}\n@attribute c {{0,1}}\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from app.errors import UnreadableFileError
-from app.readers import delimited
+from spinet.core.errors import UnreadableFileError
+from spinet.data.readers import delimited
 from tests.support.reading import cells, notice, read
 
 CLEAN = "name,größe,ok\nAnn,1.5,yes\nBo,-20.25,no\nCy,,yes\nDi,1234.5,no\n"

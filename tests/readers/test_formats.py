@@ -9,8 +9,8 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
-from app.errors import InvalidInputError
-from app.table import stack
+from spinet.core.errors import InvalidInputError
+from spinet.data.table import stack
 from tests.support.data import FIXTURES
 from tests.support.reading import cells, notice, read
 from tests.support.writers import WRITERS, through_file

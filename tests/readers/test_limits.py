@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from app.errors import TooLargeError
-from app.settings import Limits
+from spinet.core.errors import TooLargeError
+from spinet.core.limits import Limits
 from tests.support.reading import read
 from tests.support.writers import WRITERS
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.errors import InvalidInputError
 from app.kinds.dataset import DATASET, dataset_product
-from app.readers import cells as cell_rules
-from app.readers import delimited, regular
+from spinet.core.errors import InvalidInputError
+from spinet.data.readers import cells as cell_rules
+from spinet.data.readers import delimited, regular
 from tests.support.reading import cells, read
 from tests.support.writers import WRITERS, records
 

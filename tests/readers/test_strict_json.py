@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.readers.strict_json import parse_json, parse_plain_object
+from spinet.data.readers.strict_json import parse_json, parse_plain_object
 
 LITERALS = st.one_of(
     st.floats().map(json.dumps),

@@ -6,9 +6,9 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from app.errors import ConflictError, InvalidInputError, UnavailableError
 from app.store.database import Database
 from app.store.schema import metadata
+from spinet.core.errors import ConflictError, InvalidInputError, UnavailableError
 
 
 def test_the_migrations_build_exactly_the_declared_schema(database):

@@ -3,19 +3,19 @@ import sqlalchemy as sa
 
 from app.store import jobs, objects
 
-SHELF = objects.Shelf("owner", "kind")
+SCOPE = objects.OwnerAndKind("owner", "kind")
 
 
 def add(do, object_id, payload=b"x", needs=()):
-    do(objects.insert, object_id, SHELF, {"text": "a\0é"}, {}, payload, needs)
+    do(objects.insert, object_id, SCOPE, {"text": "a\0é"}, {}, payload, needs)
 
 
 def test_a_payload_of_several_chunks_comes_back_whole_and_goes_with_its_object(do, monkeypatch):
     monkeypatch.setattr(objects, "CHUNK_BYTES", 20)
     add(do, "a", bytes(range(256)))
     assert do(objects.payload, "a") == bytes(range(256))
-    assert do(objects.get, SHELF, "a").fields == {"text": "a\0é"}
-    assert do(objects.delete, SHELF, "a")
+    assert do(objects.get, SCOPE, "a").fields == {"text": "a\0é"}
+    assert do(objects.delete, SCOPE, "a")
     assert do(objects.payload, "a") == b""
 
 
@@ -25,20 +25,20 @@ def test_an_object_stays_while_another_or_an_unfinished_job_needs_it(do):
     job = do(jobs.insert, "owner", "kind", {}, ["data"])
     assert sorted(do(objects.holders, "data")) == [f"job {job.id}", "kind model"]
     for release in (
-        lambda: do(objects.delete, SHELF, "model"),
+        lambda: do(objects.delete, SCOPE, "model"),
         lambda: do(jobs.cancel, "owner", job.id),
     ):
         with pytest.raises(sa.exc.IntegrityError):
-            do(objects.delete, SHELF, "data")
+            do(objects.delete, SCOPE, "data")
         release()
-    assert do(objects.delete, SHELF, "data")
+    assert do(objects.delete, SCOPE, "data")
 
 
 def test_pages_run_newest_first_and_do_not_shift(do):
     for name in "abcde":
         add(do, name)
-    first, cursor = do(objects.list_page, SHELF, 2, None, {})
+    first, cursor = do(objects.list_page, SCOPE, 2, None, {})
     add(do, "f")
-    do(objects.delete, SHELF, "d")
-    rest, end = do(objects.list_page, SHELF, 3, cursor, {})
+    do(objects.delete, SCOPE, "d")
+    rest, end = do(objects.list_page, SCOPE, 3, cursor, {})
     assert ([row.id for row in first + rest], end) == (list("edcba"), None)

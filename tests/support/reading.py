@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.readers import ReadOptions, read_file
-from app.settings import Limits
+from spinet.core.limits import Limits
+from spinet.data.readers import ReadOptions, read_file
 
 
 def read(content, name="", label_list=None, limits=None, **options):

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app import __version__
-from app.multilabel.settings import METHODS
+from spinet.multilabel.settings import METHODS
 from tests.support.data import FIXTURES, training_frame
 from tests.support.everything import make_everything
 from tests.support.server import serving

@@ -8,7 +8,7 @@ from app.api.problems import declared
 from app.api.receiving import receive_upload, scratch_file
 from app.api.routing import TheWorkspace, new_router
 from app.kinds.dataset import DATASET, Dataset
-from app.readers import ReadOptions
+from spinet.data.readers import ReadOptions
 
 router = new_router(DATASET.collection)
 

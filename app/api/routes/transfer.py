@@ -12,7 +12,7 @@ from app.api.routing import TheWorkspace, new_router
 from app.kinds.base import ObjectType
 from app.kinds.classifier_object import CLASSIFIER, Classifier
 from app.kinds.network_object import NETWORK, Network
-from app.readers import ReadOptions
+from spinet.data.readers import ReadOptions
 
 _FILE = {"type": "string", "format": "binary"}
 _BODIES = {

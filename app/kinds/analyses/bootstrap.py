@@ -6,10 +6,6 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.arrays import Flags, Floats, Integers
-from app.ising.analyses.bootstrap import Resampling, difference_intervals
-from app.ising.analyses.snapshot import Snapshot, interval, pairs, upper_triangle
-from app.ising.centrality import MEASURES, centralities
 from app.kinds.analyses.common import (
     Analysis,
     OfNetwork,
@@ -17,12 +13,25 @@ from app.kinds.analyses.common import (
     analysis_example,
     check_draws,
     count_without_variance,
-    spread_draws,
+    split_draws,
 )
 from app.kinds.analyses.measures import PerMeasure
-from app.kinds.base import Context, JobKind, ObjectType, OrNull, Product, Seeded, Spread, example
+from app.kinds.base import (
+    Context,
+    JobKind,
+    NewObject,
+    ObjectType,
+    OrNull,
+    Seeded,
+    SplitWork,
+    example,
+)
 from app.kinds.network_object import Edge, NamedModel
-from app.notices import Notice
+from spinet.core.arrays import Flags, Floats, Integers
+from spinet.core.notices import Notice
+from spinet.networks.centrality import MEASURES, centralities
+from spinet.networks.ising.analyses.bootstrap import Resampling, difference_intervals
+from spinet.networks.ising.analyses.snapshot import Snapshot, interval, pairs, upper_triangle
 
 
 class BootstrapRequest(Seeded):
@@ -115,17 +124,17 @@ def _check(request: BootstrapParameters, context: Context) -> BootstrapParameter
     return request.with_seed()
 
 
-def _run(request: BootstrapParameters, context: Context) -> Spread[Any]:
+def _run(request: BootstrapParameters, context: Context) -> SplitWork[Any]:
     network: NamedModel = context.inputs["network_id"]
     origin = network.require_origin("A bootstrap")
     draw = Resampling(origin.rows, origin.settings).draw
     finish = partial(_product, request, network, origin.rows.lack_variance())
-    return spread_draws(draw, request.n_resamples, request.seed, origin.rows.shape, finish)
+    return split_draws(draw, request.n_resamples, request.seed, origin.rows.shape, finish)
 
 
 def _product(
     request: BootstrapParameters, network: NamedModel, set_aside: Flags, draws: list[Snapshot]
-) -> Product:
+) -> NewObject:
     names, most = network.names, request.n_compared
     ends = [[names[j], names[k]] for j, k in pairs(len(names))]
     weights, drawn_weights = (

@@ -8,17 +8,17 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 from pydantic import Field
 
-from app.arrays import Flags
-from app.errors import listing
-from app.ising.centrality import MEASURES
-from app.kinds.base import Need, Product, Seeded, Spread, Stored
+from app.kinds.base import Need, NewObject, Seeded, SplitWork, Stored
 from app.kinds.network_object import NETWORK
-from app.notices import Notice
-from app.parallel import Crew
-from app.settings import Limits
+from spinet.core.arrays import Flags
+from spinet.core.errors import listing
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.core.parallel import Threads
+from spinet.networks.centrality import MEASURES
 
 Part = TypeVar("Part")
-Draw = Callable[[int, np.random.Generator, Crew], Part]
+Draw = Callable[[int, np.random.Generator, Threads], Part]
 
 _WORK_PER_TASK = 4_000_000  # in rows times nodes squared: a fraction of a second
 _MOST_DRAWS_PER_TASK = 25
@@ -58,18 +58,18 @@ def check_draws(limits: Limits, n_draws: int, n_nodes_kept: int = 0) -> None:
     limits.check_work("max_draw_cells", n_values, "The draws would hold {} values", "Ask for fewer")
 
 
-def spread_draws(
+def split_draws(
     draw: Draw[Part],
     n_draws: int,
     seed: int | None,
     shape: tuple[int, int],
-    finish: Callable[[list[Part]], Product],
-) -> Spread[list[Part]]:
+    finish: Callable[[list[Part]], NewObject],
+) -> SplitWork[list[Part]]:
     """Tasks are short, so other jobs get their turn. `shape` is that of one draw's data."""
     step = min(_MOST_DRAWS_PER_TASK, 1 + _WORK_PER_TASK // (shape[0] * shape[1] ** 2))
     seeds = list(enumerate(np.random.SeedSequence(seed).spawn(n_draws)))
     tasks = [partial(_draw_block, draw, seeds[at : at + step]) for at in range(0, n_draws, step)]
-    return Spread(tasks, partial(_finish_blocks, finish))
+    return SplitWork(tasks, partial(_finish_blocks, finish))
 
 
 def count_without_variance(
@@ -88,12 +88,12 @@ def count_without_variance(
 
 
 def _draw_block(
-    draw: Draw[Part], seeds: list[tuple[int, np.random.SeedSequence]], crew: Crew
+    draw: Draw[Part], seeds: list[tuple[int, np.random.SeedSequence]], threads: Threads
 ) -> list[Part]:
-    return [draw(index, np.random.default_rng(seed), crew) for index, seed in seeds]
+    return [draw(index, np.random.default_rng(seed), threads) for index, seed in seeds]
 
 
 def _finish_blocks(
-    finish: Callable[[list[Part]], Product], blocks: list[list[Part]], crew: Crew
-) -> Product:
+    finish: Callable[[list[Part]], NewObject], blocks: list[list[Part]], threads: Threads
+) -> NewObject:
     return finish(list(chain.from_iterable(blocks)))

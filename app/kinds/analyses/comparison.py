@@ -7,9 +7,22 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from app.arrays import Flags, Floats
-from app.errors import InvalidInputError, pointer_to
-from app.ising.analyses.comparison import (
+from app.kinds.analyses.common import (
+    check_draws,
+    count_without_variance,
+    split_draws,
+)
+from app.kinds.analyses.comparison_object import COMPARISON
+from app.kinds.analyses.groups import Groups, independent_groups, origins, paired_groups
+from app.kinds.base import Context, JobKind, Need, NewObject, Seeded, SplitWork, example
+from app.kinds.dataset import DATASET
+from app.kinds.network_object import NETWORK, NamedModel
+from spinet.core.arrays import Flags, Floats
+from spinet.core.errors import InvalidInputError, pointer_to
+from spinet.core.notices import Notice
+from spinet.data.table.values import tidy
+from spinet.networks.centrality import MEASURES
+from spinet.networks.ising.analyses.comparison import (
     Adjustment,
     Contrast,
     Permuting,
@@ -17,20 +30,7 @@ from app.ising.analyses.comparison import (
     global_strength,
     p_values,
 )
-from app.ising.analyses.snapshot import Snapshot, pairs
-from app.ising.centrality import MEASURES
-from app.kinds.analyses.common import (
-    check_draws,
-    count_without_variance,
-    spread_draws,
-)
-from app.kinds.analyses.comparison_object import COMPARISON
-from app.kinds.analyses.groups import Groups, independent_groups, origins, paired_groups
-from app.kinds.base import Context, JobKind, Need, Product, Seeded, Spread, example
-from app.kinds.dataset import DATASET
-from app.kinds.network_object import NETWORK, NamedModel
-from app.notices import Notice
-from app.table.values import tidy
+from spinet.networks.ising.analyses.snapshot import Snapshot, pairs
 
 _ALPHA = 0.05
 
@@ -92,13 +92,13 @@ def _check(request: ComparisonRequest, context: Context) -> ComparisonRequest:
     )
 
 
-def _run(request: ComparisonRequest, context: Context) -> Spread[Any]:
+def _run(request: ComparisonRequest, context: Context) -> SplitWork[Any]:
     groups = _groups(request, context)
-    a, b = (Snapshot.of(rows, groups.settings, context.crew) for rows in (groups.a, groups.b))
+    a, b = (Snapshot.of(rows, groups.settings, context.threads) for rows in (groups.a, groups.b))
     pooled, paired = groups.a + groups.b, request.pair_by is not None
     test = Permuting(pooled, len(groups.a), paired, groups.settings, Contrast.of(a, b))
     finish = _Observed(request, context.inputs["network_a"], groups, a, b).product
-    return spread_draws(test.draw, request.n_permutations, request.seed, pooled.shape, finish)
+    return split_draws(test.draw, request.n_permutations, request.seed, pooled.shape, finish)
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class _Observed:
     a: Snapshot
     b: Snapshot
 
-    def product(self, draws: list[tuple[Contrast, Flags]]) -> Product:
+    def product(self, draws: list[tuple[Contrast, Flags]]) -> NewObject:
         a, b, names = self.a, self.b, self.network.names
         seen, p = Contrast.of(a, b), p_values([reached for reached, _ in draws])
         edges, nodes = _tested(self.request, self.network)

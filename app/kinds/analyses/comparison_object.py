@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel, Field
 
-from app.ising.analyses.comparison import Adjustment
-from app.ising.centrality import MEASURES
 from app.kinds.analyses.common import WithoutVariance, analysis_example
 from app.kinds.analyses.measures import PerMeasure
 from app.kinds.base import ObjectType, Stored, example
+from spinet.networks.centrality import MEASURES
+from spinet.networks.ising.analyses.comparison import Adjustment
 
 
 class Verdict(BaseModel):

@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from app.errors import InvalidInputError, listing, quoted
-from app.ising.estimation import MIN_ROWS, FitSettings
-from app.ising.rows import BinaryRows
 from app.kinds.network_object import NamedModel, Origin
-from app.notices import Notice
-from app.table import Table
-from app.table.values import Value
+from spinet.core.errors import InvalidInputError, listing, quoted
+from spinet.core.notices import Notice
+from spinet.data.table import Table
+from spinet.data.table.values import Value
+from spinet.networks.ising.estimation import MIN_ROWS, FitSettings
+from spinet.networks.ising.rows import BinaryRows
 
 
 @dataclass(frozen=True)

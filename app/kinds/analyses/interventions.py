@@ -5,20 +5,20 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from app.arrays import Array
-from app.errors import InvalidInputError
-from app.ising.analyses.interventions import CHAINS, Shifting
-from app.ising.centrality import varies
-from app.ising.inference import is_small
 from app.kinds.analyses.common import (
     Analysis,
     OfNetwork,
     analysis_example,
-    spread_draws,
+    split_draws,
 )
-from app.kinds.base import Context, JobKind, ObjectType, Product, Seeded, Spread, example
+from app.kinds.base import Context, JobKind, NewObject, ObjectType, Seeded, SplitWork, example
 from app.kinds.network_object import NamedModel
-from app.notices import Notice
+from spinet.core.arrays import Array
+from spinet.core.errors import InvalidInputError
+from spinet.core.notices import Notice
+from spinet.networks.centrality import varies
+from spinet.networks.ising.analyses.interventions import CHAINS, Shifting
+from spinet.networks.ising.inference import is_small
 
 Direction = Literal["alleviate", "aggravate"]
 
@@ -74,18 +74,18 @@ def _check(request: InterventionParameters, context: Context) -> InterventionPar
     return request.with_seed()
 
 
-def _run(request: InterventionParameters, context: Context) -> Spread[Any]:
+def _run(request: InterventionParameters, context: Context) -> SplitWork[Any]:
     network: NamedModel = context.inputs["network_id"]
     model, sign = network.model, 1 if request.direction == "aggravate" else -1
     shift = sign * request.shift_sd * float(model.thresholds.std(ddof=1))
     study = Shifting(model, model.components(), shift, request.seed or 0)
     finish = partial(_product, request, network, study)
-    return spread_draws(study.draw, study.n_draws, request.seed, (CHAINS, model.size), finish)
+    return split_draws(study.draw, study.n_draws, request.seed, (CHAINS, model.size), finish)
 
 
 def _product(
     request: InterventionParameters, network: NamedModel, study: Shifting, draws: list[Array]
-) -> Product:
+) -> NewObject:
     baseline, effects, errors = study.effects(draws)
     observed = float(network.origin.rows.sums().mean()) if network.origin else None
     notices = []

@@ -5,17 +5,17 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.errors import InvalidInputError, listing
-from app.ising.centrality import (
+from app.kinds.base import OrNull, Request, example
+from app.kinds.network_object import NamedModel, Network
+from spinet.core.errors import InvalidInputError, listing
+from spinet.core.notices import Notice
+from spinet.networks.centrality import (
     MEASURES,
     Centralities,
     bridge_centralities,
     centralities,
     z_scores,
 )
-from app.kinds.base import OrNull, Request, example
-from app.kinds.network_object import NamedModel, Network
-from app.notices import Notice
 
 Value = TypeVar("Value")
 

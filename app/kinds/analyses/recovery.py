@@ -5,19 +5,28 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from app.checks import check_number
-from app.ising.analyses.graphs import RING_NEIGHBOURS, Family
-from app.ising.analyses.recovery import PaperCell, Tally, pool
-from app.ising.elasso import Rule
-from app.ising.estimation import MIN_ROWS, FitSettings, Method
 from app.kinds.analyses.common import (
     analysis_example,
     check_draws,
-    spread_draws,
+    split_draws,
 )
-from app.kinds.base import Context, JobKind, ObjectType, Product, Seeded, Spread, Stored, example
+from app.kinds.base import (
+    Context,
+    JobKind,
+    NewObject,
+    ObjectType,
+    Seeded,
+    SplitWork,
+    Stored,
+    example,
+)
 from app.kinds.network import Gamma
-from app.settings import Limits
+from spinet.core.checks import check_number
+from spinet.core.limits import Limits
+from spinet.networks.ising.analyses.graphs import RING_NEIGHBOURS, Family
+from spinet.networks.ising.analyses.recovery import PaperCell, RecoveryCounts, pool
+from spinet.networks.ising.elasso import Rule
+from spinet.networks.ising.estimation import MIN_ROWS, FitSettings, Method
 
 _HIGHEST_POWER = 20
 
@@ -99,14 +108,16 @@ def _check(request: RecoveryRequest, context: Context) -> RecoveryRequest:
     return request.with_seed()
 
 
-def _run(request: RecoveryRequest, context: Context) -> Spread[Any]:
+def _run(request: RecoveryRequest, context: Context) -> SplitWork[Any]:
     settings = FitSettings(request.gamma, request.rule, method=request.method)
     cell = PaperCell(request.graph, request.connectivity, request.n_nodes, request.n_rows, settings)
     finish, shape = partial(_product, request, settings), (request.n_rows, request.n_nodes)
-    return spread_draws(cell.draw, request.repeats, request.seed, shape, finish)
+    return split_draws(cell.draw, request.repeats, request.seed, shape, finish)
 
 
-def _product(request: RecoveryRequest, settings: FitSettings, draws: list[Tally]) -> Product:
+def _product(
+    request: RecoveryRequest, settings: FitSettings, draws: list[RecoveryCounts]
+) -> NewObject:
     return RECOVERY_STUDY.product(
         request.model_dump() | pool(draws) | {"notices": settings.notices()}
     )

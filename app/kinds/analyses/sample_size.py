@@ -6,21 +6,21 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from app.errors import InvalidInputError
-from app.ising.analyses.recovery import SampleSizes, Tally, pool
-from app.ising.elasso import Rule
-from app.ising.estimation import MIN_ROWS, FitSettings, Method
 from app.kinds.analyses.common import (
     Analysis,
     OfNetwork,
     analysis_example,
-    spread_draws,
+    split_draws,
 )
 from app.kinds.analyses.recovery import SCORES_EXAMPLE, Scores, check_simulation
-from app.kinds.base import Context, JobKind, ObjectType, Product, Seeded, Spread, example
+from app.kinds.base import Context, JobKind, NewObject, ObjectType, Seeded, SplitWork, example
 from app.kinds.network import Gamma
 from app.kinds.network_object import NamedModel
-from app.notices import Notice
+from spinet.core.errors import InvalidInputError
+from spinet.core.notices import Notice
+from spinet.networks.ising.analyses.recovery import RecoveryCounts, SampleSizes, pool
+from spinet.networks.ising.elasso import Rule
+from spinet.networks.ising.estimation import MIN_ROWS, FitSettings, Method
 
 _ITS_OWN = Field(None, description="By default, the network's own.")
 
@@ -75,7 +75,7 @@ def _check(request: SampleSizeParameters, context: Context) -> SampleSizeParamet
     return request.with_seed()
 
 
-def _run(request: SampleSizeParameters, context: Context) -> Spread[Any]:
+def _run(request: SampleSizeParameters, context: Context) -> SplitWork[Any]:
     network: NamedModel = context.inputs["network_id"]
     own, sizes = network.origin.settings if network.origin else FitSettings(), request.sample_sizes
     asked = request.model_dump(include={"gamma", "rule", "method"}, exclude_none=True)
@@ -85,12 +85,15 @@ def _run(request: SampleSizeParameters, context: Context) -> Spread[Any]:
         message = "The rows were simulated from the whole population, so min_sum was not applied."
         notices.append(Notice("min-sum-ignored", message))
     finish, shape = partial(_product, request, study, notices), (max(sizes), network.model.size)
-    return spread_draws(study.draw, len(sizes) * request.repeats, request.seed, shape, finish)
+    return split_draws(study.draw, len(sizes) * request.repeats, request.seed, shape, finish)
 
 
 def _product(
-    request: SampleSizeParameters, study: SampleSizes, notices: list[Notice], draws: list[Tally]
-) -> Product:
+    request: SampleSizeParameters,
+    study: SampleSizes,
+    notices: list[Notice],
+    draws: list[RecoveryCounts],
+) -> NewObject:
     sizes = [
         {"n_rows": n} | pool(draws[at :: len(study.sizes)]) for at, n in enumerate(study.sizes)
     ]

@@ -6,10 +6,6 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from app.arrays import Flags, Floats
-from app.ising.analyses.snapshot import Snapshot, interval
-from app.ising.analyses.stability import DROPS, CaseDropping, cs_coefficient, share_above
-from app.ising.centrality import MEASURES
 from app.kinds.analyses.common import (
     Analysis,
     OfNetwork,
@@ -17,12 +13,21 @@ from app.kinds.analyses.common import (
     analysis_example,
     check_draws,
     count_without_variance,
-    spread_draws,
+    split_draws,
 )
 from app.kinds.analyses.measures import PerMeasure
-from app.kinds.base import Context, JobKind, ObjectType, Product, Seeded, Spread, example
+from app.kinds.base import Context, JobKind, NewObject, ObjectType, Seeded, SplitWork, example
 from app.kinds.network_object import NamedModel
-from app.notices import Notice
+from spinet.core.arrays import Flags, Floats
+from spinet.core.notices import Notice
+from spinet.networks.centrality import MEASURES
+from spinet.networks.ising.analyses.snapshot import Snapshot, interval
+from spinet.networks.ising.analyses.stability import (
+    DROPS,
+    CaseDropping,
+    cs_coefficient,
+    share_above,
+)
 
 _STUDIED = (*MEASURES, "edges")
 _FEW_PER_LEVEL = 20  # with fewer, one subsample is over 5% of them
@@ -84,13 +89,13 @@ def _check(request: StabilityParameters, context: Context) -> StabilityParameter
     return request.with_seed()
 
 
-def _run(request: StabilityParameters, context: Context) -> Spread[Any]:
+def _run(request: StabilityParameters, context: Context) -> SplitWork[Any]:
     network: NamedModel = context.inputs["network_id"]
     origin = network.require_origin("A stability study")
     full = Snapshot.of_weights(network.model.weights, origin.rows.lack_variance())
     study = CaseDropping(origin.rows, origin.settings, full)
     finish = partial(_product, request, network.names, study)
-    return spread_draws(study.draw, request.n_resamples, request.seed, origin.rows.shape, finish)
+    return split_draws(study.draw, request.n_resamples, request.seed, origin.rows.shape, finish)
 
 
 def _product(
@@ -98,7 +103,7 @@ def _product(
     names: list[str],
     study: CaseDropping,
     draws: list[tuple[Floats, Flags]],
-) -> Product:
+) -> NewObject:
     correlations, set_aside = zip(*draws, strict=True)
     by_level = [np.array(correlations[level :: len(DROPS)]).T for level in range(len(DROPS))]
     levels = [

@@ -1,0 +1,1 @@
+"""Spinet: networks and multi-label classifiers from yes/no data."""

@@ -1,0 +1,86 @@
+"""Threads for compiled code, and progress reports."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import import_module
+from typing import TypeAlias, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+Progress: TypeAlias = Callable[[int, int], None]  # done, total
+
+
+def no_progress(done: int, total: int) -> None:
+    """The default for callers that show none."""
+
+
+def count_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def limit_blas(n_threads: int) -> None:
+    """For the whole process, so that the libraries' threads do not fight with ours."""
+    _thread_pools().limit(limits=n_threads)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding them is slow. SciPy and scikit-learn bring their own, so load those first."""
+    import_module("sklearn.svm")
+    return ThreadpoolController()
+
+
+def map_in_threads(
+    function: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    n_threads: int,
+    progress: Progress = no_progress,
+) -> list[Result]:
+    """Apply a function that releases the GIL. The calling thread works too, and reports."""
+    waiting, results = iter(list(enumerate(tasks))), {}
+
+    def work(report: Progress) -> None:
+        try:
+            for at, task in waiting:
+                results[at] = function(task)
+                report(len(results), len(tasks))
+        finally:
+            deque(waiting, maxlen=0)  # after a failure, nobody starts another task
+
+    with ThreadPoolExecutor(n_threads) as pool:
+        helpers = [pool.submit(work, no_progress) for _ in range(min(n_threads, len(tasks)) - 1)]
+        work(progress)
+        for helper in helpers:
+            helper.result()
+    return [results[at] for at in range(len(tasks))]
+
+
+@dataclass(frozen=True)
+class Threads:
+    """The threads that a piece of work may use, and where it reports."""
+
+    count: int = 1
+    progress: Progress = no_progress
+
+    def map(self, function: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+        return map_in_threads(function, tasks, self.count, self.progress)
+
+    def stage(self, start: int, end: int) -> "Threads":
+        """For the part of the work from `start` to `end` percent."""
+
+        def report(done: int, total: int) -> None:
+            self.progress(start + (end - start) * done // total, 100)
+
+        return replace(self, progress=report)
+
+
+ONE_THREAD = Threads()

@@ -1,0 +1,108 @@
+"""Bytes in, a `Table` out. docs/files.md describes what is read, and how."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from spinet.core.errors import SpinetError, UnreadableFileError
+from spinet.core.limits import Limits
+from spinet.data.readers import binary_arrays, detect, json_rows, spreadsheet, statistical
+from spinet.data.readers.arff import read_arff
+from spinet.data.readers.cells import Reading
+from spinet.data.readers.containers import head_of, unpack, zip_members
+from spinet.data.readers.delimited import read_delimited
+from spinet.data.readers.mulan import with_label_list
+from spinet.data.readers.options import Format, ReadOptions
+from spinet.data.readers.r import read_r
+from spinet.data.readers.svmlight import read_svmlight
+from spinet.data.readers.text import as_utf8
+from spinet.data.table import Table
+
+__all__ = ["ReadOptions", "read_file", "read_json_body", "read_rows"]
+
+_BINARY_READERS: dict[Format | None, Callable[[Reading, Path], Table]] = {
+    "xlsx": spreadsheet.read_workbook,
+    "xls": spreadsheet.read_workbook,
+    "ods": spreadsheet.read_workbook,
+    "sav": statistical.read_spss,
+    "dta": statistical.read_stata,
+    "rds": read_r,
+    "rdata": read_r,
+    "parquet": binary_arrays.read_parquet,
+    "npy": binary_arrays.read_npy,
+    "npz": binary_arrays.read_npz,
+}
+_TEXT_READERS: dict[Format, Callable[[Reading, bytes], Table]] = {
+    "csv": read_delimited,
+    "tsv": read_delimited,
+    "json": json_rows.read_json,
+    "jsonl": json_rows.read_json,
+    "svmlight": read_svmlight,
+}
+
+
+def read_file(
+    path: Path,
+    options: ReadOptions,
+    limits: Limits,
+    name: str = "",
+    label_list: bytes | None = None,
+) -> Table:
+    """`name` is the file's original name, and `label_list` is MULAN's XML."""
+    reading = Reading(options, limits)
+    with TemporaryDirectory(prefix="spinet-") as folder:
+        path = unpack(path, Path(folder), limits)
+        table = _read_binary(reading, path)
+        if table is None:
+            data = as_utf8(reading, path.read_bytes())
+            form = options.format or detect.text_format(data, name or path.name)
+            if form == "arff":
+                table = read_arff(reading, data, has_label_list=label_list is not None)
+            else:
+                table = _TEXT_READERS[form](reading, data)
+    return table if label_list is None else with_label_list(table, label_list)
+
+
+def read_json_body(path: Path, options: ReadOptions, limits: Limits) -> tuple[Table, str | None]:
+    """The API's `{name?, columns?, rows}`. Return the table and its name."""
+    reading = Reading(options, limits)
+    with TemporaryDirectory(prefix="spinet-") as folder:
+        data = as_utf8(reading, unpack(path, Path(folder), limits).read_bytes())
+    if not data.strip():
+        raise UnreadableFileError("The body is empty. Send {columns, rows}, or a file.")
+    return json_rows.read_body(reading, data)
+
+
+def read_rows(rows: list[Any], names: list[str], limits: Limits) -> Table:
+    """Rows to predict from: objects, or lists in the order of `names`."""
+    reading = Reading(ReadOptions(), limits)
+    if rows and isinstance(rows[0], list):
+        return json_rows.read_rows(reading, rows, names)
+    table = json_rows.read_rows(reading, rows)
+    json_rows.refuse_partly_absent(rows, set(names))
+    return table
+
+
+def _read_binary(reading: Reading, path: Path) -> Table | None:
+    """None if the file is text."""
+    form, head = reading.options.format, head_of(path)
+    try:
+        if head.startswith(b"PK\x03\x04"):
+            found: Format | None = detect.zip_format(zip_members(path, reading.limits))
+        else:
+            found = detect.binary_format(head)
+        if found and form and _BINARY_READERS.get(form) is not _BINARY_READERS[found]:
+            raise UnreadableFileError(f"`format` is {form}, but the file is {found}. Leave it out.")
+        form = form or found
+        return _BINARY_READERS[form](reading, path) if form in _BINARY_READERS else None
+    except (SpinetError, MemoryError, KeyboardInterrupt):
+        raise
+    except (
+        BaseException
+    ) as error:  # each library has its own errors, and Rust's panics are no Exception
+        reason = str(error).replace(str(path), "the file")[:200] or type(error).__name__
+        raise UnreadableFileError(
+            f"The file could not be read as {form or 'zip'}: {reason}. If it is damaged or has a "
+            "password, save it again, or as CSV."
+        ) from error

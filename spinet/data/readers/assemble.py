@@ -1,0 +1,76 @@
+"""The last step of every reader: give the columns distinct names, and make the table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from spinet.core.errors import UnreadableFileError, listing
+from spinet.data.readers.cells import Reading
+from spinet.data.table import Column, Table
+from spinet.data.table.values import as_text, tidy
+
+
+def as_name(cell: Any) -> str:
+    return "" if cell is None else as_text(cell) if type(cell) is float else tidy(str(cell))
+
+
+def default_names(count: int, prefix: str = "V") -> list[str]:
+    return [f"{prefix}{number}" for number in range(1, count + 1)]
+
+
+def assemble(reading: Reading, columns: Sequence[Column], labels: list[str] | None = None) -> Table:
+    if columns and not columns[0].n_rows:
+        raise UnreadableFileError("The file has column names but no rows. Export it with its data.")
+    kept = [column for column in columns if column.name or column.n_levels]
+    if not kept:
+        raise UnreadableFileError("The file holds no data. Check the export, and send it again.")
+    if len(kept) < len(columns):
+        reading.note("blank-columns", f"{len(columns) - len(kept)} blank columns were skipped.")
+
+    taken, seen, renamed = {column.name for column in kept}, {""}, []
+    suffixes: dict[str, int] = {}
+    for at, column in enumerate(kept):
+        if column.name in seen:
+            name = stem = column.name or f"V{at + 1}"
+            while name in taken:
+                suffixes[stem] = suffixes.get(stem, 1) + 1
+                name = f"{stem}_{suffixes[stem]}"
+            kept[at] = replace(column, name=name, unnamed=not column.name)
+            taken.add(name)
+            renamed.append(name)
+        seen.add(column.name)
+    if renamed:
+        message = f"Columns with an empty or repeated name are now called {listing(renamed, 30)}."
+        reading.note("columns-renamed", message)
+    return Table(kept, labels, reading.notices())
+
+
+def arrow_columns(reading: Reading, table: pa.Table) -> list[Column]:
+    reading.limits.check_shape(table.num_rows, table.num_columns)
+    # pandas stores an index that has no name under this one.
+    names = ["" if n.startswith("__index_level_") else as_name(n) for n in table.column_names]
+    return [reading.from_arrow(n, array) for n, array in zip(names, table.columns, strict=True)]
+
+
+def choose_part(reading: Reading, names: Sequence[str], what: str) -> str | None:
+    """The sheet, object or array that the `sheet` option asks for by name or number."""
+    wanted = reading.options.sheet
+    if wanted is None or wanted in names:
+        return wanted
+    for number, name in enumerate(names, start=1):
+        if wanted.casefold() in (name.casefold(), str(number)):
+            return name
+    raise UnreadableFileError(
+        f"There is no {what} {wanted!r}. Set `sheet` to one of {listing(names)}."
+    )
+
+
+def only_part(reading: Reading, names: Sequence[str], what: str) -> str:
+    chosen = choose_part(reading, names, what)
+    if not names:
+        raise UnreadableFileError(f"The file holds no {what}. Save a table or a matrix in it.")
+    if chosen is None and len(names) > 1:
+        raise UnreadableFileError(f"The file holds {listing(names)}. Choose one with `sheet`.")
+    return chosen or names[0]

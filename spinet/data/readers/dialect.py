@@ -1,0 +1,108 @@
+"""Split delimited text into rows, and find out what its delimiter is."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from spinet.core.errors import UnreadableFileError
+from spinet.data.readers.cells import Reading
+from spinet.data.readers.layout import SAMPLE_ROWS, Row, is_blank
+from spinet.data.readers.numbers import is_number
+from spinet.data.readers.text import lines_of
+
+_CANDIDATES = "\t;,| "  # on a tie the first wins: it is the less likely to stand in a value
+_SAMPLE_CELLS = 200_000
+_EXCEL_HINT = re.compile(rb'"?sep=([^\r\n"])"?(?=[\r\n])')
+_NO_DELIMITER = "\x1f"
+
+
+class QuoteError(UnreadableFileError):
+    pass
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quoted: bool = True
+
+    def rows(self, reading: Reading, data: bytes, *, strict: bool = True) -> Iterator[Row]:
+        """Every row, the blank ones too, with the line on which it starts."""
+        csv.field_size_limit(2**31 - 1)
+        reader = csv.reader(
+            self._lines(reading, data),
+            delimiter=self.delimiter,
+            skipinitialspace=True,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            strict=strict,
+        )
+        line = 1
+        try:
+            for cells in reader:
+                yield Row(line, cells)
+                line = reader.line_num + 1
+        except csv.Error:
+            raise QuoteError(
+                f"A quote on line {line} is not closed at the end of its value. Close it, and "
+                'write a quote inside a quoted value as "".'
+            ) from None
+
+    def _lines(self, reading: Reading, data: bytes) -> Iterator[str]:
+        padding = re.compile(
+            rf'(?<=[^"{re.escape(self.delimiter)}]") +(?=[{re.escape(self.delimiter)}\r\n]|$)'
+        )
+        for line in lines_of(data):
+            if len(line) > reading.limits.max_columns and '"' not in line and self.delimiter != " ":
+                reading.limits.check_shape(0, line.count(self.delimiter))
+            if self.delimiter == " ":
+                yield line.replace("\t", " ").strip() + "\n"
+            else:
+                yield padding.sub("", line) if '" ' in line else line
+
+
+def find_delimiter(reading: Reading, data: bytes) -> tuple[str, bytes]:
+    """Return the delimiter, and the data without the line that names it for Excel."""
+    given = reading.options.delimiter or ("\t" if reading.options.format == "tsv" else None)
+    if hint := _EXCEL_HINT.match(data):
+        return given or hint[1].decode(), data[hint.end() :]
+    if given:
+        return given, data
+    head = data[: 1 << 22]
+    present = [candidate for candidate in _CANDIDATES if candidate.encode() in head]
+    samples = {c: take_sample(Dialect(c).rows(reading, head, strict=False)) for c in present}
+    if blank_under := [candidate for candidate, rows in samples.items() if not rows]:
+        return blank_under[0], data
+    scores = {candidate: _score(candidate, rows) for candidate, rows in samples.items()}
+    best = max(scores, key=scores.__getitem__, default=_NO_DELIMITER)
+    return best if scores.get(best) else _NO_DELIMITER, data
+
+
+def take_sample(rows: Iterable[Row]) -> list[Row]:
+    """The first rows that are not blank."""
+    sample, n_cells = [], 0
+    for row in rows:
+        if not is_blank(row.cells):
+            sample.append(row)
+            n_cells += len(row.cells)
+        if len(sample) == SAMPLE_ROWS or (n_cells > _SAMPLE_CELLS and len(sample) > 10):
+            break
+    return sample
+
+
+def _score(delimiter: str, rows: list[Row]) -> int:
+    """The longest run of rows that the delimiter splits into equally many values."""
+    widths = [len(row.cells) for row in rows]
+    longest = max((len(list(run)) for width, run in groupby(widths) if width > 1), default=0)
+    lower = rows[len(rows) // 2 :]
+    if delimiter != " ":
+        return longest if 2 * sum(len(row.cells) > 1 for row in lower) >= len(lower) else 0
+    # Spaces are everywhere, so they must split cleanly, and leave no other delimiter in a value.
+    commonest = max(map(widths.count, set(widths) - {1}), default=0)
+    if 2 * commonest < len(rows):
+        return 0
+    cells = [cell for row in lower for cell in row.cells]
+    joined = sum(
+        bool(re.search("[,;]", cell)) and not is_number(cell) and " " not in cell for cell in cells
+    )
+    return longest if 2 * joined < len(lower) else 0

@@ -1,0 +1,44 @@
+"""What the search and the training need from a preset."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from spinet.core.arrays import Flags, Floats, Integers
+from spinet.core.notices import Notice
+from spinet.core.parallel import Threads
+from spinet.multilabel.gkl.kernel import Kernel
+from spinet.multilabel.gkl.members import Members
+from spinet.multilabel.views import View
+
+
+@dataclass(frozen=True)
+class Votes:
+    cast: Floats  # (n, M, k)
+    truth: Flags  # (n, K)
+
+
+@dataclass(frozen=True)
+class Split:
+    """Votes to fit coefficients to, and votes on other rows to judge them by."""
+
+    fit: Votes
+    test: Votes
+
+
+@dataclass(frozen=True)
+class Trained:
+    basis: Kernel | View
+    members: Members
+    votes: Votes  # what the coefficients are fitted to
+    choices: dict[str, object]  # the settings that were searched for
+    notices: list[Notice] = field(default_factory=list)
+
+
+class Learner(Protocol):
+    width: int
+    """How many basis functions a member has a weight for."""
+
+    def rehearse(self, labelsets: Integers) -> list[Split]:
+        """Cross-validate these members inside the training rows."""
+
+    def train(self, labelsets: Integers, threads: Threads) -> Trained: ...

@@ -1,0 +1,93 @@
+"""Ridge regression on many sparse features, by conjugate gradients. Nothing N by d is dense."""
+
+import numpy as np
+from scipy import sparse
+
+from spinet.core.arrays import Array, Integers
+from spinet.core.parallel import Threads
+from spinet.multilabel.gkl.ridge import PENALTIES, Solution
+from spinet.multilabel.tuning import descend
+
+_TOLERANCE = 0.01  # of the first residual, which is far below the noise in the labels
+_MOST_STEPS = 200
+_OUTPUTS_AT_ONCE = 32
+
+
+def solve_linear(
+    rows: sparse.csr_array, targets: sparse.csc_array, judged: Integers, threads: Threads
+) -> Solution:
+    """The judged rows are held out to choose the penalty, and join for a last few steps."""
+    rows, kept = rows.astype(np.float32), np.delete(np.arange(rows.shape[0]), judged)
+    whole, rest, held_out = _System(rows), _System(rows[kept]), rows[judged]
+    n_outputs = targets.shape[1]
+
+    commonest = np.argsort(-np.diff(targets.indptr), kind="stable")[: max(n_outputs // 3, 1)]
+    probe = targets[:, commonest[:: 1 + len(commonest) // _OUTPUTS_AT_ONCE]].toarray()
+
+    def error(penalty: float) -> float:
+        weights, intercepts = rest.solve(probe[kept], penalty)
+        return float(np.sum((held_out @ weights + intercepts - probe[judged]) ** 2))
+
+    penalty = descend(PENALTIES, 1.0, error)
+    weights = np.empty((rows.shape[1], n_outputs), np.float32)
+    intercepts, unseen = np.empty(n_outputs), np.empty((len(judged), n_outputs))
+
+    def fit(start: int) -> None:
+        outputs = slice(start, start + _OUTPUTS_AT_ONCE)
+        part = targets[:, outputs].astype(np.float32).toarray(order="C")
+        first, first_intercepts = rest.solve(part[kept], penalty)
+        unseen[:, outputs] = held_out @ first + first_intercepts
+        weights[:, outputs], intercepts[outputs] = whole.solve(part, penalty, first)
+
+    threads.map(fit, range(0, n_outputs, _OUTPUTS_AT_ONCE))
+    return Solution(weights, intercepts, unseen, penalty)
+
+
+class _System:
+    """The normal equations of centred rows, which are never formed."""
+
+    def __init__(self, rows: sparse.csr_array) -> None:
+        self._rows = rows
+        self._mean = np.ravel(rows.mean(axis=0))
+        self._diagonal = (rows**2).sum(axis=0) - rows.shape[0] * self._mean**2
+
+    def solve(
+        self, targets: Array, penalty: float, start: Array | None = None
+    ) -> tuple[Array, Array]:
+        """Return the weights and the intercepts. Each column of `targets` has steps of its own."""
+        means = targets.mean(axis=0, dtype=float)
+        residual = self._rows.T @ (targets - means).astype(np.float32)
+        scale = 1 / (self._diagonal.clip(0) + penalty)[:, None]
+        enough = _TOLERANCE**2 * _dots(residual, scale * residual)
+        weights = np.zeros_like(residual) if start is None else start
+        if start is not None:
+            residual -= self._times(start, penalty)
+        direction = scale * residual
+        size = _dots(residual, direction)
+        for _ in range(_MOST_STEPS):
+            if np.all(size <= enough):
+                break
+            product = self._times(direction, penalty)
+            step = _ratios(size, _dots(direction, product))
+            weights += step * direction
+            residual -= step * product
+            scaled, before = scale * residual, size
+            size = _dots(residual, scaled)
+            direction = scaled + _ratios(size, before) * direction
+        return weights, means - self._mean @ weights
+
+    def _times(self, weights: Array, penalty: float) -> Array:
+        outputs = self._rows @ weights
+        outputs -= outputs.mean(axis=0)
+        product: Array = self._rows.T @ outputs + penalty * weights
+        return product
+
+
+def _dots(left: Array, right: Array) -> Array:
+    dots: Array = np.einsum("ij,ij->j", left, right)
+    return dots
+
+
+def _ratios(top: Array, bottom: Array) -> Array:
+    ratios: Array = np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)
+    return ratios

@@ -1,0 +1,96 @@
+"""Choose k, M, B and C by cross-validation inside the training rows.
+
+RAkEL takes the k and M that GKL would, so that the two differ in their coefficients alone.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from spinet.core.arrays import Flags, Integers
+from spinet.core.parallel import Progress
+from spinet.multilabel.gkl.coefficients import Equations
+from spinet.multilabel.gkl.ensemble import VoteSum
+from spinet.multilabel.gkl.learner import Learner, Votes
+from spinet.multilabel.gkl.plan import Plan, count_outputs
+from spinet.multilabel.metrics import search_cost
+from spinet.multilabel.tuning import descend
+
+_RIDGES_PER_ROW = {"auto": (0.1, 0.01, 1.0), "paper": (1.0, 0.1, 10.0)}  # the usual one first
+_HYPERGRAPHS = {"auto": (0.0, 1.0), "paper": (1.0, 0.0, 4.0)}
+_NOISE = 0.05  # about the SD of one row's gain in average precision between near settings
+_COMFORTABLE_WEIGHTS = 50_000_000  # the search does not grow a model past this
+
+
+@dataclass(frozen=True)
+class Choice:
+    labelsets: Integers
+    ridge: float
+    hypergraph: float
+
+
+@dataclass(frozen=True)
+class _Rehearsal:
+    equations: Equations
+    share: float  # of the training rows, in the equations
+    test: Votes
+
+
+def choose(learner: Learner, labels: Flags, plan: Plan, progress: Progress) -> Choice:
+    given, preset = plan.settings, plan.settings.preset
+    ridges = [share * len(labels) for share in _RIDGES_PER_ROW[preset]]
+    penalties = list(
+        product(
+            ridges if given.ridge is None else [float(given.ridge)],
+            _HYPERGRAPHS[preset] if given.hypergraph is None else [float(given.hypergraph)],
+        )
+    )
+    others = penalties[1:] if given.method == "gkl" else []
+    if not others and sum(map(len, plan.counts.values())) == 1:
+        return Choice(plan.labelsets(plan.first_k), *penalties[0])
+
+    margin = _NOISE / math.sqrt(len(labels))  # what a change must gain
+    tried: dict[int, Choice] = {}
+
+    def cost_of(k: int) -> float:
+        labelsets = plan.labelsets(k)
+        sizes = count_outputs(labels, labelsets, preset).cumsum() * learner.width
+        counts = [count for count in plan.counts[k] if sizes[count - 1] <= _COMFORTABLE_WEIGHTS]
+        if not counts and k > plan.first_k:
+            return math.inf
+        counts = counts or plan.counts[k][:1]
+        labelsets = labelsets[: counts[-1]]
+        rehearsals = [
+            _Rehearsal(
+                Equations.of(split.fit.cast, labelsets, split.fit.truth),
+                len(split.fit.truth) / len(labels),
+                split.test,
+            )
+            for split in learner.rehearse(labelsets)
+        ]
+        trials = [Choice(labelsets[:count], *penalties[0]) for count in counts]
+        costs = [_cost(trial, rehearsals, preset) for trial in trials]
+        best = trials[int(np.argmin(costs))]
+        trials = [best, *(replace(best, ridge=b, hypergraph=c) for b, c in others)]
+        changed = [_cost(trial, rehearsals, preset) + margin for trial in trials[1:]]
+        tried[k] = trials[int(np.argmin([min(costs), *changed]))]
+        progress(len(tried), len(plan.counts))
+        return min(costs)
+
+    k = descend(list(plan.counts), plan.first_k, cost_of, margin)
+    if k not in tried:
+        cost_of(k)
+    return tried[k]
+
+
+def _cost(choice: Choice, rehearsals: list[_Rehearsal], preset: str) -> float:
+    count, parts = len(choice.labelsets), []
+    for rehearsal in rehearsals:
+        beta = rehearsal.equations.solve(choice.ridge * rehearsal.share, choice.hypergraph, count)
+        parts.append(
+            VoteSum(choice.labelsets, beta, preset == "auto")(rehearsal.test.cast[:, :count])
+        )
+    scores, truth = np.concatenate(parts), np.concatenate([r.test.truth for r in rehearsals])
+    return search_cost(truth, scores)

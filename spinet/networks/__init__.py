@@ -1,0 +1,1 @@
+"""Networks: what all models share, and a folder for each model."""

@@ -1,0 +1,163 @@
+"""Pick the point of a node's lasso path that has the lowest EBIC.
+
+No value of lambda is ruled out by a guess, since EBIC can fall again late in a path. Instead every
+point first gets a margin of error on its deviance and on its number of slopes: the early ones from
+a bound, and the others from a rough solution. A point is then solved finely, and at last exactly,
+for as long as within its margins it could win or could end the path early.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from spinet.core.arrays import Flags, Floats, Integers
+from spinet.core.compiled import compiled, inner
+from spinet.networks.ising.solver.iterate import Iterate, new_iterate
+from spinet.networks.ising.solver.likelihood import Regression, regress
+from spinet.networks.ising.solver.newton import restart, solve
+from spinet.networks.ising.solver.path import (
+    MAY,
+    MUST,
+    Path,
+    bound_points_before,
+    ends_at,
+    log_odds,
+    record,
+    start_path,
+    surely_goes_on,
+)
+from spinet.networks.ising.solver.patterns import Patterns
+
+_FINE = 1e-3  # how near to the optimum a second solution must be, in standard errors
+_STRIDE = 6  # points between the warm starts of a leap
+_WARM = 0.2  # how near those must be, as a share of a slope's shrinkage
+
+
+class Search(NamedTuple):
+    """What every node's search shares."""
+
+    usable: Flags  # by column: it has at least two of each value
+    gamma: float
+    lambda_min: float
+    min_sum: int
+    # The rest changes the speed alone. With 0 and infinity, every point is solved exactly.
+    rough: float = 0.1  # how near to the optimum a first solution must be, in standard errors
+    hopeless: float = 3.0  # leap while a slope has this many times its cost still to gain
+
+
+class Choices(NamedTuple):
+    """The chosen point of each node's path."""
+
+    coefficients: Floats  # (p, p + 1), with the intercept last
+    lambdas: Floats  # NaN for a node that could not be regressed
+    violations: Floats
+    explained: Floats  # the share of deviance
+    empty_cells: Integers  # (p, p): how many cells of each pair's 2 by 2 table are empty
+
+    @staticmethod
+    def blank(p: int) -> "Choices":
+        return Choices(
+            np.zeros((p, p + 1)), np.zeros(p), np.zeros(p), np.zeros(p), np.zeros((p, p), np.int8)
+        )
+
+
+@compiled
+def choose_points(patterns: Patterns, search: Search, nodes: Integers, choices: Choices) -> None:
+    """Fill in the rows of `choices` that belong to `nodes`."""
+    n_predictors = search.usable.sum() - 1
+    for node in nodes:
+        problem = regress(patterns, node, search.usable, search.min_sum)
+        n_rows, ones = problem.totals[-1], problem.hits[-1]
+        if min(ones, n_rows - ones) < 2:
+            choices.coefficients[node, -1] = log_odds(ones, n_rows)
+            choices.lambdas[node] = math.nan
+            continue
+        it = new_iterate(problem)
+        path = start_path(problem, it, n_predictors)
+        cost = math.log(n_rows) + 2 * search.gamma * math.log(max(n_predictors, 1))
+        reached = _leap(problem, it, path, search, cost)
+        length = _survey(problem, it, path, search, reached)
+        best = _settle(problem, it, path, length, cost)
+        for k in range(patterns.n_columns):
+            choices.coefficients[node, k] = path.coefficients[best, k]
+        choices.lambdas[node] = path.lambdas[best]
+        choices.violations[node] = path.violations[best]
+        choices.explained[node] = 1 - path.deviances[best] / path.deviances[0]
+        for k in range(patterns.n_columns - 1):
+            both, other = problem.hits[k], problem.totals[k]
+            for cell in (both, other - both, ones - both, n_rows - ones - other + both):
+                choices.empty_cells[node, k] += cell == 0
+
+
+@inner
+def _leap(problem: Regression, it: Iterate, path: Path, search: Search, cost: float) -> int:
+    """Pass over the points that are too early to matter, and return the one that was solved.
+
+    The others only get bounds. Should one of them matter after all, `_settle` solves it.
+    """
+    last = 0
+    while (
+        last + 1 < len(path.lambdas)
+        and path.lambdas[last + 1] >= search.lambda_min
+        and path.sure_gains[last + 1] > search.hopeless * cost
+        and surely_goes_on(path, last + 1)
+    ):
+        last += 1
+    for point in range(1, last):
+        if (last - point) % _STRIDE == 0:
+            solve(problem, it, path.lambdas[point], _WARM * math.sqrt(path.sure_gains[point]))
+        for k in range(len(it.coefficients)):
+            path.coefficients[point, k] = it.coefficients[k]
+    if last:
+        record(problem, it, path, last, solve(problem, it, path.lambdas[last], search.rough))
+        bound_points_before(path, last)
+    return last
+
+
+@inner
+def _survey(problem: Regression, it: Iterate, path: Path, search: Search, reached: int) -> int:
+    """Solve each further point roughly until the path has surely ended; return its length."""
+    for point in range(reached + 1, len(path.lambdas)):
+        if path.lambdas[point] < search.lambda_min or ends_at(path, point - 1, MUST):
+            return point
+        record(problem, it, path, point, solve(problem, it, path.lambdas[point], search.rough))
+    return len(path.lambdas)
+
+
+@inner
+def _settle(problem: Regression, it: Iterate, path: Path, length: int, cost: float) -> int:
+    """Solve points more closely until the winner is beyond doubt, and return it."""
+    while True:
+        best, lowest = 0, math.inf
+        for point in range(length):
+            hoped_for = path.deviances[point] - path.errors[point] + cost * path.slopes[point]
+            if hoped_for < lowest:
+                best, lowest = point, hoped_for
+        if math.isnan(path.violations[best]):
+            _polish(problem, it, path, best)
+            continue
+
+        end = 0
+        while end < best and not ends_at(path, end, MAY):
+            end += 1
+        if end == best:
+            return best
+        if ends_at(path, end, MUST):
+            length = end + 1
+        else:
+            _polish(problem, it, path, end - 1)
+            _polish(problem, it, path, end)
+
+
+@inner
+def _polish(problem: Regression, it: Iterate, path: Path, point: int) -> None:
+    if not math.isnan(path.violations[point]):
+        return
+    restart(problem, it, path.coefficients[point], path.lambdas[point])
+    if path.is_fine[point]:
+        solve(problem, it, path.lambdas[point], 0.0)
+        record(problem, it, path, point, 0.0)
+    else:
+        record(problem, it, path, point, solve(problem, it, path.lambdas[point], _FINE))
+        path.is_fine[point] = True

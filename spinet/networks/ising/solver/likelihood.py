@@ -1,0 +1,105 @@
+"""One node's logistic regression: its data, its loss and its gradient.
+
+Coefficients are on the original scale, with the intercept last. Standardising the predictors is
+the same as weighting each one's penalty by its SD, which keeps the matrix binary.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from spinet.core.arrays import Flags, Floats
+from spinet.core.compiled import compiled, inlined, inner, inner_sums
+from spinet.networks.ising.solver.patterns import (
+    Patterns,
+    add_to_codes,
+    cross_products,
+    fold_into_columns,
+    multiply_codes,
+    spread_over_codes,
+)
+
+_TILE = 1024  # patterns whose codes stay in the cache between the two passes over them
+_ROOT_OF_HALF = 0x3FE6_A09E_667F_3BCD  # its bits
+_ATANH_SERIES = tuple(1 / odd for odd in range(19, 0, -2))
+
+
+class Regression(NamedTuple):
+    patterns: Patterns
+    counts: Floats  # the patterns' counts among this node's rows
+    totals: Floats  # X'1: the intercept's entry is n
+    hits: Floats  # X'y: the intercept's entry is the number of ones
+    scales: Floats  # n * SD; 0 for the intercept, and infinite for a column that must stay out
+    factors: Floats  # scratch space, by code
+    table: Floats  # scratch space, by code
+    odds: Floats  # scratch space, for a tile
+
+
+@compiled
+def regress(patterns: Patterns, node: int, usable: Flags, min_sum: int) -> Regression:
+    """Set up the regression of `node` on the other `usable` columns."""
+    counts = patterns.counts.copy()
+    if min_sum > 0 and usable[node]:
+        # Where the others sum to min_sum - 1, selection forced this node to be 1.
+        for at in range(patterns.holder_start[node], patterns.holder_start[node + 1]):
+            if patterns.sums[patterns.holders[at]] == min_sum:
+                counts[patterns.holders[at]] = 0.0
+
+    size, n_codes = patterns.n_columns, patterns.n_blocks << patterns.width
+    totals, hits, scales = np.empty(size), np.empty(size), np.zeros(size)
+    table = np.empty(n_codes)
+    cross_products(patterns, size - 1, counts, table, totals)
+    cross_products(patterns, node, counts, table, hits)
+    for k in range(size - 1):
+        scale = math.sqrt(totals[k] * (totals[-1] - totals[k]))
+        scales[k] = scale if usable[k] and k != node and scale > 0 else math.inf
+    return Regression(
+        patterns, counts, totals, hits, scales, np.empty(n_codes), table, np.empty(_TILE)
+    )
+
+
+@inner
+def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient: Floats) -> float:
+    """Return the negative log-likelihood; fill in its gradient and each pattern's probability."""
+    codes, code_start = problem.patterns.codes, problem.patterns.code_start
+    counts, factors, table = problem.counts, problem.factors, problem.table
+    spread_over_codes(coefficients, problem.patterns.width, factors)
+    table[:] = 0.0
+
+    loss = 0.0
+    for first in range(0, len(counts), _TILE):
+        tile = slice(first, first + _TILE)
+        own, starts = problem.odds[: len(counts[tile])], code_start[first:]
+        multiply_codes(codes, starts, factors, own)  # odds multiply, so no row needs an exponential
+        loss += _turn_into_expected(own, counts[tile], fitted[tile])
+        add_to_codes(codes, starts, own, table)
+    fold_into_columns(table, problem.patterns.width, gradient)
+
+    for k in range(len(gradient)):
+        gradient[k] -= problem.hits[k]
+        loss -= coefficients[k] * problem.hits[k]
+    return loss
+
+
+@inner_sums
+def _turn_into_expected(odds: Floats, counts: Floats, fitted: Floats) -> float:
+    """Replace each pattern's odds by its expected ones. Return the rows' sum of log(1 + odds)."""
+    total = 0.0
+    for i in range(len(odds)):
+        probability = odds[i] / (1.0 + odds[i])
+        total += counts[i] * _log(1.0 + odds[i]) + 0.0 * probability  # NaN after an overflow
+        fitted[i], odds[i] = probability, counts[i] * probability
+    return total
+
+
+@inlined
+def _log(x: float) -> float:
+    """For x of at least 1. Unlike `math.log`, this vectorises."""
+    bits = np.float64(x).view(np.int64)
+    exponent = np.int32((bits - _ROOT_OF_HALF) >> 52)
+    mantissa = np.int64(bits - (np.int64(exponent) << 52)).view(np.float64)
+    ratio, series = (mantissa - 1.0) / (mantissa + 1.0), 0.0
+    for term in _ATANH_SERIES:
+        series = series * (ratio * ratio) + term
+    return float(exponent * math.log(2.0) + 2.0 * ratio * series)

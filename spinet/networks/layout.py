@@ -1,0 +1,76 @@
+"""Where to draw each node: strongly tied ones close together, and none on top of another.
+
+The layout starts from classical scaling and not from random places, so a network always gets the
+same picture, and a similar network a similar one. Positions are complex numbers.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+
+from spinet.core.arrays import Array, Floats
+
+_MAJORISATIONS = 60
+_SPREADINGS = 30
+_ROOM = 1.25  # the distance to keep between nodes, times the root of their number
+
+
+def place_nodes(weights: Floats) -> Floats:
+    """(p, 2), within -1 and 1."""
+    p = len(weights)
+    if p == 1:
+        return np.zeros((1, 2))
+    places = np.exp(1j * np.pi * (1 - 2 * np.arange(p) / p))
+    if weights.any() and p > 2:
+        wanted = _wanted_distances(np.abs(weights))
+        # The trace of the circle parts the nodes that scaling cannot tell apart.
+        places = _spread(_majorise(_classical_scaling(wanted) + 0.01 * places, wanted))
+    positions: Floats = np.column_stack([places.real, places.imag]).clip(-1, 1).round(6) + 0.0
+    return positions
+
+
+def _wanted_distances(sizes: Floats) -> Floats:
+    lengths = sparse.csr_array(sizes)
+    strong = np.quantile(lengths.data, 0.9)
+    lengths.data = 2 - lengths.data.clip(max=strong) / strong
+    distances: Floats = dijkstra(lengths)
+    apart = np.isinf(distances)
+    distances[apart] = 1 + 0.5 * distances[~apart].max()
+    return distances
+
+
+def _classical_scaling(distances: Floats) -> Array:
+    squares = distances**2
+    centred = squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares - squares.mean()
+    values, vectors = np.linalg.eigh(centred / 2)
+    axes = vectors[:, -2:] * np.sqrt(values[-2:].clip(min=0))
+    axes *= np.where(np.arange(len(axes)) @ axes < 0, -1, 1)
+    places: Array = axes[:, 1] - 1j * axes[:, 0]
+    return places
+
+
+def _majorise(places: Array, wanted: Floats) -> Array:
+    """Lower the stress, in which each pair's error counts relative to its distance."""
+    p = len(places)
+    pull = (1 - np.eye(p)) / (wanted + np.eye(p))
+    laplacian = np.diag((pull**2).sum(axis=1)) - pull**2
+    inverse = np.linalg.inv(laplacian + 1 / p).astype(complex)
+    for _ in range(_MAJORISATIONS):
+        places = inverse @ (pull * np.sign(places[:, None] - places)).sum(axis=1)
+    return places
+
+
+def _spread(places: Array) -> Array:
+    room = _ROOM / np.sqrt(len(places))
+    for _ in range(_SPREADINGS):
+        places = _centred(places)
+        offsets = places[:, None] - places
+        places = places + 0.4 * (np.sign(offsets) * (room - abs(offsets)).clip(min=0)).sum(axis=1)
+    return _centred(places)
+
+
+def _centred(places: Array) -> Array:
+    x, y = places.real, places.imag
+    middle = (x.max() + x.min() + 1j * (y.max() + y.min())) / 2
+    scaled: Array = (places - middle) * 2 / max(np.ptp(x), np.ptp(y))
+    return scaled
