@@ -1,21 +1,22 @@
-"""Spinet: Ising networks and multi-label classifiers from yes/no data."""
+"""The Spinet service. It also exports the library's estimators, as the first release did."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import spinet
+from spinet import __version__ as __version__
+
 if TYPE_CHECKING:
-    from spinet.multilabel.estimators import (
+    from spinet import (
         BinaryRelevanceClassifier,
         BPMLLClassifier,
         GKLClassifier,
         IBLRClassifier,
+        IsingNetwork,
         LabelPowersetClassifier,
         MLkNNClassifier,
         RAkELClassifier,
     )
-    from spinet.networks.ising.estimator import IsingNetwork
 
-__version__ = "0.1.0"
 __all__ = [
     "BPMLLClassifier",
     "BinaryRelevanceClassifier",
@@ -29,8 +30,6 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that a command does not pay for libraries that it does not need.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "networks.ising.estimator" if name == "IsingNetwork" else "multilabel.estimators"
-    return getattr(import_module(f"spinet.{home}"), name)
+    return getattr(spinet, name)

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from app import IsingNetwork
 from benchmarks.glmnet import glmnet_on_one_thread
 from benchmarks.measure import Ratio, in_fresh_process, in_turns, print_head, print_row, seconds_of
+from spinet import IsingNetwork
+from spinet.analyses.recovery.graphs import random_model
 from spinet.core.arrays import Array
-from spinet.networks.ising.analyses.graphs import random_model
 from spinet.networks.ising.gibbs import advance, sample
 
 LEAST_COLUMNS = 16

@@ -9,9 +9,9 @@ from scipy import sparse
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from app import GKLClassifier
 from benchmarks.measure import Ratio, in_fresh_process, in_turns, print_head, print_row, seconds_of
 from benchmarks.mulan import read_arrays
+from spinet import GKLClassifier
 from spinet.core.arrays import Flags, Integers, Matrix
 from spinet.multilabel.metrics import ranking_metrics
 

@@ -9,7 +9,7 @@ from scipy import sparse
 from app.kinds.training_set import TrainingFields, TrainingSet
 from spinet.core.arrays import Flags
 from spinet.core.limits import Limits
-from spinet.data.prepare.features import Preparation
+from spinet.data.features.preparation import Preparation
 from spinet.data.readers import ReadOptions, read_file
 from spinet.data.table import Table
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from app import IsingNetwork
 from benchmarks.mulan import read_arrays
+from spinet import IsingNetwork
 from spinet.core.arrays import Floats, Integers
 from spinet.core.parallel import Threads, count_cores
 from spinet.multilabel.folds import stratify

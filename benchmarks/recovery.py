@@ -15,11 +15,12 @@ import pandas as pd
 import typer
 from threadpoolctl import threadpool_limits
 
+from spinet.analyses.common.simulation import RecoveryCounts, pool, recover
+from spinet.analyses.recovery.method import PaperCell
 from spinet.core.parallel import ONE_THREAD
 from spinet.networks.ising import gibbs
-from spinet.networks.ising.analyses.recovery import PaperCell, RecoveryCounts, pool, recover
-from spinet.networks.ising.estimation import FitSettings
 from spinet.networks.ising.model import IsingModel
+from spinet.networks.settings import FitSettings
 
 CELL = ["graph", "connectivity", "n_nodes", "n_rows"]
 SETTINGS = {"and": FitSettings(), "or": FitSettings(0, "or"), "refit": FitSettings(method="refit")}

@@ -16,11 +16,11 @@ from typing import Any
 import pandas as pd
 import psutil
 
-from app import IsingNetwork
 from benchmarks.glmnet import glmnet_on_one_thread
 from benchmarks.load import as_bytes, requests_per_second
 from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
 from benchmarks.mulan import read_arrays
+from spinet import IsingNetwork
 from tests.support.server import Client, helpers_of, serving
 
 N_CLIENTS = 50

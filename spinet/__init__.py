@@ -1,1 +1,77 @@
-"""Spinet: networks and multi-label classifiers from yes/no data."""
+"""Networks and multi-label classifiers from yes/no data.
+
+>>> network = spinet.fit_network("survey.csv")
+>>> network.bootstrap().plot()
+>>> spinet.train("tickets.csv", labels=["tags"]).predict("new_tickets.csv").to_frame()
+
+`read` shows how a file is understood, `compare` tests two networks, `evaluate` compares
+classifiers, and `load` opens a saved model. `Client` runs the same calls on a server, and the
+estimators fit into scikit-learn.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from spinet.core.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from spinet.client import Client
+    from spinet.core.errors import SpinetError
+    from spinet.core.notices import SpinetWarning
+    from spinet.estimators.classifiers import (
+        BinaryRelevanceClassifier,
+        BPMLLClassifier,
+        GKLClassifier,
+        IBLRClassifier,
+        LabelPowersetClassifier,
+        MLkNNClassifier,
+        RAkELClassifier,
+    )
+    from spinet.estimators.network import IsingNetwork
+    from spinet.interface.calls import compare, evaluate, fit_network, load, read, train
+    from spinet.interface.classifier import Classifier
+    from spinet.interface.dataset import Dataset
+    from spinet.interface.network import Network
+    from spinet.interface.result import Result
+
+__all__ = [
+    "BPMLLClassifier",
+    "BinaryRelevanceClassifier",
+    "Classifier",
+    "Client",
+    "Dataset",
+    "GKLClassifier",
+    "IBLRClassifier",
+    "IsingNetwork",
+    "LabelPowersetClassifier",
+    "MLkNNClassifier",
+    "Network",
+    "RAkELClassifier",
+    "Result",
+    "SpinetError",
+    "SpinetWarning",
+    "compare",
+    "evaluate",
+    "fit_network",
+    "load",
+    "read",
+    "train",
+]
+
+# Searched in this order, with the lightest first.
+_HOMES = (
+    "core.errors", "core.notices", "interface.result", "interface.calls", "estimators.network",
+    "estimators.classifiers", "client",
+)  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that a process pays only for the libraries that it needs.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    modules = (import_module(f"{__name__}.{home}") for home in _HOMES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

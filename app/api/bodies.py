@@ -8,9 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from spinet.core.errors import InvalidInputError
 from spinet.core.limits import Limits
-from spinet.data.readers.strict_json import check_json_size, parse_json, parse_plain_object
-
-_SMALL_BYTES = 1 << 16  # parsed on the event loop, which is quicker than a hop to a thread
+from spinet.data.readers.strict_json import check_json_size, parse_json
 
 
 def media_type(request: Request) -> str:
@@ -49,16 +47,13 @@ async def with_json(request: Request, limits: Limits) -> Request:
         return strict
     if media_type(request) != "application/json":
         raise HTTPException(415, "Send the body as JSON, with `Content-Type: application/json`.")
-    if len(strict.raw) < _SMALL_BYTES:
-        strict.parsed = _parse(strict.raw, limits)
-    else:
-        strict.parsed = await run_in_threadpool(_parse, strict.raw, limits)
+    strict.parsed = await run_in_threadpool(_parse, strict.raw, limits)
     return strict
 
 
 def _parse(raw: bytes, limits: Limits) -> Any:
     check_json_size(raw, limits)
     try:
-        return parse_plain_object(raw) or parse_json(raw.decode("utf-8-sig"))
+        return parse_json(raw.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InvalidInputError("The body is not UTF-8. Send JSON in that encoding.") from None

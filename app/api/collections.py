@@ -6,7 +6,7 @@ from fastapi import APIRouter
 
 from app.api.problems import declared
 from app.api.routing import Paging, PagingByNetwork, TheWorkspace
-from app.kinds.base import ObjectType
+from app.jobs.objects import ObjectType
 from app.service.catalogue import Page
 
 

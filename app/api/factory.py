@@ -6,7 +6,6 @@ from fastapi_offline import FastAPIOffline
 
 from app import __version__
 from app.api.access import KEYLESS_OWNER, Access
-from app.api.batches import Batches
 from app.api.metrics import Metrics
 from app.api.middleware import Guard, Observer
 from app.api.problems import install_handlers
@@ -25,7 +24,6 @@ from app.api.routes import (
 )
 from app.service.service import Service
 
-_BUSIEST = ("get_job", "predict_nodes", "predict_labels", "is_alive")
 _READABLE_HEADERS = (
     "Content-Disposition",
     "Location",
@@ -44,13 +42,12 @@ def create_app(service: Service, access: Access) -> FastAPI:
         summary="Ising networks and multi-label classifiers from yes/no data.",
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},  # it would call a public service
-        # Its hooks look at the environment on each request, and could export users' rows.
+        # Its hooks could export users' rows.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     owners = {*service.settings.names_by_key().values()} or {KEYLESS_OWNER}
     app.state.service, app.state.metrics = service, Metrics(service)
     app.state.workspaces = {owner: service.workspace(owner) for owner in owners}
-    app.state.batches = {name: Batches(own.jobs) for name, own in app.state.workspaces.items()}
 
     install_handlers(app)
     modules = (
@@ -64,12 +61,8 @@ def create_app(service: Service, access: Access) -> FastAPI:
         health,
         page,
     )
-    routers = [*(module.router for module in modules), *analyses.routers, *transfer.routers]
-    routes = [route for router in routers for route in router.routes]
-    # One flat list, as routes are tried in turn, and those of an included router twice.
-    app.router.routes[:0] = sorted(
-        routes, key=lambda route: getattr(route, "name", "") not in _BUSIEST
-    )
+    for router in [module.router for module in modules] + analyses.routers + transfer.routers:
+        app.include_router(router)
     _describe_keys(app, access)
 
     # The last one added is the outermost.

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from fastapi import Response
 
-from app.publish.canvas import ImageFormat
+from spinet.core.drawing.canvas import ImageFormat
 
 IMAGE_FORMATS: tuple[ImageFormat, ...] = get_args(ImageFormat)
 MEDIA_TYPES = {

@@ -7,17 +7,18 @@ from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import Depends, Header, Request, Response
+from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from app.api.batches import batches_of
 from app.api.problems import Problem, declared, problem
-from app.api.routing import workspace_of
-from app.kinds.base import JobKind, Parameters, example
-from app.kinds.registry import OBJECT_TYPES
-from app.service.jobs import JobStatus, State, no_such_job
+from app.api.routing import IdempotencyKey, workspace_of
+from app.jobs.kind import JobKind
+from app.jobs.registry import OBJECT_TYPES
+from app.service.jobs import JobStatus, State
+from spinet.core import schema
 from spinet.core.errors import NotFoundError, UnavailableError
+from spinet.core.schema import example
 
 LONGEST_WAIT = 600
 _WAIT = re.compile(r'(?:^|[,;])\s*wait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', re.IGNORECASE)
@@ -88,7 +89,7 @@ class _JobAnswers:
     def __init__(self, request: Request, response: Response, key: str | None) -> None:
         self._request, self._response, self._key = request, response, key
 
-    async def submit(self, kind: JobKind[Parameters], body: Parameters) -> Job:
+    async def submit(self, kind: JobKind, body: schema.Request) -> Job:
         jobs = workspace_of(self._request).jobs
         status = await run_in_threadpool(jobs.submit, kind, body, self._key)
         self._response.headers["Location"] = f"/v1/jobs/{status.id}"
@@ -98,9 +99,7 @@ class _JobAnswers:
 async def _job_answers(
     request: Request,
     response: Response,
-    idempotency_key: Annotated[
-        str | None, Header(min_length=1, description="A repeat of it returns the first job.")
-    ] = None,
+    idempotency_key: IdempotencyKey = None,
 ) -> _JobAnswers:
     return _JobAnswers(request, response, idempotency_key)
 
@@ -109,9 +108,7 @@ JobAnswers = Annotated[_JobAnswers, Depends(_job_answers)]
 
 
 async def look_up(request: Request, job_id: str) -> JobStatus:
-    if status := await batches_of(request).jobs.ask(job_id):
-        return status
-    raise no_such_job(job_id)
+    return await run_in_threadpool(workspace_of(request).jobs.get, job_id)
 
 
 async def once_ended(request: Request, response: Response, status: JobStatus) -> Job:

@@ -13,8 +13,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app import errors, logs
-from app.kinds.base import example
 from spinet.core.errors import SpinetError
+from spinet.core.schema import example
 from spinet.core.validation import explain
 
 MEDIA_TYPE = "application/problem+json"

@@ -1,12 +1,11 @@
 """What every route of the API shares: strict, bounded input, and its owner's workspace."""
 
 from collections.abc import Callable, Coroutine
-from inspect import iscoroutinefunction
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from app.api.bodies import with_json
 from app.api.problems import declared
@@ -22,10 +21,14 @@ def workspace_of(request: Request) -> Workspace:
 
 
 async def _workspace(request: Request) -> Workspace:
+    """Asynchronous, or FastAPI would spend one of its threads on it."""
     return workspace_of(request)
 
 
 TheWorkspace = Annotated[Workspace, Depends(_workspace)]
+IdempotencyKey = Annotated[
+    str | None, Header(min_length=1, description="A repeat of it returns what the first one made.")
+]
 
 
 class _Paging(BaseModel):
@@ -56,16 +59,11 @@ def new_router(collection: str, prefix: str | None = None) -> APIRouter:
     )
 
 
-def as_json(answer: BaseModel) -> Response:
-    """For the busiest routes: FastAPI would validate the answer once more."""
-    return Response(answer.model_dump_json(), media_type="application/json")
-
-
 class _StrictRoute(APIRoute):
     """FastAPI alone ignores unknown query fields, reads bodies of any size, and lets NaN in."""
 
     def get_route_handler(self) -> _Handler:
-        handle = _with_shortcut(self.endpoint, super().get_route_handler())
+        handle = super().get_route_handler()
 
         async def handle_strictly(request: Request) -> Response:
             if request.scope["query_string"]:
@@ -85,20 +83,3 @@ class _StrictRoute(APIRoute):
             takes = f"This route takes {listing(known, 20)}." if known else "This route takes none."
             message = f"Unknown query field {listing(unknown)}. {takes}"
             raise InvalidInputError(message, pointer_to(unknown[0]))
-
-
-def _with_shortcut(endpoint: Callable[..., Any], handle: _Handler) -> _Handler:
-    """FastAPI takes longer to gather `(request, id, body)` than a small prediction takes."""
-    types = get_type_hints(endpoint)
-    if list(types) != ["request", "id", "body", "return"] or types["return"] is not Response:
-        return handle
-
-    async def call_directly(request: Request) -> Response:
-        try:
-            body = types["body"].model_validate(await request.json())
-        except ValidationError:
-            return await handle(request)  # which words the refusal
-        response: Response = await endpoint(request, request.path_params["id"], body)
-        return response
-
-    return call_directly if iscoroutinefunction(endpoint) else handle

@@ -1,16 +1,26 @@
 """The `spinet` command. Each command imports what it needs itself, so that all start quickly."""
 
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
 from app import __version__
-from app.cli import offline, servers
+from app.cli import classifiers, networks, servers
 from spinet.core.errors import SpinetError
+from spinet.core.notices import SpinetWarning
 
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (servers.serve, servers.worker, offline.network, offline.evaluate, servers.migrate):
+for command in (
+    networks.network,
+    classifiers.train,
+    classifiers.predict,
+    classifiers.evaluate,
+    servers.serve,
+    servers.worker,
+    servers.migrate,
+):
     cli.command()(command)
 
 
@@ -30,8 +40,9 @@ def spinet(
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", SpinetWarning)  # each command prints its notices
     try:
         cli()
-    except SpinetError as error:
+    except (SpinetError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(1)

@@ -1,75 +1,58 @@
 """Results for a terminal."""
 
+import json
+import math
 import sys
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, Literal
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from app.kinds.base import Stored
-from app.kinds.evaluation_object import Evaluation
-from app.kinds.network_object import Network
-from spinet.core.errors import InvalidInputError
-from spinet.multilabel.metrics import METRICS
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from spinet import Result
+
+LOCAL_ID = "local"
 
 
-def show(result: Stored, draw: Callable[[Console, Any], None], *, as_json: bool) -> None:
-    if as_json:
-        sys.stdout.buffer.write(result.model_dump_json(by_alias=True, indent=2).encode() + b"\n")
-        return
+def print_json(fields: dict[str, Any]) -> None:
+    """With the id and the time that a stored object has."""
+    now = datetime.now(UTC).isoformat().replace("+00:00", "Z")
+    text = json.dumps({"id": LOCAL_ID, "created_at": now, **fields}, indent=2, ensure_ascii=False)
+    sys.stdout.buffer.write(text.encode() + b"\n")
+
+
+def print_result(
+    result: "Result", table: "DataFrame | None" = None, *, stderr: bool = False
+) -> None:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Without markup and emoji codes, a column called [red] prints as it is.
-    console = Console(markup=False, emoji=False, highlight=False)
-    draw(console, result)
+    console = Console(markup=False, emoji=False, highlight=False, stderr=stderr)
+    console.print(str(result), soft_wrap=True)
+    if table is not None and len(table):
+        console.width = max(console.width, 100)  # a narrower table would cut digits off
+        console.print(_as_table(table))
     for notice in result.notices:
-        console.print(f"Note: {notice.message}", soft_wrap=True)
+        word = "Warning" if notice.severity == "warning" else "Note"
+        console.print(f"{word}: {notice.message}", soft_wrap=True)
 
 
-def image_format(path: Path) -> Literal["svg", "png"]:
-    match path.suffix.lower():
-        case ".svg":
-            return "svg"
-        case ".png":
-            return "png"
-    raise InvalidInputError(f"--plot takes a name that ends in .svg or .png, not {path.name!r}.")
+def _as_table(frame: "DataFrame") -> Table:
+    columns = [
+        Column(name.replace("_", "\n"), justify="right" if kind.kind in "if" else "left")
+        for name, kind in frame.dtypes.items()
+    ]
+    table = Table(*columns, box=box.SIMPLE, padding=0)
+    for row in frame.itertuples(index=False):
+        table.add_row(*map(_cell, row))
+    return table
 
 
-def save_plot(result: Network, path: Path) -> None:
-    from app.publish.canvas import picture
-    from app.publish.network_figure import draw_network
-
-    try:
-        path.write_bytes(picture(image_format(path), draw_network, result))
-    except OSError as error:
-        raise InvalidInputError(f"{path} cannot be written: {error.strerror}.") from None
-
-
-def network(console: Console, result: Network) -> None:
-    graph = result.graph
-    console.print(f"{graph.n_nodes} nodes and {graph.n_edges} edges, from {graph.n_rows} rows.")
-    table = Table("Source", "Target", Column("Weight", justify="right"), box=box.SIMPLE)
-    for edge in sorted(result.edges, key=lambda edge: -abs(edge.weight)):
-        table.add_row(edge.source, edge.target, f"{edge.weight:.3f}")
-    if result.edges:
-        console.print(table)
-
-
-def evaluation(console: Console, result: Evaluation) -> None:
-    console.print(
-        f"{result.n_rows} rows and {len(result.labels)} labels. Means over {result.repeats} x "
-        f"{result.folds} folds, with seed {result.seed}."
-    )
-    headings = [name.replace("_", "\n") for name in (*METRICS, "mean_rank")]
-    columns = [Column(heading, justify="right") for heading in headings]
-    table = Table("method", *columns, box=box.SIMPLE, padding=0)
-    for own in sorted(result.results, key=lambda own: own.mean_rank):
-        means = [own.metrics[name].mean for name in METRICS]
-        cells = ["-" if mean is None else f"{mean:.3f}" for mean in means]
-        name = own.method + (":paper" if own.preset == "paper" else "")
-        table.add_row(name, *cells, f"{own.mean_rank:.1f}")
-    console.width = max(console.width, 100)  # a narrower table would cut digits off
-    console.print(table)
+def _cell(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    return "-" if math.isnan(value) else f"{value:.3f}"

@@ -1,19 +1,23 @@
 """Store, fetch, list and delete objects of any type."""
 
+import hashlib
+import json
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from app.kinds.base import NewObject, ObjectType, Stored, View, example
-from app.kinds.registry import OBJECT_TYPES
+from app.jobs.objects import NewObject, ObjectType, Saved, Stored, View
+from app.jobs.registry import OBJECT_TYPES
 from app.service.cache import ModelCache
 from app.store import objects
 from app.store.database import Database
 from app.store.objects import OwnerAndKind
 from app.store.schema import Row, new_id
 from spinet.core.errors import ConflictError, NotFoundError, listing, quoted
+from spinet.core.schema import example
 
 Item = TypeVar("Item")
 
@@ -33,13 +37,14 @@ class Catalogue:
         self._cache = cache
         self._owner = owner
 
-    def add(self, product: NewObject) -> Stored:
-        object_id = new_id()
-        with self._database.transaction() as connection:
-            insert_product(connection, self._owner, object_id, product)
-            row = objects.get(connection, self._scope(product.kind), object_id)
-        assert row
-        return _validated(OBJECT_TYPES[product.kind].view, row)
+    def add(self, new: NewObject, idempotency_key: str | None = None) -> Stored:
+        """The same content under the same key is stored once, so that a client can try again."""
+        kind = OBJECT_TYPES[new.kind]
+        object_id = new_id() if idempotency_key is None else self._id_from(idempotency_key, new)
+        with suppress(sa.exc.IntegrityError), self._database.transaction() as connection:
+            insert_object(connection, self._owner, object_id, new)
+        stored: Stored = self.get(kind, object_id)
+        return stored
 
     def get(self, kind: ObjectType[View], object_id: str) -> View:
         with self._database.transaction() as connection:
@@ -56,24 +61,14 @@ class Catalogue:
                 self._cache.forget(key)
                 raise _not_found(kind, object_id, pointer)
         with self._cache.turn_at(key):
-            if (value := self._cache.confirm(key)) is None:
+            if (value := self._cache.get(key)) is None:
                 with self._database.transaction() as connection:
-                    payload = objects.payload(connection, object_id)
-                if not payload:
+                    saved = read_object(connection, object_id)
+                if not saved.payload:
                     raise _not_found(kind, object_id, pointer)
-                self._cache.keep(key, value := kind.load(payload), len(payload))
+                value = kind.load(saved)
+                self._cache.keep(key, value, len(saved.payload))
         return value
-
-    def at_hand(self, kind: ObjectType[Any], object_id: str) -> Any:
-        """What `load` gave within the last second, or else None. This never waits."""
-        return self._cache.fresh((self._scope(kind.name), object_id))
-
-    def payload(self, kind: ObjectType[Any], object_id: str) -> bytes:
-        with self._database.transaction() as connection:
-            exists = objects.exists(connection, self._scope(kind.name), object_id)
-            if not exists or not (payload := objects.payload(connection, object_id)):
-                raise _not_found(kind, object_id)
-        return payload
 
     def page(
         self, kind: ObjectType[Any], limit: int, cursor: str | None, network_id: str | None = None
@@ -98,24 +93,34 @@ class Catalogue:
             ) from None
         self._cache.forget((self._scope(kind.name), object_id))
 
+    def _id_from(self, key: str, new: NewObject) -> str:
+        digest = hashlib.sha256(json.dumps([self._owner, key, new.view]).encode())
+        digest.update(new.payload)
+        return digest.hexdigest()[:16]
+
     def _scope(self, kind: str) -> OwnerAndKind:
         return OwnerAndKind(self._owner, kind)
 
 
-def insert_product(
-    connection: sa.Connection, owner: str, object_id: str, product: NewObject
-) -> None:
-    ids = {field: new_id() for field in product.companions}
-    for field, companion in product.companions.items():
-        insert_product(connection, owner, ids[field], companion)
+def read_object(connection: sa.Connection, object_id: str) -> Saved:
+    """Its payload is empty if it has gone."""
+    return Saved(
+        object_id, objects.view(connection, object_id), objects.payload(connection, object_id)
+    )
+
+
+def insert_object(connection: sa.Connection, owner: str, object_id: str, new: NewObject) -> None:
+    ids = {field: new_id() for field in new.companions}
+    for field, companion in new.companions.items():
+        insert_object(connection, owner, ids[field], companion)
     objects.insert(
         connection,
         object_id,
-        OwnerAndKind(owner, product.kind),
-        product.view | ids,
-        product.summary | ids,
-        product.payload,
-        product.needs,
+        OwnerAndKind(owner, new.kind),
+        new.view | ids,
+        new.summary | ids,
+        new.payload,
+        new.needs,
     )
 
 

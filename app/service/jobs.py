@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
 import sqlalchemy as sa
 
-from app.kinds.base import Context, JobKind, Parameters
-from app.kinds.registry import OBJECT_TYPES
+from app.jobs.kind import JobKind
+from app.jobs.registry import OBJECT_TYPES
 from app.service.catalogue import Catalogue, Page
 from app.store import jobs
 from app.store.database import Database
@@ -24,6 +24,7 @@ from spinet.core.errors import (
     quoted,
 )
 from spinet.core.limits import Limits
+from spinet.core.schema import Request
 
 State = Literal["queued", "running", "succeeded", "failed", "canceled"]
 
@@ -71,9 +72,7 @@ class Jobs:
         self._owner = owner
         self._wake_worker = wake_worker
 
-    def submit(
-        self, kind: JobKind[Parameters], request: Parameters, key: str | None = None
-    ) -> JobStatus:
+    def submit(self, kind: JobKind, request: Request, key: str | None = None) -> JobStatus:
         """Check the request against its data, and return only once the job is committed."""
         idempotency = None
         if key is not None:
@@ -81,11 +80,11 @@ class Jobs:
             idempotency = Idempotency(_digest(self._owner, key), _digest(kind.name, body))
         if first := self._first_with(idempotency):
             return first
-        needs, inputs = kind.gather(
+        parameters, needs = kind.accept(
             request,
+            self._limits,
             lambda need: self._catalogue.load(OBJECT_TYPES[need.kind], need.id, f"/{need.field}"),
         )
-        parameters = kind.check(request, Context(self._limits, inputs)).model_dump(mode="json")
         try:
             with self._database.transaction() as connection:
                 ids = [need.id for need in needs]
@@ -99,15 +98,12 @@ class Jobs:
         self._wake_worker()
         return _status(row)
 
-    def find(self, job_ids: Collection[str]) -> dict[str, JobStatus]:
-        with self._database.transaction() as connection:
-            rows = jobs.get_many(connection, self._owner, job_ids)
-        return {row.id: _status(row) for row in rows}
-
     def get(self, job_id: str) -> JobStatus:
-        if status := self.find([job_id]).get(job_id):
-            return status
-        raise no_such_job(job_id)
+        with self._database.transaction() as connection:
+            row = jobs.get(connection, self._owner, job_id)
+        if row is None:
+            raise NotFoundError(f"There is no job {quoted(job_id)}. GET /v1/jobs lists them.")
+        return _status(row)
 
     def page(self, limit: int, cursor: str | None) -> Page[JobStatus]:
         with self._database.transaction() as connection:
@@ -147,10 +143,6 @@ class Jobs:
                 f"You have {most:,} unfinished jobs, which is the limit. Wait for some, cancel "
                 "some, or raise SPINET_MAX_UNFINISHED_JOBS."
             )
-
-
-def no_such_job(job_id: str) -> NotFoundError:
-    return NotFoundError(f"There is no job {quoted(job_id)}. GET /v1/jobs lists them.")
 
 
 def _digest(*parts: object) -> str:

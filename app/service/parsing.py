@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.kinds.base import NewObject
-from app.kinds.dataset import dataset_product
+from app.jobs.datasets import new_dataset
+from app.jobs.objects import NewObject
 from spinet.core.limits import Limits
 from spinet.core.parallel import Progress
 from spinet.data.readers import ReadOptions, read_file, read_json_body
@@ -29,4 +29,4 @@ def parse(upload: Upload, limits: Limits, progress: Progress) -> NewObject:
     else:
         file_name = upload.file_name or upload.name or ""
         table = read_file(upload.path, upload.options, limits, file_name, upload.label_list)
-    return dataset_product(table, tidy(name)[:255] if name else None)
+    return new_dataset(table, tidy(name)[:255] if name else None)

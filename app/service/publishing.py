@@ -4,72 +4,80 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from pydantic import BaseModel
+
 from app.child import ChildDiedError
-from app.kinds.analyses.bootstrap import BOOTSTRAP
-from app.kinds.analyses.comparison_object import COMPARISON
-from app.kinds.analyses.interventions import INTERVENTION
-from app.kinds.analyses.measures import centrality
-from app.kinds.analyses.sample_size import SAMPLE_SIZE_STUDY
-from app.kinds.analyses.stability import STABILITY
-from app.kinds.base import ObjectType
-from app.kinds.dataset import DATASET
-from app.kinds.network_object import NETWORK, Network
-from app.publish import charts
-from app.publish.canvas import ImageFormat, picture
-from app.publish.dossier import Dossier
-from app.publish.network_figure import draw_network
-from app.publish.report import report
+from app.jobs.analyses import ANALYSIS_JOBS, as_in_the_library
+from app.jobs.datasets import DATASET
+from app.jobs.networks import NETWORK
+from app.service.answers import Answers
 from app.service.catalogue import Catalogue
-from app.service.helpers import Helpers
-from spinet.core.errors import InvalidInputError, OutOfMemoryError, TooMuchWorkError, listing
+from app.service.helpers import Helpers, Result
+from spinet.analyses import all_analyses
+from spinet.analyses.common.analysis import Analysis
+from spinet.core.drawing.canvas import ImageFormat, picture
+from spinet.core.errors import OutOfMemoryError, TooMuchWorkError
 from spinet.core.limits import Limits
 from spinet.core.parallel import Progress
-
-CHARTS: dict[ObjectType[Any], Callable[[Any], Any]] = {
-    BOOTSTRAP: charts.draw_edge_intervals,
-    STABILITY: charts.draw_stability,
-    COMPARISON: charts.draw_comparison,
-    INTERVENTION: charts.draw_interventions,
-    SAMPLE_SIZE_STUDY: charts.draw_sample_sizes,
-}
+from spinet.networks.figure import draw_network, with_layout_of
+from spinet.networks.view import NetworkView
+from spinet.report import THIS_NETWORK, Finding, write_report
 
 
 class Publishing:
     def __init__(self, catalogue: Catalogue, drawers: Helpers, limits: Limits) -> None:
         self._catalogue = catalogue
+        self._answers = Answers(catalogue, limits)
         self._drawers = drawers
         self._limits = limits
 
     def network_figure(
         self, network_id: str, form: ImageFormat, min_weight: float, layout_of: str | None
     ) -> bytes:
-        network = self._catalogue.get(NETWORK, network_id)
+        network: NetworkView = self._catalogue.get(NETWORK, network_id)
         if layout_of is not None:
-            _copy_layout(self._catalogue.get(NETWORK, layout_of), network)
+            network = with_layout_of(self._catalogue.get(NETWORK, layout_of), network)
         return self._draw(partial(picture, form, draw_network, network, min_weight))
 
-    def centrality_figure(self, network_id: str, form: ImageFormat) -> bytes:
-        measured = centrality(self._catalogue.get(NETWORK, network_id))
-        return self._draw(partial(picture, form, charts.draw_centrality, measured))
+    def chart(self, analysis: Analysis[Any, Any], object_id: str, form: ImageFormat) -> bytes:
+        """Of a stored result, or, where none is stored, of the network with that id."""
+        if analysis.is_a_property:
+            result = self._answers.analyse(analysis, object_id, analysis.request())
+        else:
+            stored = self._catalogue.get(ANALYSIS_JOBS[analysis.name].result, object_id)
+            result = as_in_the_library(analysis, stored)
+        return self._draw(partial(_chart, analysis.name, result, form))
 
-    def chart(self, kind: ObjectType[Any], object_id: str, form: ImageFormat) -> bytes:
-        return self._draw(
-            partial(picture, form, CHARTS[kind], self._catalogue.get(kind, object_id))
-        )
-
-    def report(self, network_id: str) -> bytes:
-        catalogue = self._catalogue
-        network = catalogue.get(NETWORK, network_id)
-        analyses = {
-            kind.name: catalogue.get(kind, newest.id)
-            for kind in CHARTS
-            for newest in catalogue.page(kind, 1, None, network_id).items
+    def report(self, network_id: str) -> str:
+        network = self._catalogue.get(NETWORK, network_id)
+        findings = {
+            name: finding
+            for name, analysis in all_analyses().items()
+            if analysis.section and (finding := self._newest(analysis, network_id))
         }
         dataset_id = network.graph.dataset_id
-        name = catalogue.get(DATASET, dataset_id).name if dataset_id else None
-        return self._draw(partial(report, Dossier(network, name, **analyses)))
+        name = self._catalogue.get(DATASET, dataset_id).name if dataset_id else None
+        byline = f"Network {network.id}, made on {network.created_at.date()}."
+        return self._draw(partial(write_report, network, findings, name, byline))
 
-    def _draw(self, draw: Callable[[], bytes]) -> bytes:
+    def _newest(self, analysis: Analysis[Any, Any], network_id: str) -> Finding | None:
+        if analysis.is_a_property:
+            result = self._answers.analyse(analysis, network_id, analysis.request())
+            return Finding(result, {"network": THIS_NETWORK})
+        if analysis.name not in ANALYSIS_JOBS:
+            return None
+        kind = ANALYSIS_JOBS[analysis.name].result
+        if not (listed := self._catalogue.page(kind, 1, None, network_id).items):
+            return None
+        stored = self._catalogue.get(kind, listed[0].id)
+        ids = {name: getattr(stored, analysis.id_field(name)) for name in analysis.inputs}
+        names = {
+            name: THIS_NETWORK if own == network_id else f"network {own}"
+            for name, own in ids.items()
+        }
+        return Finding(as_in_the_library(analysis, stored), names)
+
+    def _draw(self, draw: Callable[[], Result]) -> Result:
         seconds = self._limits.max_figure_seconds
         try:
             return self._drawers.call(partial(_without_progress, draw), seconds)
@@ -83,14 +91,9 @@ class Publishing:
             raise TooMuchWorkError(message) from None
 
 
-def _without_progress(draw: Callable[[], bytes], progress: Progress) -> bytes:
+def _without_progress(draw: Callable[[], Result], progress: Progress) -> Result:
     return draw()
 
 
-def _copy_layout(source: Network, target: Network) -> None:
-    places = {node.id: (node.x, node.y) for node in source.nodes}
-    if absent := [node.id for node in target.nodes if node.id not in places]:
-        message = f"That network has no {listing(absent)}. Name one with all of these nodes."
-        raise InvalidInputError(message, "/layout_of")
-    for node in target.nodes:
-        node.x, node.y = places[node.id]
+def _chart(analysis: str, result: BaseModel, form: ImageFormat) -> bytes:
+    return picture(form, all_analyses()[analysis].figure, result)

@@ -4,12 +4,12 @@ import threading
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from app.kinds.base import NewObject
-from app.kinds.registry import JOB_KINDS, JobTask
-from app.service.catalogue import insert_product
+from app.jobs.objects import NewObject
+from app.jobs.registry import JOB_KINDS, JobTask
+from app.service.catalogue import insert_object, read_object
 from app.service.jobs import Failure
 from app.settings import Settings
-from app.store import jobs, objects
+from app.store import jobs
 from app.store.database import Database
 from app.store.jobs import Attempt
 from app.store.schema import new_id
@@ -61,19 +61,19 @@ class Queue:
     def task(self, claim: Claim) -> JobTask:
         with self._database.transaction() as connection:
             needs = jobs.needs(connection, claim.attempt.job_id)
-            payloads = {needed: objects.payload(connection, needed) for needed in needs}
-        return JobTask(claim.kind, claim.parameters, payloads, self._settings.limits())
+            saved = {needed: read_object(connection, needed) for needed in needs}
+        return JobTask(claim.kind, claim.parameters, saved, self._settings.limits())
 
     def extend(self, claim: Claim, done: int, total: int) -> bool:
         """False once the job was canceled, or taken over."""
         with self._database.transaction() as connection:
             return jobs.extend(connection, claim.attempt, self.lease_seconds, done, total)
 
-    def succeed(self, claim: Claim, product: NewObject) -> None:
+    def succeed(self, claim: Claim, new: NewObject) -> None:
         result_id = new_id()
         with self._database.transaction() as connection:
             if jobs.succeed(connection, claim.attempt, result_id):
-                insert_product(connection, claim.owner, result_id, product)
+                insert_object(connection, claim.owner, result_id, new)
 
     def fail(self, claim: Claim, error: SpinetError) -> None:
         failure = Failure(error.code, str(error), error.pointer)

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from app.kinds.classifier_object import CLASSIFIER
-from app.kinds.classifier_queries import PredictionRequest, Predictor
-from app.kinds.dataset import DATASET
-from app.kinds.registry import warm_up_queries
+from app.service.answers import Answers
 from app.service.cache import ModelCache
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
@@ -22,7 +19,7 @@ from app.store import jobs, schema
 from app.store.database import Database
 from spinet.core.limits import Limits
 from spinet.core.parallel import limit_blas
-from spinet.data.readers import read_rows
+from spinet.networks.ising.warm_up import load_inference_kernels
 
 
 @dataclass(frozen=True)
@@ -32,20 +29,10 @@ class Workspace:
     limits: Limits
     catalogue: Catalogue
     jobs: Jobs
+    answers: Answers
     uploads: Uploads
     publishing: Publishing
     transfer: Transfer
-
-    def predictor(self, classifier_id: str, request: PredictionRequest) -> Predictor:
-        classifier = self.catalogue.load(CLASSIFIER, classifier_id)
-        if request.dataset_id is not None:
-            table = self.catalogue.load(DATASET, request.dataset_id, "/dataset_id")
-            return Predictor(classifier, table, request)
-        rows, preparation = request.rows or [], classifier.preparation
-        self.limits.check_shape(len(rows), len(preparation.names))
-        numbers = preparation.plain_numbers(rows)
-        table = read_rows(rows, preparation.names, self.limits) if numbers is None else numbers
-        return Predictor(classifier, table, request)
 
 
 class Service:
@@ -64,6 +51,7 @@ class Service:
             limits,
             catalogue,
             Jobs(self._database, catalogue, limits, owner, self.queue.wake),
+            Answers(catalogue, limits),
             Uploads(catalogue, self._parsers, limits),
             Publishing(catalogue, self._drawers, limits),
             Transfer(catalogue, self._parsers, limits),
@@ -73,7 +61,7 @@ class Service:
         """Get ready to answer requests, without making the first ones wait for it."""
         limit_blas(1)  # the cores are for the compute processes
         self._parsers.warm_up()
-        threading.Thread(target=warm_up_queries, daemon=True).start()
+        threading.Thread(target=load_inference_kernels, daemon=True).start()
 
     def check_ready(self) -> None:
         with self._database.transaction() as connection:

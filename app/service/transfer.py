@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from app.child import ChildDiedError
-from app.kinds.base import NewObject, ObjectType, Stored
-from app.kinds.model_file import read_model_file, write_model_file
-from app.kinds.network_object import NETWORK
-from app.kinds.registry import OBJECT_TYPES
+from app.jobs.classifiers import new_classifier
+from app.jobs.networks import new_network
+from app.jobs.objects import NewObject, ObjectType, Stored
+from app.jobs.registry import OBJECT_TYPES
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
 from spinet.core.errors import OutOfMemoryError, UnreadableFileError
 from spinet.core.limits import Limits
 from spinet.core.parallel import Progress
+from spinet.model_file import read_model_file, write_model_file
+from spinet.networks.fitted import FittedNetwork
 
 
 class Transfer:
@@ -23,13 +25,11 @@ class Transfer:
         self._limits = limits
 
     def export(self, kind: ObjectType[Any], object_id: str) -> bytes:
-        view = self._catalogue.get(kind, object_id)
-        payload = b"" if kind is NETWORK else self._catalogue.payload(kind, object_id)
-        return write_model_file(kind.name, view, payload)
+        return write_model_file(self._catalogue.load(kind, object_id))
 
-    def import_(self, path: Path) -> tuple[ObjectType[Any], Stored]:
+    def import_(self, path: Path, idempotency_key: str | None) -> tuple[ObjectType[Any], Stored]:
         try:
-            product = self._parsers.call(
+            new = self._parsers.call(
                 partial(_read, path, self._limits), self._limits.max_parse_seconds
             )
         except (TimeoutError, OutOfMemoryError, ChildDiedError):
@@ -37,8 +37,9 @@ class Transfer:
                 "The model could not be opened within SPINET_MAX_PARSE_SECONDS and "
                 "SPINET_MAX_PARSE_BYTES. Export it again, or raise those."
             ) from None
-        return OBJECT_TYPES[product.kind], self._catalogue.add(product)
+        return OBJECT_TYPES[new.kind], self._catalogue.add(new, idempotency_key)
 
 
 def _read(path: Path, limits: Limits, progress: Progress) -> NewObject:
-    return read_model_file(path.read_bytes(), limits)
+    model = read_model_file(path.read_bytes(), limits)
+    return new_network(model) if isinstance(model, FittedNetwork) else new_classifier(model)

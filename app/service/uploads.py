@@ -3,7 +3,7 @@
 from functools import partial
 
 from app.child import ChildDiedError
-from app.kinds.base import NewObject, Stored
+from app.jobs.objects import NewObject, Stored
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
 from app.service.parsing import Upload, parse
@@ -19,8 +19,8 @@ class Uploads:
         self._parsers = parsers
         self._limits = limits
 
-    def add(self, upload: Upload) -> Stored:
-        return self._catalogue.add(self._parse(upload))
+    def add(self, upload: Upload, idempotency_key: str | None) -> Stored:
+        return self._catalogue.add(self._parse(upload), idempotency_key)
 
     def _parse(self, upload: Upload) -> NewObject:
         limits = self._limits
@@ -28,7 +28,7 @@ class Uploads:
             return self._parsers.call(
                 partial(parse, upload, limits),
                 limits.max_parse_seconds,
-                was_large=lambda product: len(product.payload) > _LARGE_BYTES,
+                was_large=lambda new: len(new.payload) > _LARGE_BYTES,
             )
         except TimeoutError:
             raise TooLargeError(

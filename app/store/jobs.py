@@ -11,10 +11,6 @@ from app.store.schema import Row, could_be_id, job_needs, jobs, new_id
 
 UNFINISHED = ("queued", "running")
 
-_BY_IDS = jobs.select().where(
-    jobs.c.owner == sa.bindparam("owner"), jobs.c.id.in_(sa.bindparam("ids", expanding=True))
-)
-
 
 class Attempt(NamedTuple):
     job_id: str
@@ -55,9 +51,8 @@ def insert(
     return job
 
 
-def get_many(connection: sa.Connection, owner: str, job_ids: Collection[str]) -> list[Row]:
-    fields = {"owner": owner, "ids": list(filter(could_be_id, job_ids))}
-    return list(connection.execute(_BY_IDS, fields))
+def get(connection: sa.Connection, owner: str, job_id: str) -> Row | None:
+    return connection.execute(jobs.select().where(_is(job_id), jobs.c.owner == owner)).first()
 
 
 def with_key(connection: sa.Connection, key_digest: str) -> Row | None:

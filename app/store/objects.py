@@ -48,6 +48,11 @@ def exists(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> bo
     return connection.scalar(sa.select(objects.c.id).where(_is(scope, object_id))) is not None
 
 
+def view(connection: sa.Connection, object_id: str) -> dict[str, Any]:
+    """Empty if there is no such object."""
+    return connection.scalar(sa.select(objects.c.view).where(objects.c.id == object_id)) or {}
+
+
 def payload(connection: sa.Connection, object_id: str) -> bytes:
     """Empty if there is no such object."""
     query = sa.select(chunks.c.data).where(chunks.c.object_id == object_id)

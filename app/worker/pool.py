@@ -7,12 +7,13 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, contextmanager
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from app.child import AbandonedError, Child
-from app.kinds.base import NewObject, SplitWork
+from app.jobs.objects import NewObject
 from app.worker.cluster import Cluster
 from spinet.core.parallel import Progress, Threads, count_cores, limit_blas, no_progress
+from spinet.core.tasks import SplitWork
 
 Result = TypeVar("Result")
 
@@ -63,10 +64,10 @@ class Pool:
             return child.call(partial(_with_threads, task, n_threads), abandon, progress)
 
     def complete(
-        self, spread: SplitWork[Any], abandon: Callable[[], bool], progress: Progress
+        self, work: SplitWork[NewObject], abandon: Callable[[], bool], progress: Progress
     ) -> NewObject:
         """What a cluster does not finish, for whatever reason, is done here."""
-        tasks, results = dict(enumerate(spread.tasks)), {}
+        tasks, results = dict(enumerate(work.tasks)), {}
         total = len(tasks) + 1
         progress(0, total)
         for run in (self._cluster.map, self._map) if self._cluster else (self._map,):
@@ -76,21 +77,21 @@ class Pool:
                 for at, result in done:
                     results[at] = result
                     progress(len(results), total)
-        return self.call(partial(spread.finish, [results[at] for at in tasks]), abandon)
+        return self.call(partial(work.finish, [results[at] for at in tasks]), abandon)
 
     def _map(
         self, tasks: dict[int, Callable[[Threads], Result]], abandon: Callable[[], bool]
     ) -> Generator[tuple[int, Result]]:
         ended, n_peers = threading.Event(), min(len(self._children), len(tasks))
-        with ThreadPoolExecutor(max(n_peers, 1)) as threads:
+        with ThreadPoolExecutor(max(n_peers, 1)) as executor:
             run = partial(self.call, abandon=lambda: ended.is_set() or abandon(), n_peers=n_peers)
-            futures = {threads.submit(run, task): at for at, task in tasks.items()}
+            futures = {executor.submit(run, task): at for at, task in tasks.items()}
             try:
                 for future in as_completed(futures):
                     yield futures[future], future.result()
             finally:
                 ended.set()  # after one task has failed, the others are of no use
-                threads.shutdown(cancel_futures=True)
+                executor.shutdown(cancel_futures=True)
 
     @contextmanager
     def _borrow(self, abandon: Callable[[], bool]) -> Iterator[Child]:

@@ -10,8 +10,8 @@ from typing import Self
 
 from app import logs
 from app.child import AbandonedError, ChildDiedError
-from app.kinds.base import NewObject, SplitWork
-from app.kinds.registry import warm_up
+from app.jobs.objects import NewObject
+from app.jobs.registry import warm_up
 from app.service.queue import Claim, Queue
 from app.settings import Settings
 from app.worker.cluster import Cluster
@@ -24,6 +24,7 @@ from spinet.core.errors import (
     SpinetError,
     UnavailableError,
 )
+from spinet.core.tasks import SplitWork
 
 _IDLE_SECONDS = 0.2  # between looks for jobs that were handed back, or whose lease ended
 _PAUSE_SECONDS = 1.0  # after a fault
@@ -109,7 +110,7 @@ class Worker:
         """Run the job, and return the write that records how it went."""
         queue = self._queue
         try:
-            product = compute()
+            new = compute()
         except (AbandonedError, UnavailableError):
             log.info("The job was canceled, taken over or handed back")
             return partial(queue.hand_back, claim)
@@ -121,7 +122,7 @@ class Worker:
             log.warning("The job failed", extra=logs.fields(code=error.code, trace=trace))
             return partial(queue.fail, claim, error)
         log.info("The job is computed")
-        return partial(queue.succeed, claim, product)
+        return partial(queue.succeed, claim, new)
 
     def _insist(self, write: Callable[[], None]) -> None:
         """A result is worth holding on to until the database returns."""

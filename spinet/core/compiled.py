@@ -1,6 +1,10 @@
 """How this package compiles a function with Numba."""
 
+import hashlib
+import re
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,10 +17,15 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
 }
+_PACKAGE = Path(__file__).parents[1]
+_IMPORT = re.compile(rb"^from spinet\.([\w.]+) import", re.MULTILINE)
 
 
 def compiled(function: Function) -> Function:
     """A function that Python may call. It releases the GIL, and is kept on disk if possible."""
+    # Numba files machine code under this name, and notices no change outside the function's own
+    # file. With the digest, a change in what it calls gives a new file, also after an upgrade.
+    function.__qualname__ += f"_{_digest_of_kernels()}"
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     except RuntimeError:  # a read-only install, with no writable home either
@@ -40,3 +49,19 @@ def inner_sums(function: Function) -> Function:
     """
     options = _OPTIONS | {"fastmath": {"contract", "reassoc"}}
     return cast(Function, register_jitable(_nrt=False, **options)(function))
+
+
+@cache
+def _digest_of_kernels() -> str:
+    """Of every module that compiles something, and of those that it takes names from."""
+    sources = {
+        ".".join(path.relative_to(_PACKAGE).with_suffix("").parts).encode(): path.read_bytes()
+        for path in _PACKAGE.rglob("*.py")
+    }
+    involved = set()
+    for module, source in sources.items():
+        imported = _IMPORT.findall(source)
+        if b"core.compiled" in imported:
+            involved.update([module, *imported])
+    content = b"".join(sources[module] for module in sorted(involved & sources.keys()))
+    return hashlib.sha256(content).hexdigest()[:16]

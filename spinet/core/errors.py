@@ -2,11 +2,24 @@
 
 from collections.abc import Sequence
 
+ERRORS_BY_CODE: dict[str, type["SpinetError"]] = {}
+
 
 class SpinetError(Exception):
-    """A fault that the user can be told about as it stands.
+    """A refusal or a failure, whose message names the cause and the cure.
 
-    `pointer` locates the field of the request that is at fault, as in `/columns`.
+    One about the input is also a `ValueError`.
+
+    Parameters
+    ----------
+    message : str
+    pointer : str, optional
+        The field that is at fault, as in "/columns".
+
+    Attributes
+    ----------
+    code : str
+        The kind of fault, such as "invalid-input". Programs can rely on it.
     """
 
     code = "error"
@@ -14,6 +27,9 @@ class SpinetError(Exception):
     def __init__(self, message: str, pointer: str | None = None) -> None:
         super().__init__(message)
         self.pointer = pointer
+
+    def __init_subclass__(cls) -> None:
+        ERRORS_BY_CODE.setdefault(cls.code, cls)
 
 
 class InvalidInputError(SpinetError, ValueError):

@@ -1,9 +1,12 @@
-"""Threads for compiled code, and progress reports."""
+"""Threads for compiled code, progress reports, and how an interrupt reaches them."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
@@ -16,6 +19,15 @@ Result = TypeVar("Result")
 
 Progress: TypeAlias = Callable[[int, int], None]  # done, total
 
+INTERRUPT: ContextVar[threading.Event | None] = ContextVar("interrupt", default=None)
+
+
+def stop_if_interrupted() -> None:
+    """Long loops call this, since Ctrl-C itself reaches only the main thread."""
+    interrupt = INTERRUPT.get()
+    if interrupt and interrupt.is_set():
+        raise KeyboardInterrupt
+
 
 def no_progress(done: int, total: int) -> None:
     """The default for callers that show none."""
@@ -27,9 +39,10 @@ def count_cores() -> int:
     return os.cpu_count() or 1
 
 
-def limit_blas(n_threads: int) -> None:
-    """For the whole process, so that the libraries' threads do not fight with ours."""
-    _thread_pools().limit(limits=n_threads)
+def limit_blas(n_threads: int) -> AbstractContextManager[object]:
+    """Keep the libraries' threads from fighting with ours: for good, or for a `with` block."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=n_threads)
+    return limit
 
 
 @cache
@@ -51,13 +64,15 @@ def map_in_threads(
     def work(report: Progress) -> None:
         try:
             for at, task in waiting:
+                stop_if_interrupted()
                 results[at] = function(task)
                 report(len(results), len(tasks))
         finally:
             deque(waiting, maxlen=0)  # after a failure, nobody starts another task
 
     with ThreadPoolExecutor(n_threads) as pool:
-        helpers = [pool.submit(work, no_progress) for _ in range(min(n_threads, len(tasks)) - 1)]
+        n_helpers = min(n_threads, len(tasks)) - 1
+        helpers = [pool.submit(copy_context().run, work, no_progress) for _ in range(n_helpers)]
         work(progress)
         for helper in helpers:
             helper.result()

@@ -1,14 +1,28 @@
 """Pydantic's findings, in a user's terms."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from spinet.core.errors import pointer_to, quoted
+from pydantic import BaseModel, ValidationError
+
+from spinet.core.errors import InvalidInputError, pointer_to, quoted
+
+Model = TypeVar("Model", bound=BaseModel)
 
 _MOST = 20
 
 
-def explain(errors: Sequence[Mapping[str, Any]], given: Any = None) -> dict[str, str]:
+def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        faults = explain(error.errors(), fields, "The keywords")
+        raise InvalidInputError(" ".join(faults.values()), next(iter(faults))) from None
+
+
+def explain(
+    errors: Sequence[Mapping[str, Any]], given: Any = None, whole: str = "The body"
+) -> dict[str, str]:
     """One sentence per field at fault, by its JSON Pointer. `given` is what was validated."""
     explained: dict[str, str] = {}
     for error in errors:
@@ -18,7 +32,7 @@ def explain(errors: Sequence[Mapping[str, Any]], given: Any = None) -> dict[str,
             message = "Unknown field. Check its spelling; /docs lists the fields"
         elif error["type"] != "missing" and isinstance(error.get("input"), str | int | float):
             message += f" (it is {quoted(error['input'])})"
-        where = ".".join(map(str, path)) or "The body"
+        where = ".".join(map(str, path)) or whole
         explained.setdefault(pointer_to(*path), f"{where}: {message}.")
         if len(explained) == _MOST:
             break

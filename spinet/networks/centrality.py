@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from spinet.core.arrays import Flags, Floats, Integers
-from spinet.core.compiled import compiled
+from spinet.core.compiled import compiled, inlined
 
 _TIE = 1e-12  # paths whose lengths differ by this share are equally short
 _LEAST_WEIGHT = 1e-150  # keeps every distance finite
@@ -106,7 +106,7 @@ def _count_paths(
         for node in order[source]:
             for at in range(starts[node], starts[node + 1]):
                 onward = neighbours[at]
-                if far[node] < far[onward] >= (far[node] + lengths[at]) * (1 - _TIE):
+                if _is_on_shortest_path(far[node], far[onward], lengths[at]):
                     n_paths[onward] += n_paths[node]
         for rank in range(p - 1, 0, -1):
             node = order[source, rank]
@@ -114,8 +114,14 @@ def _count_paths(
                 continue
             for at in range(starts[node], starts[node + 1]):
                 onward = neighbours[at]
-                if far[node] < far[onward] >= (far[node] + lengths[at]) * (1 - _TIE):
+                if _is_on_shortest_path(far[node], far[onward], lengths[at]):
                     beyond = carried[onward] + (groups[onward] != groups[source])
                     carried[node] += beyond * n_paths[node] / n_paths[onward]
             betweenness[node] += carried[node]
     return betweenness
+
+
+@inlined
+def _is_on_shortest_path(to_start: float, to_end: float, length: float) -> bool:
+    """Of an edge, given the distances to its two ends."""
+    return to_end > to_start and to_end >= (to_start + length) * (1 - _TIE)

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from app import IsingNetwork
+from spinet import IsingNetwork
 from spinet.networks.centrality import MEASURES
 from tests.support.data import EXAMPLES, item_frame
 from tests.support.problems import assert_problem

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import hamming_loss, label_ranking_average_precision_score
 
-from app import GKLClassifier, IsingNetwork
+from spinet import GKLClassifier, IsingNetwork
 from spinet.multilabel.settings import ENSEMBLES, METHODS
 from tests.support.data import EXAMPLES, item_frame, training_frame
 from tests.support.problems import assert_problem

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from app import IsingNetwork
+from spinet import IsingNetwork
 from tests.support.data import EXAMPLES, item_frame
 from tests.support.problems import assert_problem
 from tests.support.reading import notice

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from app import IsingNetwork, __version__
+from spinet import IsingNetwork, __version__
 from tests.support.data import EXAMPLES, item_frame, training_frame
 from tests.support.server import SPINET
 

@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import MinMaxScaler
 
-from app import IBLRClassifier, MLkNNClassifier
+from spinet import IBLRClassifier, MLkNNClassifier
 from spinet.multilabel.baselines.bpmll import gradients
 from tests.support.data import multilabel
 

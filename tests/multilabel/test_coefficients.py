@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 
-from app import GKLClassifier
-from spinet.data.frames import as_sparse
+from spinet import GKLClassifier
+from spinet.estimators.inputs import as_sparse
 from spinet.multilabel.gkl.coefficients import Equations
 from spinet.multilabel.gkl.labelsets import draw_labelsets
 from tests.support.data import multilabel

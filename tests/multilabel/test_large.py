@@ -6,10 +6,10 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics import label_ranking_average_precision_score as average_precision
 
-from app import GKLClassifier
+from spinet import GKLClassifier
 from spinet.core.archive import Archive
 from spinet.core.parallel import ONE_THREAD
-from spinet.data.frames import as_sparse
+from spinet.estimators.inputs import as_sparse
 from spinet.multilabel.gkl import auto, plan
 from spinet.multilabel.gkl.kernel import Kernel
 from spinet.multilabel.gkl.linear import solve_linear

@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from spinet.data.frames import as_sparse
+from spinet.estimators.inputs import as_sparse
 from spinet.multilabel.gkl.kernel import Kernel
 from spinet.multilabel.gkl.labelsets import Powerset, stack_signs
 from spinet.multilabel.gkl.members import Members, VoteRule

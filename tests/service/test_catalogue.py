@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
-from app.kinds.dataset import DATASET, dataset_product
+from app.jobs.datasets import DATASET, new_dataset
 from app.service.cache import ModelCache
 from app.service.catalogue import Catalogue
 from app.store.database import Database
@@ -22,7 +22,7 @@ def test_a_crowd_that_asks_for_one_object_loads_it_once(database_url):
     with closing(Database(database_url)) as database, ThreadPoolExecutor(8) as crowd:
         database.migrate()
         catalogue = Catalogue(database, ModelCache(10**6), "local")
-        stored = catalogue.add(dataset_product(read(b"a,b\n0,1\n1,0\n"), None))
+        stored = catalogue.add(new_dataset(read(b"a,b\n0,1\n1,0\n"), None))
         tables = list(crowd.map(lambda _: catalogue.load(kind, stored.id), range(8)))
     assert len(payloads) == 1
     assert [table.names for table in tables] == [["a", "b"]] * 8

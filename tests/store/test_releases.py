@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from alembic import command
 
 from app import __version__
-from app.kinds.registry import OBJECT_TYPES
+from app.jobs.registry import OBJECT_TYPES
 from app.store.database import Database, alembic_config
 from tests.support.answers import assert_holds
 from tests.support.release import RELEASES

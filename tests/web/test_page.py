@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from spinet.networks.ising.analyses.graphs import random_model
+from spinet.analyses.recovery.graphs import random_model
 from tests.support.data import EXAMPLES
 from tests.support.server import serving
 

@@ -1,79 +1,121 @@
-"""The jobs that analyse networks, and the collections of their results."""
+"""The routes of every analysis that the library has."""
 
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
 
 from app.api.collections import add_collection_routes
-from app.api.files import IMAGE_FORMATS, file_response, file_route
+from app.api.csv_answers import JSON_OR_CSV, csv_response, wants_csv
+from app.api.files import IMAGE_FORMATS, file_content, file_response, file_route
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.routing import TheWorkspace, new_router
-from app.kinds.analyses import (
-    bootstrap,
-    comparison,
-    interventions,
-    recovery,
-    sample_size,
-    stability,
-)
-from app.kinds.analyses.comparison_object import COMPARISON
-from app.kinds.base import JobKind, ObjectType, Request
-from app.kinds.network_object import NETWORK
-from app.publish.canvas import ImageFormat
-from app.service.publishing import CHARTS
+from app.jobs.analyses import ANALYSIS_JOBS
+from app.jobs.kind import JobKind
+from app.jobs.networks import NETWORK
+from spinet.analyses import all_analyses
+from spinet.analyses.common.analysis import Analysis
+from spinet.core.csv_text import frame_as_csv
+from spinet.core.drawing.canvas import ImageFormat
 
-_of_network = new_router(NETWORK.collection)
-_results = {kind: new_router(kind.collection) for kind in (*CHARTS, recovery.RECOVERY_STUDY)}
-routers = [_of_network, *_results.values()]
-
-
-async def _submit(answers: JobAnswers, kind: JobKind[Any], network_id: str, body: Request) -> Job:
-    return await answers.submit(kind, kind.parameters(network_id=network_id, **dict(body)))
-
-
-@_of_network.post("/{id}/bootstrap", **SUBMISSION)
-async def run_bootstrap(answers: JobAnswers, id: str, body: bootstrap.BootstrapRequest) -> Job:
-    """Intervals for edges and centralities, and tests of their differences."""
-    return await _submit(answers, bootstrap.BOOTSTRAP_JOB, id, body)
+# Generated clients call the first release's operations by these names. Any other is run_NAME.
+_OPERATION_IDS = {
+    "bridges": "get_bridges",
+    "centrality": "get_centrality",
+    "comparison": "compare_networks",
+    "intervention": "intervene",
+    "predict": "predict_nodes",
+    "probability": "row_probability",
+    "recovery_study": "study_recovery",
+    "sample": "sample_rows",
+    "sample_size_study": "study_sizes",
+    "stability": "study_stability",
+}
 
 
-@_of_network.post("/{id}/stability", **SUBMISSION)
-async def study_stability(answers: JobAnswers, id: str, body: stability.StabilityRequest) -> Job:
-    """How well centralities survive the dropping of rows, with the CS coefficients."""
-    return await _submit(answers, stability.STABILITY_JOB, id, body)
+def _router_for_answers(analysis: Analysis[Any, Any]) -> APIRouter:
+    """For one that is answered at once."""
+    router, path = new_router(NETWORK.collection), f"/{{id}}/{analysis.route_name}"
+    described: dict[str, Any] = _described(analysis) | {"response_model": analysis.result}
+    if analysis.is_a_property:
+
+        @router.get(path, responses=file_content("csv"), **described)
+        def get(workspace: TheWorkspace, id: str, request: Request) -> Any:
+            result = workspace.answers.analyse(analysis, id, analysis.request())
+            return _as_asked(request, analysis, result)
+
+        for form in IMAGE_FORMATS:
+            _add_chart_route(router, path, analysis, form)
+    else:
+
+        @router.post(path, responses=JSON_OR_CSV, **described)
+        def post(workspace: TheWorkspace, id: str, body: analysis.request, request: Request) -> Any:  # type: ignore[name-defined]
+            return _as_asked(request, analysis, workspace.answers.analyse(analysis, id, body))
+
+    return router
 
 
-@_of_network.post("/{id}/interventions", **SUBMISSION)
-async def intervene(answers: JobAnswers, id: str, body: interventions.InterventionRequest) -> Job:
-    """The expected sum score after a shift of each threshold in turn."""
-    return await _submit(answers, interventions.INTERVENTION_JOB, id, body)
+def _router_for_jobs(analysis: Analysis[Any, Any], kind: JobKind) -> APIRouter:
+    if analysis.is_of_one_network:
+        router = new_router(NETWORK.collection)
+
+        @router.post(f"/{{id}}/{analysis.route_name}", **SUBMISSION, **_described(analysis))
+        async def of_network(answers: JobAnswers, id: str, body: analysis.request) -> Job:  # type: ignore[name-defined]
+            return await answers.submit(kind, kind.parameters(network_id=id, **dict(body)))  # type: ignore[call-arg]
+
+    else:
+        router = new_router(kind.result.collection)
+
+        @router.post("", **SUBMISSION, **_described(analysis))
+        async def of_its_own(answers: JobAnswers, body: kind.parameters) -> Job:  # type: ignore[name-defined]
+            return await answers.submit(kind, body)
+
+    return router
 
 
-@_of_network.post("/{id}/sample-size", **SUBMISSION)
-async def study_sizes(answers: JobAnswers, id: str, body: sample_size.SampleSizeRequest) -> Job:
-    """How well this network is recovered from samples of each size."""
-    return await _submit(answers, sample_size.SAMPLE_SIZE_JOB, id, body)
+def _router_for_results(analysis: Analysis[Any, Any], kind: JobKind) -> APIRouter:
+    router = new_router(kind.result.collection)
+    add_collection_routes(router, kind.result, with_get=False)
+
+    @router.get(
+        "/{id}",
+        name=f"get_{kind.name}",
+        response_model=kind.result.view,
+        responses=file_content("csv"),
+    )
+    def get(workspace: TheWorkspace, id: str, request: Request) -> Any:
+        return _as_asked(request, analysis, workspace.catalogue.get(kind.result, id))
+
+    for form in IMAGE_FORMATS:
+        _add_chart_route(router, "/{id}", analysis, form)
+    return router
 
 
-@_results[COMPARISON].post("", **SUBMISSION)
-async def compare_networks(answers: JobAnswers, body: comparison.ComparisonRequest) -> Job:
-    """The network comparison test, for independent or paired groups."""
-    return await answers.submit(comparison.COMPARISON_JOB, body)
-
-
-@_results[recovery.RECOVERY_STUDY].post("", **SUBMISSION)
-async def study_recovery(answers: JobAnswers, body: recovery.RecoveryRequest) -> Job:
-    """How well an estimator recovers random networks, as in the eLasso paper."""
-    return await answers.submit(recovery.RECOVERY_JOB, body)
-
-
-def _add_chart_route(router: APIRouter, kind: ObjectType[Any], form: ImageFormat) -> None:
-    @router.get(f"/{{id}}/plot.{form}", name=f"plot_{kind.name}_{form}", **file_route(form))
+def _add_chart_route(
+    router: APIRouter, path: str, analysis: Analysis[Any, Any], form: ImageFormat
+) -> None:
+    @router.get(f"{path}/plot.{form}", name=f"plot_{analysis.name}_{form}", **file_route(form))
     def plot(workspace: TheWorkspace, id: str) -> Response:
-        return file_response(form, workspace.publishing.chart(kind, id, form), kind.name)
+        return file_response(form, workspace.publishing.chart(analysis, id, form), analysis.name)
 
 
-for _kind, _router in _results.items():
-    add_collection_routes(_router, _kind)
-    for _form in IMAGE_FORMATS if _kind in CHARTS else ():
-        _add_chart_route(_router, _kind, _form)
+def _described(analysis: Analysis[Any, Any]) -> dict[str, Any]:
+    name = _OPERATION_IDS.get(analysis.name, f"run_{analysis.name}")
+    return {"name": name, "description": analysis.description}
+
+
+def _as_asked(request: Request, analysis: Analysis[Any, Any], result: BaseModel) -> Any:
+    if not wants_csv(request):
+        return result
+    seed = getattr(result, "seed", None)
+    headers = {} if seed is None else {"Spinet-Seed": str(seed)}
+    return csv_response(frame_as_csv(analysis.table(result)), headers)
+
+
+def _routers_of(analysis: Analysis[Any, Any]) -> list[APIRouter]:
+    if kind := ANALYSIS_JOBS.get(analysis.name):
+        return [_router_for_jobs(analysis, kind), _router_for_results(analysis, kind)]
+    return [_router_for_answers(analysis)]
+
+
+routers = [router for analysis in all_analyses().values() for router in _routers_of(analysis)]

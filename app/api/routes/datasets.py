@@ -6,8 +6,8 @@ from fastapi.concurrency import run_in_threadpool
 from app.api.collections import add_collection_routes
 from app.api.problems import declared
 from app.api.receiving import receive_upload, scratch_file
-from app.api.routing import TheWorkspace, new_router
-from app.kinds.dataset import DATASET, Dataset
+from app.api.routing import IdempotencyKey, TheWorkspace, new_router
+from app.jobs.datasets import DATASET, Dataset
 from spinet.data.readers import ReadOptions
 
 router = new_router(DATASET.collection)
@@ -48,12 +48,13 @@ async def create_dataset(
     request: Request,
     response: Response,
     options: Annotated[UploadOptions, Query()],
+    idempotency_key: IdempotencyKey = None,
 ) -> Any:
     """Upload a table. Its format and layout are detected, and the query fields override that."""
     reading = ReadOptions(**options.model_dump(exclude={"name"}))
     with scratch_file() as path:
         upload = await receive_upload(request, path, reading, options.name, workspace.limits)
-        dataset = await run_in_threadpool(workspace.uploads.add, upload)
+        dataset = await run_in_threadpool(workspace.uploads.add, upload, idempotency_key)
     response.headers["Location"] = f"{router.prefix}/{dataset.id}"
     return dataset
 

@@ -1,8 +1,7 @@
 from app.api.collections import add_collection_routes
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.routing import new_router
-from app.kinds.evaluation import EVALUATION_JOB, EvaluationRequest
-from app.kinds.evaluation_object import EVALUATION
+from app.jobs.evaluations import EVALUATION, EVALUATION_JOB, EvaluationRequest
 
 router = new_router(EVALUATION.collection)
 

@@ -1,4 +1,4 @@
-"""A network's figures and its report."""
+"""A network's figure and its report."""
 
 from typing import Annotated
 
@@ -6,8 +6,8 @@ from fastapi import Query, Response
 
 from app.api.files import IMAGE_FORMATS, file_response, file_route
 from app.api.routing import TheWorkspace, new_router
-from app.kinds.network_object import NETWORK
-from app.publish.canvas import ImageFormat
+from app.jobs.networks import NETWORK
+from spinet.core.drawing.canvas import ImageFormat
 
 router = new_router(NETWORK.collection)
 
@@ -24,7 +24,7 @@ def get_report(workspace: TheWorkspace, id: str) -> Response:
     return file_response("html", workspace.publishing.report(id), "report")
 
 
-def _add_figure_routes(form: ImageFormat) -> None:
+def _add_figure_route(form: ImageFormat) -> None:
     @router.get(f"/{{id}}/plot.{form}", name=f"plot_network_{form}", **file_route(form))
     def network(
         workspace: TheWorkspace, id: str, min_weight: MinWeight = 0, layout_of: LayoutOf = None
@@ -32,12 +32,6 @@ def _add_figure_routes(form: ImageFormat) -> None:
         figure = workspace.publishing.network_figure(id, form, min_weight, layout_of)
         return file_response(form, figure, "network")
 
-    @router.get(
-        f"/{{id}}/centrality/plot.{form}", name=f"plot_centrality_{form}", **file_route(form)
-    )
-    def centrality(workspace: TheWorkspace, id: str) -> Response:
-        return file_response(form, workspace.publishing.centrality_figure(id, form), "centrality")
-
 
 for _form in IMAGE_FORMATS:
-    _add_figure_routes(_form)
+    _add_figure_route(_form)

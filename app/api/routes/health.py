@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from app.api.problems import declared
 from app.api.routing import name_of
-from app.kinds.base import example
+from spinet.core.schema import example
 
 router = APIRouter(tags=["health"], responses=declared(403), generate_unique_id_function=name_of)
 

@@ -4,11 +4,11 @@ from fastapi import Request
 from pydantic import BaseModel
 
 from app import __version__
+from app.api import tensors
 from app.api.problems import declared
 from app.api.routing import TheWorkspace, new_router
-from app.kinds import tensors
-from app.kinds.base import example
-from app.kinds.classifier_object import CLASSIFIER
+from app.jobs.classifiers import CLASSIFIER
+from spinet.core.schema import example
 
 router = new_router("open inference", prefix="/v2")
 
@@ -52,7 +52,7 @@ def server_is_ready(request: Request) -> Ready:
 
 @router.get("/models/{id}")
 def describe_model(workspace: TheWorkspace, id: str) -> tensors.ModelMetadata:
-    return tensors.metadata(id, workspace.catalogue.load(CLASSIFIER, id))
+    return tensors.metadata(id, workspace.catalogue.load(CLASSIFIER, id).trained)
 
 
 @router.get("/models/{id}/ready")
@@ -65,5 +65,5 @@ def model_is_ready(workspace: TheWorkspace, id: str) -> Ready:
 def infer(
     workspace: TheWorkspace, id: str, body: tensors.InferenceRequest
 ) -> tensors.InferenceResponse:
-    predictor = workspace.predictor(id, tensors.as_prediction_request(body))
-    return tensors.as_response(id, body, predictor.whole(workspace.limits))
+    answer = workspace.answers.predict(id, tensors.as_prediction_request(body))
+    return tensors.as_response(id, body, answer)

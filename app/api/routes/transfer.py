@@ -8,10 +8,10 @@ from fastapi.concurrency import run_in_threadpool
 from app.api.files import file_response, file_route
 from app.api.problems import declared
 from app.api.receiving import receive_upload, scratch_file
-from app.api.routing import TheWorkspace, new_router
-from app.kinds.base import ObjectType
-from app.kinds.classifier_object import CLASSIFIER, Classifier
-from app.kinds.network_object import NETWORK, Network
+from app.api.routing import IdempotencyKey, TheWorkspace, new_router
+from app.jobs.classifiers import CLASSIFIER, Classifier
+from app.jobs.networks import NETWORK, Network
+from app.jobs.objects import ObjectType
 from spinet.data.readers import ReadOptions
 
 _FILE = {"type": "string", "format": "binary"}
@@ -32,11 +32,16 @@ _import = new_router("import")
     responses=declared(409, 413),
     openapi_extra={"requestBody": {"required": True, "content": _BODIES}},
 )
-async def import_model(workspace: TheWorkspace, request: Request, response: Response) -> Any:
+async def import_model(
+    workspace: TheWorkspace,
+    request: Request,
+    response: Response,
+    idempotency_key: IdempotencyKey = None,
+) -> Any:
     """Store the network or the classifier from a file that `/export` gave."""
     with scratch_file() as path:
         await receive_upload(request, path, ReadOptions(), None, workspace.limits)
-        kind, stored = await run_in_threadpool(workspace.transfer.import_, path)
+        kind, stored = await run_in_threadpool(workspace.transfer.import_, path, idempotency_key)
     response.headers["Location"] = f"/v1/{kind.collection}/{stored.id}"
     return stored
 

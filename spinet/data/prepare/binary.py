@@ -10,6 +10,7 @@ from spinet.data.table import Column, Value
 from spinet.data.table.values import fold, polarity, sort_key
 
 _TICKS = frozenset({"x", "\u2713", "\u2714", "\u2705"})
+_GUESSED = "That is only their alphabetical order. If it is the wrong way round, recode them."
 _NEGATION = re.compile(r"(no|not|non|never)\b")
 _NEGATING_PREFIX = re.compile(r"^(un|dis|non|in|ab)-?")
 
@@ -28,7 +29,9 @@ def code_binary(columns: Sequence[Column]) -> tuple[list[Column], list[Notice]]:
     """Turn columns that pass `is_codable` into 0, 1 and NaN."""
     numeric_pairs = {tuple(c.levels) for c in columns if c.n_levels == 2 and c.categories is None}
     usual_pair = numeric_pairs.pop() if len(numeric_pairs) == 1 else ()
-    coded, names_by_coding = [], defaultdict(list)
+    coded = []
+    names_by_coding: dict[str, list[str]] = defaultdict(list)
+    names_by_guess: dict[str, list[str]] = defaultdict(list)
     for column in columns:
         if column.n_levels == 1 and fold(str(column.levels[0])) in _TICKS:
             coded.append(column.recode([1], missing=0))
@@ -36,12 +39,21 @@ def code_binary(columns: Sequence[Column]) -> tuple[list[Column], list[Notice]]:
                 column.name
             )
             continue
-        numbers = _numbers(column, usual_pair)
+        numbers, is_guess = _numbers(column, usual_pair), False
+        if numbers is None:
+            higher = max(column.levels, key=sort_key)
+            numbers = [int(level == higher) for level in column.levels]
+            is_guess = isinstance(higher, str)
         is_as_it_was = column.levels == numbers
         coded.append(column if is_as_it_was and not column.categories else column.recode(numbers))
         if not is_as_it_was:
-            names_by_coding[describe_coding(column, numbers)].append(column.name)
-    return coded, coding_notices(names_by_coding)
+            noted = names_by_guess if is_guess else names_by_coding
+            noted[describe_coding(column, numbers)].append(column.name)
+    guesses = [
+        Notice(notice.code, f"{notice.message} {_GUESSED}", "warning")
+        for notice in coding_notices(names_by_guess)
+    ]
+    return coded, coding_notices(names_by_coding) + guesses
 
 
 def describe_coding(column: Column, numbers: Sequence[float]) -> str:
@@ -65,7 +77,8 @@ def coding_notices(names_by_coding: dict[str, list[str]]) -> list[Notice]:
     ]
 
 
-def _numbers(column: Column, usual_pair: tuple[Value, ...]) -> list[float]:
+def _numbers(column: Column, usual_pair: tuple[Value, ...]) -> list[float] | None:
+    """What each level becomes. None if the two have no known meaning, and only an order."""
     levels, meanings = column.levels, _meanings(column)
     if len(levels) == 1 and levels[0] in usual_pair and not column.value_labels:
         return [usual_pair.index(levels[0])]  # all 1s, beside items coded 1 and 2, is all no
@@ -78,8 +91,7 @@ def _numbers(column: Column, usual_pair: tuple[Value, ...]) -> list[float]:
         for at, word in enumerate(words):
             if _is_negative(word, words[1 - at]) and not _is_negative(words[1 - at], word):
                 return [at, 1 - at]
-    higher = max(levels, key=sort_key)
-    return [int(level == higher) for level in levels]
+    return None
 
 
 def _is_negative(word: str, other: str) -> bool:

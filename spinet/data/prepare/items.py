@@ -1,19 +1,16 @@
-"""The binary items that a network is estimated from."""
+"""The columns and the rows that a network is estimated from, before any coding."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
 from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
 from spinet.core.notices import Notice
-from spinet.data.prepare.binary import code_binary, could_be_ticks, is_codable
-from spinet.data.prepare.recode import EVERY_COLUMN, Given, Recode, apply_recodes, find_levels
+from spinet.data.prepare.recode import Given, Recode, find_levels
 from spinet.data.prepare.roles import could_be_identifier, is_date, is_empty, leave_out
-from spinet.data.table import Column, Table, stack
+from spinet.data.table import Column, Table
 
 _NOT_ITEMS = {
     "have no values": is_empty,
@@ -24,10 +21,15 @@ _NOT_ITEMS = {
 
 @dataclass(frozen=True)
 class Items:
-    names: list[str]
-    matrix: sparse.csr_array  # 0, 1 and NaN
-    selected: Flags  # by row of the table: `where` kept it
+    table: Table  # the selected rows of every column
+    columns: list[Column]
+    recode: Mapping[str, Recode]
+    selected: Flags  # by row of the whole table: `where` kept it
     notices: list[Notice]
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
 
 
 def select_items(
@@ -55,15 +57,7 @@ def select_items(
             f"dataset has {listing(table.names)}.",
             "/columns",
         )
-
-    recoded, recode_notices = apply_recodes(table, chosen, recode)
-    rest = [column for column in chosen if column.name not in recoded]
-    _refuse_unclear(rest)
-    coded, coding_notices = code_binary(rest)
-    by_name = recoded | {column.name: column for column in coded}
-    names = [column.name for column in chosen]
-    matrix = stack([by_name[name] for name in names], np.float32)
-    return Items(names, matrix, selected, notices + recode_notices + coding_notices)
+    return Items(table, chosen, recode, selected, notices)
 
 
 def _select_rows(
@@ -74,7 +68,9 @@ def _select_rows(
         return kept, []
     for column, (name, given) in zip(table.select(where, "/where"), where.items(), strict=True):
         values = given if isinstance(given, list) else [given]
-        positions = [*find_levels(column, values), *([column.n_levels] if None in values else [])]
+        positions = list(find_levels(column, values))
+        if None in values:
+            positions.append(column.n_levels)
         kept &= np.isin(column.positions(), positions)
         if not kept.any():
             raise InvalidInputError(
@@ -84,37 +80,3 @@ def _select_rows(
             )
     message = f"`where` kept {kept.sum()} of {len(kept)} rows, and left out {listing(list(where))}."
     return kept, [Notice("rows-selected", message)]
-
-
-def _refuse_unclear(columns: list[Column]) -> None:
-    if wrong := [column for column in columns if not is_codable(column)]:
-        first, names = wrong[0], [column.name for column in wrong]
-        same_scale = len(wrong) > 1 and all(column.n_levels <= 11 for column in wrong)
-        example = {EVERY_COLUMN if same_scale else first.name: _example_rule(first)}
-        others = f" Nor are {listing(names[1:], 30)}." if len(wrong) > 1 else ""
-        raise InvalidInputError(
-            f"Column {quoted(first.name)} is not binary: it holds {listing(first.levels)}.{others} "
-            f'Say which values count as 1, for example "recode": {_as_json(example)}, or leave '
-            f'columns out with "exclude": {_as_json(names[:30])}. If a value means missing, upload '
-            "with `missing_values`.",
-            "/recode",
-        )
-    if ticks := [column for column in columns if could_be_ticks(column)]:
-        example = {ticks[0].name: {"ones": ticks[0].levels, "zeros": [None]}}
-        raise InvalidInputError(
-            f"{listing([c.name for c in ticks], 30)} hold only {quoted(ticks[0].levels[0])} "
-            f'and blanks. If a blank means no, use "recode": {_as_json(example)}, or "*" for every '
-            "column. Otherwise exclude them.",
-            "/recode",
-        )
-
-
-def _example_rule(column: Column) -> dict[str, object]:
-    if any(isinstance(level, str) for level in column.levels):
-        return {"ones": [str(column.levels[-1])[:60]]}
-    middle = float(column.levels[column.n_levels // 2])
-    return {"at_least": int(middle) if middle.is_integer() else middle}
-
-
-def _as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

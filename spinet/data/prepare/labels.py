@@ -8,7 +8,7 @@ import numpy as np
 from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.limits import Limits
-from spinet.core.notices import Notice
+from spinet.core.notices import Notice, severity_of_dropping
 from spinet.data.prepare.binary import code_binary, could_be_ticks, is_codable
 from spinet.data.prepare.tags import find_separator, split_tags
 from spinet.data.table import Column, Table
@@ -46,7 +46,8 @@ def select_labels(
         )
         if not known.any():
             raise InvalidInputError(f"{found}. Fill the blanks with 0, or leave it out.", "/labels")
-        notices.append(Notice("rows-dropped", f"{found}. They were dropped."))
+        severity = severity_of_dropping(int(np.sum(~known)), len(known))
+        notices.append(Notice("rows-dropped", f"{found}. They were dropped.", severity))
     return Labels(source, [column.name for column in columns], known, present[known], notices)
 
 

@@ -35,7 +35,7 @@ def read_npz(reading: Reading, path: Path) -> Table:
         if {"format", "shape", "data"} <= set(arrays):
             n_rows, n_columns = arrays["shape"].tolist()
             reading.limits.check_shape(n_rows, n_columns, 0)
-            return assemble(reading, _sparse_columns(reading, sparse.load_npz(path)))
+            return assemble(reading, sparse_columns(reading, sparse.load_npz(path)))
         by_letter = {name.upper(): name for name in arrays}
         if reading.options.sheet or set(by_letter) != {"X", "Y"}:
             array = arrays[only_part(reading, list(arrays), "array")]
@@ -64,7 +64,7 @@ def _dense_columns(reading: Reading, array: Array, prefix: str = "V") -> list[Co
     return arrow_columns(reading, pa.table(native, names=names))
 
 
-def _sparse_columns(reading: Reading, stored: sparse.sparray) -> list[Column]:
+def sparse_columns(reading: Reading, stored: sparse.sparray) -> list[Column]:
     reading.limits.check_shape(stored.shape[0], stored.shape[1], stored.nnz)
     if hasattr(stored, "check_format"):
         stored.check_format(full_check=True)  # SciPy's routines trust the indices

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,6 @@ from spinet.core.arrays import Floats, Integers
 from spinet.core.errors import UnreadableFileError, listing, quoted
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
-from spinet.core.parallel import map_in_threads
 from spinet.data.readers.numbers import fitting_marks, parse_number
 from spinet.data.readers.options import ReadOptions
 from spinet.data.table import Column, Value
@@ -28,10 +27,6 @@ USUAL_MISSING = frozenset({
 DASHES = frozenset({"-", "--", "\u2013", "\u2014"})
 # These can be real answers, so they are missing only among numbers, or among yes and no.
 DOUBTFUL_MISSING = DASHES | {"none", "missing"}
-
-MANY_WORDS = 100
-# Printable ASCII with no outer spaces, and with a letter that no number has.
-_PLAIN_WORD = "^([!-~][ -~]*)?[a-df-z]([ -~]*[!-~])?$"
 
 _FINDINGS = {
     "missing-values": "These were read as missing: {}. `default_missing=false` keeps them as text.",
@@ -65,17 +60,6 @@ class Reading:
     def attempt(self) -> "Reading":
         """A copy whose notices are forgotten if the attempt fails."""
         return Reading(self.options, self.limits, self.usual_mark, list(self._notices))
-
-    def in_threads(
-        self, read: Callable[["Reading", int], Column], n_columns: int, n_threads: int
-    ) -> list[Column]:
-        """Read columns side by side, and keep what is noticed in the columns' order."""
-        own = [self.attempt() for _ in range(n_columns)]
-        columns = map_in_threads(lambda at: read(own[at], at), range(n_columns), n_threads)
-        for reading in own:
-            for code, subjects in reading._findings.items():
-                self._findings.setdefault(code, {}).update(subjects)
-        return columns
 
     def note(self, code: str, message: str) -> None:
         self._notices.append(Notice(code, message))
@@ -125,28 +109,17 @@ class Reading:
 
     def from_objects(self, name: str, cells: Sequence[Any]) -> Column:
         """A column from Python values of any type, as JSON and spreadsheets give them."""
-        if set(map(type, cells)) <= {float, bool, type(None)}:
+        if set(map(type, cells)) <= {float, int, bool, type(None)}:
             return Column.from_cells(name, self.clean_numbers(np.array(cells, dtype=float)))
         distinct: dict[Value, int] = {}
-        codes = [distinct.setdefault(_plain(cell), len(distinct)) for cell in cells]
+        codes = [distinct.setdefault(plain_value(cell), len(distinct)) for cell in cells]
         return self._from_distinct(name, list(distinct), np.array(codes))
-
-    def from_numbers(self, name: str, numbers: Floats, had_na: bool, had_mark: bool) -> Column:
-        """A column whose text was bare numbers with the `likely_mark`, blanks and NA."""
-        if had_na:
-            self._find("missing-values", "NA")
-        if had_mark and self.likely_mark == ",":
-            self._find("decimal-comma", name)
-        return Column.from_cells(name, self.clean_numbers(numbers))
 
     def _from_strings(self, name: str, array: pa.Array | pa.ChunkedArray) -> Column:
         if column := self._plain_numbers(name, array):
             return column
         encoded = pa.chunked_array(array.fill_null("")).dictionary_encode().combine_chunks()
-        distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
-        return self._plain_words(name, distinct, codes) or self._from_distinct(
-            name, distinct.to_pylist(), codes
-        )
+        return self._from_distinct(name, encoded.dictionary.to_pylist(), encoded.indices.to_numpy())
 
     def _plain_numbers(self, name: str, array: pa.Array | pa.ChunkedArray) -> Column | None:
         """A shortcut past `_from_distinct` for a column of bare numbers and gaps."""
@@ -165,22 +138,11 @@ class Reading:
             numbers = _cast(pc.if_else(is_gap, None, array)) if gaps else None
         if numbers is None or not pc.all(pc.is_finite(numbers), min_count=0).as_py():
             return None
-        plain = numbers.to_numpy(zero_copy_only=False)
-        return self.from_numbers(name, plain, "NA" in gaps, has_commas)
-
-    def _plain_words(self, name: str, distinct: pa.Array, codes: Integers) -> Column | None:
-        """A shortcut past `_from_distinct` for many words, such as IDs, that need no tidying."""
-        if len(distinct) < MANY_WORDS:
-            return None
-        folded = pc.ascii_lower(distinct)
-        is_word = pc.match_substring_regex(folded, _PLAIN_WORD)
-        special = [*USUAL_MISSING, *DOUBTFUL_MISSING, *self._missing_words]
-        is_plain = pc.and_not(is_word, pc.is_in(folded, pa.array(special)))
-        if not pc.all(is_plain).as_py() or len(pc.unique(folded)) < len(distinct):
-            return None
-        order = pc.sort_indices(folded)
-        cells = np.argsort(order.to_numpy()).astype(float)[codes]
-        return Column.from_cells(name, cells, distinct.take(order).to_pylist())
+        if "NA" in gaps:
+            self._find("missing-values", "NA")
+        if has_commas:
+            self._find("decimal-comma", name)
+        return Column.from_cells(name, self.clean_numbers(numbers.to_numpy(zero_copy_only=False)))
 
     def _from_distinct(self, name: str, raw: list[Value], codes: Integers) -> Column:
         raw = [tidy(cell) if isinstance(cell, str) else cell for cell in raw]
@@ -268,11 +230,11 @@ def _cast(array: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray | Non
         return None
 
 
-def _plain(cell: Any) -> Value:
+def plain_value(cell: Any) -> Value:
     if cell is None:
         return ""
     if isinstance(cell, int | float):
-        return float(cell) if cell == cell else ""
+        return "" if math.isnan(cell) else float(cell)
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     if isinstance(cell, bytes):

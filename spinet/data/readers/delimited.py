@@ -1,7 +1,7 @@
 """CSV and its relatives.
 
-The standard library's parser defines what a file means. A compiled one is many times faster, and
-reads the body of a large file when that is so regular that the two cannot differ.
+The standard library's parser defines what a file means. Arrow's is many times faster, and reads
+the body of a file when that is so regular that the two cannot differ.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,9 +15,9 @@ from spinet.data.readers.cells import Reading, suggested_mark
 from spinet.data.readers.dialect import Dialect, QuoteError, find_delimiter, take_sample
 from spinet.data.readers.grid import note_blank_rows
 from spinet.data.readers.layout import FOOTER_ROWS, Layout, Row, count_footer, find_layout, is_blank
+from spinet.data.readers.regular import read_regular
 from spinet.data.table import Table
 
-LARGE_BYTES = 1 << 18
 _BATCH_CELLS = 1 << 20
 _USUAL_MARKS = {";": ",", ",": "."}
 
@@ -47,15 +47,11 @@ def _read(reading: Reading, data: bytes, dialect: Dialect) -> Table:
     suggested = suggested_mark(zip_longest(*(row.cells for row in body)))
     reading.usual_mark = suggested or _USUAL_MARKS.get(dialect.delimiter)
 
-    if len(data) >= LARGE_BYTES:
-        from spinet.data.readers.regular import (
-            read_regular,  # only a large file is worth loading Numba
-        )
-
-        if columns := read_regular(reading, data, dialect, layout, body[0].line):
-            return assemble(reading, columns)
-    rows = (row for row in dialect.rows(reading, data) if row.line >= body[0].line)
-    arrays = zip(layout.names, _read_any(reading, rows, layout).columns, strict=True)
+    cells = read_regular(reading, data, dialect, layout, body[0].line)
+    if cells is None:
+        rows = (row for row in dialect.rows(reading, data) if row.line >= body[0].line)
+        cells = _read_any(reading, rows, layout)
+    arrays = zip(layout.names, cells.columns, strict=True)
     return assemble(reading, [reading.from_arrow(name, array) for name, array in arrays])
 
 

@@ -14,9 +14,9 @@ DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "sp
 
 
 class ReadOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
-    format: Format | None = None
+    format: Format | None = Field(None, description="By default, it is told from the content.")
     delimiter: str | None = Field(
         None, description="One character, or comma, semicolon, tab, space."
     )

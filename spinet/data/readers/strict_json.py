@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from pydantic_core import from_json
 
 from spinet.core.errors import InvalidInputError, UnreadableFileError, pointer_to, quoted
 from spinet.core.limits import Limits
@@ -16,17 +15,10 @@ from spinet.core.limits import Limits
 _STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _BLOCK = 1 << 20
-_SHAPES = bytes.maketrans(b"123456789E", b"000000000e")
-_LONG_RUN = b"0" * 19
-_SHORT = 1 << 16
 
 
 def check_json_size(data: bytes, limits: Limits) -> None:
     """Refuse deep nesting and too many values before any object is built."""
-    if len(data) < min(_SHORT, limits.max_cells):
-        n_opened = data.count(b"[") + data.count(b"{")
-        if n_opened <= limits.max_json_depth:
-            return  # it could not pass a limit
     bare = _STRING.sub(b"", data)
     limits.check("max_cells", bare.count(b",") // 2, "The JSON has at least {} values")
     brackets, depth = np.frombuffer(bare.translate(None, _NOT_BRACKETS), np.uint8), 0
@@ -74,24 +66,6 @@ def parse_json(
         message = f"{non_finite[0][:20]} at {pointer or '/'} is not a finite number."
         raise InvalidInputError(f"{message} Use a number, or null for a missing value.", pointer)
     return document
-
-
-def parse_plain_object(data: bytes) -> dict[str, Any] | None:
-    """What `parse_json` gives, several times as fast, or None wherever there is any doubt."""
-    if len(data) > _SHORT:
-        return None
-    shapes = data.translate(_SHAPES, b"+")
-    if b"e000" in shapes or shapes.count(_LONG_RUN) > shapes.count(b"." + _LONG_RUN):
-        return None  # a number may be too large
-    try:
-        document = from_json(data, allow_inf_nan=False, cache_strings=False)
-    except ValueError:
-        return None
-    if type(document) is not dict:
-        return None
-    rows = [row for field in document.values() if type(field) is list for row in field]
-    n_keys = len(document) + sum(len(row) for row in rows if type(row) is dict)
-    return document if n_keys == data.count(b":") else None  # or a key may have been repeated
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

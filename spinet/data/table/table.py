@@ -1,10 +1,13 @@
 """Named columns of equal length."""
 
+import hashlib
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from scipy import sparse
@@ -22,6 +25,7 @@ class Table:
     labels: list[str] | None = None  # the label columns, where the file declares them
     notices: list[Notice] = field(default_factory=list)
     open_ended: bool = False  # a column that is not listed is all zeros, as in svmlight
+    dataset_id: str = ""  # on a server
 
     @property
     def n_rows(self) -> int:
@@ -62,6 +66,17 @@ class Table:
         return replace(self, columns=[column.take(kept, new_rows) for column in self.columns])
 
     @cached_property
+    def fingerprint(self) -> str:
+        """Equal for tables with the same content."""
+        digest = hashlib.sha256()
+        for column in self.columns:
+            digest.update(json.dumps([column.name, column.n_rows, column.categories]).encode())
+            digest.update(np.ascontiguousarray(column.rows, np.int32).data)
+            cells = np.nan_to_num(column.cells, nan=np.inf)  # NaN has many bit patterns
+            digest.update(cells.data)
+        return digest.hexdigest()
+
+    @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
@@ -69,6 +84,22 @@ class Table:
     def _by_folded_name(self) -> dict[str, Column]:
         uses = Counter(map(fold, self._by_name))
         return {fold(name): c for name, c in self._by_name.items() if uses[fold(name)] == 1}
+
+
+class FromData(Protocol):
+    """A table, or what was made from one."""
+
+    @property
+    def dataset_id(self) -> str: ...
+
+    @property
+    def fingerprint(self) -> str: ...
+
+
+def same_data(a: FromData, b: FromData) -> bool:
+    if a.fingerprint and b.fingerprint:
+        return a.fingerprint == b.fingerprint
+    return bool(a.dataset_id) and a.dataset_id == b.dataset_id  # stored by the first release
 
 
 def stack(columns: Sequence[Column], dtype: type = np.float64) -> sparse.csr_array:

@@ -59,6 +59,12 @@ def as_value(given: float | str) -> Value:
     return float(text) if NUMBER.fullmatch(text) else text
 
 
+def as_given(value: Value | None) -> int | Value | None:
+    """For an answer, in which a whole number has no decimal point."""
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
+    return int(value or 0) if is_whole else value
+
+
 def as_text(value: Value) -> str:
     return value if isinstance(value, str) else f"{value:.15g}"
 

@@ -84,10 +84,10 @@ def _train(
     gram: Floats, labels: Flags, labelsets: Integers, cost: float, threads: Threads
 ) -> Members:
     tasks = powersets(labels, labelsets)
-    with warnings.catch_warnings():
-        # Many rare classes are normal for a label powerset.
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        duels = threads.map(lambda task: fit_duels(gram, task.classes, cost), tasks)
+    # Many rare classes are normal for a label powerset. `catch_warnings` is not safe among
+    # threads, so `run_to_end` is what takes this filter away again.
+    warnings.filterwarnings("ignore", "The number of unique classes")
+    duels = threads.map(lambda task: fit_duels(gram, task.classes, cost), tasks)
     weights = sparse.hstack([weights for weights, _ in duels], format="csc").tocsr()
     intercepts = np.concatenate([intercepts for _, intercepts in duels])
     return Members(weights, intercepts, VoteRule(True, *stack_signs(tasks)))

@@ -1,15 +1,12 @@
 """eLasso (van Borkulo and others 2014), as the R package IsingFit computes it."""
 
-from typing import Literal
-
 import numpy as np
 
 from spinet.core.parallel import Threads
 from spinet.networks.ising.model import IsingModel
 from spinet.networks.ising.solver.choice import Choices, Search, choose_points
 from spinet.networks.ising.solver.patterns import Patterns
-
-Rule = Literal["and", "or"]
+from spinet.networks.settings import Rule
 
 _MOST_BLOCKS = 64
 _BLOCKS_PER_THREAD = 7

@@ -2,51 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
-from spinet.core.arrays import Flags, Floats
-from spinet.core.checks import check_choice, check_number
+from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice
 from spinet.core.parallel import ONE_THREAD, Threads
 from spinet.networks.ising.diagnostics import diagnose, predictability
-from spinet.networks.ising.elasso import Rule, join_slopes, regress_nodes
+from spinet.networks.ising.elasso import join_slopes, regress_nodes
 from spinet.networks.ising.model import IsingModel
 from spinet.networks.ising.refit import refit
 from spinet.networks.ising.rows import BinaryRows
 from spinet.networks.ising.solver.choice import Choices, Search
 from spinet.networks.ising.solver.patterns import MOST_COLUMNS, pack
+from spinet.networks.model import Estimate
+from spinet.networks.settings import MIN_ROWS, FitSettings
 
 Method = Literal["elasso", "refit"]
-
-MIN_ROWS = 4  # two of each value
-
-
-@dataclass(frozen=True)
-class FitSettings:
-    gamma: float = 0.25
-    rule: Rule = "and"
-    min_sum: int | None = None
-    lambda_min: float | None = None
-    method: Method = "elasso"
-
-    def __post_init__(self) -> None:
-        check_number("gamma", self.gamma, 0)
-        check_choice("rule", self.rule, ("and", "or"))
-        check_number("min_sum", self.min_sum, 0, whole=True)
-        check_number("lambda_min", self.lambda_min, 0)
-        check_choice("method", self.method, ("elasso", "refit"))
-
-    def notices(self) -> list[Notice]:
-        if self.method == "elasso" or (self.rule == "and" and not self.lambda_min):
-            return []
-        message = (
-            "refit has one weight per pair and no lasso penalty. rule and lambda_min chose only "
-            "the eLasso network that it started from."
-        )
-        return [Notice("start-only", message)]
+METHODS: tuple[Method, ...] = get_args(Method)
 
 
 @dataclass(frozen=True)
@@ -56,13 +31,14 @@ class Solution:
     lasso: Choices
 
 
-@dataclass(frozen=True)
-class Fit:
-    model: IsingModel
-    lambdas: Floats  # NaN for a node that was set aside, and for all after a refit
-    prevalences: Floats
-    predictability: Floats
-    notices: list[Notice]
+def idle_settings(settings: FitSettings) -> list[Notice]:
+    if settings.method == "elasso" or (settings.rule == "and" and not settings.lambda_min):
+        return []
+    message = (
+        "refit has one weight per pair and no lasso penalty. rule and lambda_min chose only the "
+        "eLasso network that it started from."
+    )
+    return [Notice("start-only", message)]
 
 
 def check_data(rows: BinaryRows, settings: FitSettings) -> None:
@@ -99,7 +75,7 @@ def solve(rows: BinaryRows, settings: FitSettings, threads: Threads = ONE_THREAD
 
 def estimate(
     rows: BinaryRows, names: Sequence[str], settings: FitSettings, threads: Threads = ONE_THREAD
-) -> Fit:
+) -> Estimate[IsingModel]:
     """The network, and what a researcher should know about it."""
     check_data(rows, settings)
     solution = solve(rows, settings, threads)
@@ -107,10 +83,11 @@ def estimate(
     slopes, lambdas = lasso.coefficients[:, :-1], lasso.lambdas
     if settings.method == "refit":
         slopes, lambdas = model.weights, np.full(model.size, np.nan)
-    return Fit(
-        model=model,
-        lambdas=lambdas,
-        prevalences=rows.totals() / len(rows),
-        predictability=predictability(rows, slopes, model.thresholds, settings.min_sum),
-        notices=[*settings.notices(), *diagnose(names, solution.usable, lasso, model.weights)],
-    )
+    node_fields = {
+        "threshold": model.thresholds,
+        "prevalence": rows.totals() / len(rows),
+        "lambda": lambdas,  # NaN for a node that was set aside, and for all after a refit
+        "predictability": predictability(rows, slopes, model.thresholds, settings.min_sum),
+    }
+    findings = diagnose(names, solution.usable, lasso, model.weights)
+    return Estimate(model, node_fields, [*idle_settings(settings), *findings])

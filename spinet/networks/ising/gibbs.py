@@ -5,14 +5,16 @@ import math
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from spinet.core.arrays import Array, Floats, Integers, Randomness
+from spinet.core.arrays import Array, Floats, Integers, Randomness, blocks
 from spinet.core.compiled import compiled
+from spinet.core.parallel import stop_if_interrupted
 from spinet.networks.ising.model import IsingModel
 
 SWEEPS = 100
 CHAINS = 200
 KEPT_SWEEPS = 50  # further sweeps of each chain, which are averaged
 TEMPERATURES = 300
+_STEPS_AT_A_TIME = 10**8
 
 
 def sample(model: IsingModel, n: int, rng: np.random.Generator) -> Array:
@@ -53,7 +55,10 @@ def log_partition(model: IsingModel, rng: np.random.Generator) -> float:
 
 def advance(model: IsingModel, states: Array, n_sweeps: int, rng: np.random.Generator) -> None:
     graph = model.neighbours
-    _sweep(graph.indptr, graph.indices, graph.data, model.thresholds, states, n_sweeps, rng)
+    for rows in blocks(len(states), n_sweeps * (model.size + graph.nnz), _STEPS_AT_A_TIME):
+        stop_if_interrupted()
+        chains = states[rows]
+        _sweep(graph.indptr, graph.indices, graph.data, model.thresholds, chains, n_sweeps, rng)
 
 
 @compiled

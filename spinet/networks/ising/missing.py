@@ -7,10 +7,8 @@ from scipy import sparse
 
 from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError, quoted
-from spinet.core.notices import Notice
+from spinet.core.notices import MANY_DROPPED, Notice
 from spinet.networks.ising.rows import BinaryRows
-
-_MANY = 0.1
 
 
 def drop_incomplete_rows(
@@ -38,9 +36,9 @@ def drop_incomplete_rows(
         if n_dropped == n_rows:
             raise InvalidInputError(f"All {found}, most of them in {worst}. Exclude those columns.")
         notices.append(Notice("rows-dropped", f"{found} and were dropped."))
-        if n_dropped > _MANY * n_rows:
+        if n_dropped > MANY_DROPPED * n_rows:
             message = (
-                f"Warning: {n_dropped / n_rows:.0%} of the rows were dropped, which can bias the "
+                f"Dropping {n_dropped} of {n_rows} rows ({n_dropped / n_rows:.0%}) can bias the "
                 f"network. Most values are missing in {worst}. Excluding those keeps more rows."
             )
             notices.append(Notice("many-rows-dropped", message))

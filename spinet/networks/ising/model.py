@@ -1,6 +1,5 @@
 """The Ising model on 0/1 values: P(x) = exp(thresholds . x + x' weights x / 2) / Z."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
@@ -23,10 +22,6 @@ class IsingModel:
     @cached_property
     def neighbours(self) -> sparse.csr_array:
         return sparse.csr_array(self.weights)
-
-    def edges(self) -> Iterator[tuple[int, int, float]]:
-        for j, k in np.argwhere(np.triu(self.weights)):
-            yield int(j), int(k), float(self.weights[j, k])
 
     def energy(self, rows: Floats) -> Floats:
         """H(x) for each of the (n, p) rows."""

@@ -1,0 +1,129 @@
+"""The commands that train, use and compare classifiers."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import spinet
+from app.cli.display import LOCAL_ID, print_json, print_result
+from app.cli.options import (
+    AsJson,
+    Exclude,
+    File,
+    Labels,
+    Read,
+    Seed,
+    TagSeparator,
+    check_outputs,
+    read_dataset,
+    read_training_set,
+)
+from spinet.core.errors import InvalidInputError
+
+_CHOSEN = "Chosen in training if left out."
+
+
+def train(
+    file: File,
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The model file to write.")],
+    labels: Labels = None,
+    method: Annotated[str, typer.Option(help="Such as gkl, rakel or mlknn.")] = "gkl",
+    preset: Annotated[str, typer.Option(help="auto, paper.")] = "auto",
+    k: Annotated[int | None, typer.Option(help=f"The size of a labelset. {_CHOSEN}")] = None,
+    n_models: Annotated[int | None, typer.Option(help=f"The number of members. {_CHOSEN}")] = None,
+    features: Annotated[list[str] | None, typer.Option(help="A column to use. Repeatable.")] = None,
+    exclude: Exclude = None,
+    tag_separator: TagSeparator = None,
+    seed: Seed = None,
+    read: Read = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a multi-label classifier on a file, and save it."""
+    check_outputs([file], out)
+    dataset, names = read_training_set(file, read, labels)
+    classifier = spinet.train(
+        dataset,
+        labels=names,
+        method=method,
+        preset=preset,
+        k=k,
+        n_models=n_models,
+        features=features,
+        exclude=exclude,
+        tag_separator=tag_separator,
+        seed=seed,
+    )
+    classifier.save(out)
+    if as_json:
+        print_json(classifier.to_dict() | {"dataset_id": LOCAL_ID})
+    else:
+        print_result(classifier)
+
+
+def predict(
+    model: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="From `train --out`.")],
+    file: File,
+    keep: Annotated[
+        list[str] | None, typer.Option(help="A column to copy, such as an ID. Repeatable.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="Predicts the labels whose probability is above this.")
+    ] = None,
+    top_k: Annotated[int | None, typer.Option(help="Predicts this many labels.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="The CSV file to write. By default, printed."),
+    ] = None,
+    read: Read = None,
+) -> None:
+    """Predict the labels of a file's rows, as CSV."""
+    from spinet.core.csv_text import frame_as_csv
+
+    check_outputs([model, file], out)
+    classifier = spinet.load(model)
+    if not isinstance(classifier, spinet.Classifier):
+        raise InvalidInputError(f"{model} holds a network. Give a file from `spinet train`.")
+    answer = classifier.predict(
+        read_dataset(file, read), keep=keep, threshold=threshold, top_k=top_k
+    )
+    content = "".join(frame_as_csv(answer.to_frame())).encode()
+    if out:
+        out.write_bytes(content)
+    else:
+        sys.stdout.buffer.write(content)
+    print_result(answer, stderr=out is None)
+
+
+def evaluate(
+    file: File,
+    labels: Labels = None,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(help="Such as gkl, mlknn or rakel:paper. Repeatable. By default, all."),
+    ] = None,
+    folds: int = 3,
+    repeats: int = 1,
+    seed: Seed = None,
+    exclude: Exclude = None,
+    tag_separator: TagSeparator = None,
+    read: Read = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare classifiers on a file, by cross-validation."""
+    dataset, names = read_training_set(file, read, labels)
+    evaluation = spinet.evaluate(
+        dataset,
+        labels=names,
+        methods=method or None,
+        folds=folds,
+        repeats=repeats,
+        seed=seed,
+        exclude=exclude,
+        tag_separator=tag_separator,
+    )
+    if as_json:
+        print_json(evaluation.to_dict() | {"dataset_id": LOCAL_ID, "classifier_id": None})
+    else:
+        print_result(evaluation, evaluation.to_frame().sort_values("mean_rank", kind="stable"))

@@ -1,0 +1,131 @@
+"""The command that takes a file to a network, its analyses and its report."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import spinet
+from app.cli.display import LOCAL_ID, print_json, print_result
+from app.cli.options import AsJson, Exclude, File, Read, Seed, check_outputs, pairs, read_dataset
+from spinet.core.errors import InvalidInputError, listing
+
+if TYPE_CHECKING:
+    from spinet import Dataset, Network, Result
+
+
+def network(
+    file: File,
+    gamma: Annotated[float, typer.Option(help="Higher values give fewer edges.")] = 0.25,
+    rule: Annotated[str, typer.Option(help="and, or.")] = "and",
+    columns: Annotated[list[str] | None, typer.Option(help="A column to use. Repeatable.")] = None,
+    exclude: Exclude = None,
+    where: Annotated[
+        list[str] | None, typer.Option(help="COLUMN=VALUE selects rows. Repeatable.")
+    ] = None,
+    recode: Annotated[
+        str | None, typer.Option(help='JSON, such as {"*": {"at_least": 2}}.')
+    ] = None,
+    min_sum: Annotated[
+        int | None, typer.Option(help="The sum score that rows were selected on.")
+    ] = None,
+    lambda_min: Annotated[float | None, typer.Option(help="Bars smaller penalties.")] = None,
+    method: Annotated[str, typer.Option(help="elasso, refit.")] = "elasso",
+    bootstrap: Annotated[int | None, typer.Option(help="Bootstrap this many resamples.")] = None,
+    stability: Annotated[
+        int | None, typer.Option(help="Study stability in this many subsamples.")
+    ] = None,
+    compare_by: Annotated[
+        str | None, typer.Option(help="Compare the two groups that this column tells apart.")
+    ] = None,
+    group: Annotated[
+        list[str] | None, typer.Option(help="Give it twice to choose two of more groups.")
+    ] = None,
+    permutations: Annotated[int, typer.Option(help="For --compare-by.")] = 1000,
+    seed: Seed = None,
+    plot: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Draw it into this .svg or .png file.")
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Write the report into this HTML file.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(dir_okay=False, help="Save a model file.")] = None,
+    read: Read = None,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate an Ising network from a file, analyse it, and write its report."""
+    from spinet.data.readers.strict_json import parse_json
+
+    if plot and plot.suffix.lower() not in (".svg", ".png"):
+        raise InvalidInputError(
+            f"--plot takes a name that ends in .svg or .png, not {plot.name!r}."
+        )
+    if group and compare_by is None:
+        raise InvalidInputError("--group names values of a column. Name that with --compare-by.")
+    check_outputs([file], plot, report, out)
+    fields: dict[str, Any] = {
+        "gamma": gamma,
+        "rule": rule,
+        "columns": columns,
+        "exclude": exclude if compare_by is None else [*(exclude or []), compare_by],
+        "where": pairs("--where", where) or None,
+        "recode": parse_json(recode) if recode else None,
+        "min_sum": min_sum,
+        "lambda_min": lambda_min,
+        "method": method,
+    }
+    dataset = read_dataset(file, read)
+    fitted = spinet.fit_network(dataset, **fields)
+    results: dict[str, Any] = {}
+    if compare_by is not None:
+        a, b = _fit_groups(dataset, fields | {"columns": fitted.nodes["id"]}, compare_by, group)
+        results["comparison"] = spinet.compare(a, b, n_permutations=permutations, seed=seed)
+    if bootstrap is not None:
+        results["bootstrap"] = fitted.bootstrap(n_resamples=bootstrap, seed=seed)
+    if stability is not None:
+        results["stability"] = fitted.stability(n_resamples=stability, seed=seed)
+
+    if plot:
+        _save_plot(fitted, plot)
+    if report:
+        fitted.report(report, include=results.values())
+    if out:
+        fitted.save(out)
+    _show(fitted, results, as_json=as_json)
+
+
+def _fit_groups(
+    dataset: "Dataset", fields: dict[str, Any], column: str, values: list[Any] | None
+) -> list["Network"]:
+    if not values:
+        names = dataset.columns["name"].str.casefold()
+        values = dataset.columns["levels"][names == column.casefold()].iloc[0]
+    if not isinstance(values, list) or len(values) != 2:
+        found = listing(values) if isinstance(values, list) else "many"
+        raise InvalidInputError(
+            f"A comparison needs two values of {column!r}, and not {found}. Choose them with "
+            "--group A --group B."
+        )
+    selections = ((fields["where"] or {}) | {column: value} for value in values)
+    return [spinet.fit_network(dataset, **fields | {"where": own}) for own in selections]
+
+
+def _save_plot(fitted: "Network", path: Path) -> None:
+    from spinet.core.drawing.canvas import as_file
+
+    path.write_bytes(as_file(fitted.plot(), "svg" if path.suffix.lower() == ".svg" else "png"))
+
+
+def _show(fitted: "Network", results: dict[str, "Result"], *, as_json: bool) -> None:
+    if as_json:
+        fields = fitted.to_dict() | {name: result.to_dict() for name, result in results.items()}
+        fields["graph"]["dataset_id"] = LOCAL_ID
+        print_json(fields)
+        return
+    edges = fitted.edges
+    if "bootstrap" in results:
+        intervals = results["bootstrap"].to_frame()
+        edges = intervals.loc[intervals["weight"] != 0, [*edges, "lower", "upper"]]
+    print_result(fitted, edges.sort_values("weight", key=abs, ascending=False, kind="stable"))
+    for result in results.values():
+        print_result(result)

@@ -1,0 +1,66 @@
+"""The options that several commands share, and how their text becomes the library's keywords."""
+
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import spinet
+from spinet.core.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from spinet import Dataset
+
+File = Annotated[
+    Path, typer.Argument(exists=True, dir_okay=False, help="In any format that Spinet reads.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the object that the API would give.")]
+Exclude = Annotated[list[str] | None, typer.Option(help="A column to leave out. Repeatable.")]
+Read = Annotated[
+    list[str] | None,
+    typer.Option(help="A reading option, such as sheet=2 or delimiter=tab. Repeatable."),
+]
+Labels = Annotated[
+    list[str] | None,
+    typer.Option(help="Label columns (a,b,c), one column of tags, or MULAN's XML. Repeatable."),
+]
+TagSeparator = Annotated[str | None, typer.Option(help="Found if left out.")]
+Seed = Annotated[int | None, typer.Option(help="Drawn and reported if left out.")]
+
+
+def read_dataset(path: Path, options: list[str] | None) -> "Dataset":
+    return spinet.read(path, **pairs("--read", options))
+
+
+def read_training_set(
+    path: Path, options: list[str] | None, labels: list[str] | None
+) -> tuple["Dataset", list[str] | None]:
+    """Return the data, and the names of the label columns that `--labels` gave."""
+    from spinet.data.source import Source
+
+    reading = pairs("--read", options)
+    if not labels:
+        return spinet.read(Source(path).with_labels_beside(), **reading), None
+    if len(labels) == 1 and labels[0].lower().endswith(".xml") and Path(labels[0]).is_file():
+        return spinet.read(path, labels[0], **reading), None
+    dataset = spinet.read(path, **reading)
+    known = {name.casefold() for name in dataset.columns["name"]}
+    lists = ([given] if given.casefold() in known else given.split(",") for given in labels)
+    return dataset, list(chain.from_iterable(lists))
+
+
+def pairs(flag: str, given: list[str] | None) -> dict[str, Any]:
+    for text in given or []:
+        if "=" not in text:
+            raise InvalidInputError(f"{flag} takes NAME=VALUE, not {text!r}.")
+    return dict(text.split("=", 1) for text in given or [])
+
+
+def check_outputs(inputs: list[Path], *outputs: Path | None) -> None:
+    """Before the work, which a mistyped name would waste."""
+    for path in filter(None, outputs):
+        if not path.parent.is_dir():
+            raise InvalidInputError(f"{path} cannot be written: there is no folder {path.parent}.")
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise InvalidInputError(f"{path} is an input, and would be lost. Name another file.")

@@ -1,0 +1,52 @@
+"""A kind of job and of stored object for each analysis whose results are kept."""
+
+from typing import Any
+
+from pydantic import BaseModel, create_model
+
+from app.jobs.kind import Ids, JobKind
+from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
+from spinet.analyses import all_analyses
+from spinet.analyses.common.analysis import Analysis
+from spinet.core.schema import example
+
+
+def _job_kind(analysis: Analysis[Any, Any], collection: str) -> JobKind:
+    id_fields: dict[str, Any] = dict.fromkeys(map(analysis.id_field, analysis.inputs), str)
+    some_ids = dict.fromkeys(id_fields, "27d5f80e3b1c9a46")
+
+    def stored(model: type[BaseModel]) -> Any:
+        shown = (
+            stored_example(**some_ids, **example_of(model)) if model is analysis.result else None
+        )
+        bases = (model, Stored)
+        return create_model(
+            model.__name__, __base__=bases, __config__=shown, __doc__=model.__doc__, **id_fields
+        )
+
+    def store(ids: Ids, result: BaseModel) -> NewObject:
+        return kept.new(fields_of(result) | dict(ids))
+
+    view = stored(analysis.result)
+    summary = stored(analysis.summary) if analysis.summary else view
+    kept = ObjectType(analysis.name, collection, view, summary)
+    parameters: Any = create_model(
+        analysis.request.__name__,
+        __base__=analysis.request,
+        __config__=example(**some_ids, **example_of(analysis.request)),
+        **id_fields,
+    )
+    return JobKind(analysis, parameters, kept, store)
+
+
+def as_in_the_library(analysis: Analysis[Any, Any], stored: BaseModel) -> BaseModel:
+    """Without the ids, and of a class that another process can import."""
+    result: BaseModel = analysis.result.model_validate(stored.model_dump(by_alias=True))
+    return result
+
+
+ANALYSIS_JOBS = {
+    name: _job_kind(analysis, analysis.collection)
+    for name, analysis in all_analyses().items()
+    if analysis.collection
+}

@@ -1,0 +1,60 @@
+"""A stored network, and the job that estimates one."""
+
+from dataclasses import replace
+
+from app.jobs.kind import JobKind
+from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
+from spinet.core.schema import example
+from spinet.networks import request
+from spinet.networks.fitted import FittedNetwork
+from spinet.networks.fitting import FIT_NETWORK
+from spinet.networks.view import GraphView, NetworkOverview, NetworkView
+
+
+class NetworkRequest(request.NetworkRequest):
+    model_config = example(dataset_id="3f2a9c1e7b5d4068", **example_of(request.NetworkRequest))
+
+    dataset_id: str
+
+
+class Graph(GraphView):
+    dataset_id: str | None = None
+
+
+class NetworkSummary(NetworkOverview, Stored):
+    graph: Graph
+
+
+class Network(NetworkView, Stored):
+    model_config = stored_example(
+        notices=[],
+        graph={"n_rows": 800, "n_rows_dropped": 0, "n_nodes": 2, "n_edges": 1, "settings": {}},
+        directed=False,
+        multigraph=False,
+        nodes=[
+            {"id": "worry", "threshold": -1.2, "prevalence": 0.4, "lambda": 0.01, "x": -1, "y": 0},
+            {"id": "tense", "threshold": -0.9, "prevalence": 0.5, "lambda": 0.01, "x": 1, "y": 0},
+        ],
+        edges=[{"source": "worry", "target": "tense", "weight": 1.4}],
+    )
+
+    graph: Graph
+
+
+def new_network(network: FittedNetwork) -> NewObject:
+    needs = [network.origin.dataset_id] if network.origin else []
+    fields = fields_of(network.view)
+    fields["graph"]["dataset_id"] = needs[0] if needs else None
+    return replace(NETWORK.new(fields, network.dump()), needs=needs)
+
+
+NETWORK = ObjectType(
+    "network",
+    "networks",
+    Network,
+    NetworkSummary,
+    lambda saved: FittedNetwork.load(saved.view, saved.payload),
+)
+NETWORK_JOB = JobKind(
+    FIT_NETWORK, NetworkRequest, NETWORK, lambda ids, network: new_network(network)
+)

@@ -1,0 +1,54 @@
+"""Every kind of job and of stored object, and how a compute process runs a job."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from app.jobs.analyses import ANALYSIS_JOBS
+from app.jobs.classifiers import CLASSIFIER_JOB
+from app.jobs.datasets import DATASET
+from app.jobs.evaluations import EVALUATION_JOB
+from app.jobs.kind import Ids
+from app.jobs.networks import NETWORK_JOB
+from app.jobs.objects import NewObject, Saved
+from spinet.core.limits import Limits
+from spinet.core.operation import Context
+from spinet.core.parallel import Threads, limit_blas
+from spinet.core.tasks import SplitWork
+from spinet.networks.ising.warm_up import load_kernels
+
+JOB_KINDS = {
+    kind.name: kind for kind in (NETWORK_JOB, CLASSIFIER_JOB, EVALUATION_JOB)
+} | ANALYSIS_JOBS
+OBJECT_TYPES = {DATASET.name: DATASET} | {name: kind.result for name, kind in JOB_KINDS.items()}
+
+
+@dataclass(frozen=True)
+class JobTask:
+    """All that a job needs, so that the process that runs it never sees the database."""
+
+    kind: str
+    parameters: dict[str, Any]
+    objects: dict[str, Saved]  # by id
+    limits: Limits
+
+    def __call__(self, threads: Threads) -> NewObject | SplitWork[NewObject]:
+        threads.progress(0, 1)  # which starts the clock of its time limit
+        kind = JOB_KINDS[self.kind]
+        request, ids = kind.split(self.parameters)
+        _, inputs = kind.gather(
+            request, ids, lambda need: OBJECT_TYPES[need.kind].load(self.objects[need.id])
+        )
+        made = kind.operation.run(request, Context(self.limits, threads), **inputs)
+        store = partial(_store, self.kind, ids)
+        return made.then(store) if isinstance(made, SplitWork) else store(made)
+
+
+def _store(kind: str, ids: Ids, made: Any) -> NewObject:
+    return JOB_KINDS[kind].store(ids, made)
+
+
+def warm_up() -> None:
+    """For a compute process, so that its first job waits for no import and no compilation."""
+    limit_blas(1)
+    load_kernels()

@@ -1,1 +1,0 @@
-"""What Spinet stores and computes: each kind's request, its work and its result."""

@@ -1,1 +1,0 @@
-"""Stored results as figures, as a report, and in other programs' formats."""

@@ -1,0 +1,40 @@
+"""What a stored model answers at once, as a job would cost more than the work."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from app.jobs.classifiers import CLASSIFIER, PredictionRequest
+from app.jobs.datasets import DATASET
+from app.jobs.networks import NETWORK
+from app.service.catalogue import Catalogue
+from spinet.analyses.common.analysis import Analysis
+from spinet.core.limits import Limits
+from spinet.core.operation import Context
+from spinet.core.schema import Request
+from spinet.multilabel.prediction import Predictions, Predictor
+
+
+class Answers:
+    def __init__(self, catalogue: Catalogue, limits: Limits) -> None:
+        self._catalogue = catalogue
+        self._limits = limits
+
+    def analyse(self, analysis: Analysis[Any, Any], network_id: str, request: Request) -> BaseModel:
+        network = self._catalogue.load(NETWORK, network_id)
+        accepted = analysis.accepted(request, self._limits, network=network)
+        result = analysis.run(accepted, Context(self._limits), network=network)
+        assert isinstance(result, BaseModel), "work that splits needs a job, and so a collection"
+        return result
+
+    def predictor(self, classifier_id: str, request: PredictionRequest) -> Predictor:
+        classifier, dataset = self._catalogue.load(CLASSIFIER, classifier_id), None
+        if request.dataset_id is not None:
+            dataset = self._catalogue.load(DATASET, request.dataset_id, "/dataset_id")
+        return Predictor(request, self._limits, classifier, dataset)
+
+    def predict(self, classifier_id: str, request: PredictionRequest) -> Predictions:
+        predictor = self.predictor(classifier_id, request)
+        cure = "Ask for CSV with `Accept: text/csv`, which is streamed"
+        self._limits.check_answer(*predictor.shape, cure)
+        return predictor.whole()

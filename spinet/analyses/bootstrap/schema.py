@@ -1,0 +1,90 @@
+"""The request for a bootstrap, and its result."""
+
+from pydantic import BaseModel, Field
+
+from spinet.analyses.common.draws import WithoutVariance
+from spinet.analyses.common.measures import PerMeasure
+from spinet.core.schema import OrNull, Seeded, WithNotices, example
+from spinet.networks.centrality import MEASURES
+from spinet.networks.view import Edge
+
+
+class BootstrapRequest(Seeded):
+    model_config = example(n_resamples=1000, seed=1)
+
+    n_resamples: int = Field(1000, ge=2, description="Each is fitted with the network's settings.")
+    n_compared: int = Field(
+        60,
+        ge=0,
+        le=300,
+        description="Differences are tested among this many of the strongest edges, and of the "
+        "most central nodes.",
+    )
+
+
+class Interval(BaseModel):
+    mean: float
+    lower: float
+    upper: float
+
+
+class EdgeInterval(Interval, Edge):
+    share_nonzero: float
+
+
+class CentralityInterval(Interval):
+    value: OrNull
+
+
+class NodeIntervals(PerMeasure[CentralityInterval]):
+    id: str
+
+
+class Difference(BaseModel):
+    difference: float = Field(description="a minus b, in the whole sample.")
+    lower: float
+    upper: float
+    significant: bool = Field(description="The interval leaves out 0. It is not corrected.")
+
+
+class NodeDifference(Difference):
+    a: str
+    b: str
+
+
+class EdgeDifference(Difference):
+    a: list[str]
+    b: list[str]
+
+
+class Differences(PerMeasure[list[NodeDifference]]):
+    edges: list[EdgeDifference]
+
+
+class BootstrapSummary(WithNotices):
+    seed: int
+    n_resamples: int
+    n_without_variance: WithoutVariance
+
+
+class Bootstrap(BootstrapSummary):
+    model_config = example(
+        notices=[],
+        seed=1,
+        n_resamples=1000,
+        n_without_variance=0,
+        edges=[
+            {"source": "worry", "target": "tense", "weight": 1.4, "share_nonzero": 1}
+            | {"mean": 1.4, "lower": 1.1, "upper": 1.7}
+        ],
+        nodes=[
+            {"id": name}
+            | {m: {"value": 1.4, "mean": 1.4, "lower": 1.1, "upper": 1.7} for m in MEASURES}
+            for name in ("worry", "tense")
+        ],
+        differences={name: [] for name in ("edges", *MEASURES)},
+    )
+
+    edges: list[EdgeInterval] = Field(description="Every pair of nodes.")
+    nodes: list[NodeIntervals]
+    differences: Differences

@@ -1,0 +1,58 @@
+"""A section of the report, as plain parts. The report escapes all of their text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from spinet.networks.view import NetworkView
+
+NO_VALUE = "\N{EN DASH}"
+
+Pair = tuple[str, str]  # of nodes
+
+
+class Subject(NamedTuple):
+    """What a report is about."""
+
+    network: NetworkView
+    names: Mapping[str, str]  # what to call each network that the analysis took, by its input
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Chart(NamedTuple):
+    """The analysis's own figure."""
+
+    caption: str
+
+
+class Grid(NamedTuple):
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str | Pair]]  # the first cell names the row
+
+
+@dataclass(frozen=True, kw_only=True)
+class Section:
+    title: str
+    parts: Sequence[Paragraph | Chart | Grid]
+    methods: str = ""
+    """Its sentences of the methods paragraph, from the settings and counts that were used."""
+    references: Mapping[str, str] = field(default_factory=dict)
+    """By the form in which `methods` cites them."""
+    edge_columns: Mapping[str, Mapping[Pair, str]] = field(default_factory=dict)
+    """Further columns for the report's table of edges, by their headings."""
+
+
+class _Bounds(Protocol):
+    lower: float
+    upper: float
+
+
+def number(value: float | None, decimals: int = 2) -> str:
+    return NO_VALUE if value is None else f"{value:z.{decimals}f}".replace("-", "\N{MINUS SIGN}")
+
+
+def span(bounds: _Bounds) -> str:
+    return f"{number(bounds.lower)} to {number(bounds.upper)}"

@@ -1,0 +1,24 @@
+"""Whether two groups have the same network."""
+
+from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.comparison.method import check, run
+from spinet.analyses.comparison.schema import Comparison, ComparisonRequest, ComparisonSummary
+from spinet.analyses.comparison.show import draw, headline, section, table
+
+ANALYSIS = Analysis(
+    name="comparison",
+    inputs={"network_a": "network", "network_b": "network"},
+    reads_dataset=lambda request: request.pair_by is not None,
+    collection="comparisons",
+    description="The network comparison test, for independent or paired groups.",
+    request=ComparisonRequest,
+    result=Comparison,
+    summary=ComparisonSummary,
+    check=check,
+    run=run,
+    headline=headline,
+    table=table,
+    figure=draw,
+    section=section,
+    position=40,
+)

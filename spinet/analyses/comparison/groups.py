@@ -1,0 +1,106 @@
+"""The rows of two networks, made ready for a comparison: columns by name, and people by ID."""
+
+from collections import Counter
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from spinet.core.errors import InvalidInputError, listing, quoted
+from spinet.core.notices import Notice, severity_of_dropping
+from spinet.data.table import Table, same_data
+from spinet.data.table.values import Value
+from spinet.networks.fitted import FittedNetwork, Origin
+from spinet.networks.model import Rows
+from spinet.networks.settings import MIN_ROWS, FitSettings
+
+
+@dataclass(frozen=True)
+class Groups:
+    a: Rows
+    b: Rows
+    settings: FitSettings
+    notices: list[Notice]
+
+
+def _origins(a: FittedNetwork, b: FittedNetwork) -> tuple[Origin, Origin]:
+    return (
+        a.require_origin("A comparison", "/network_a"),
+        b.require_origin("A comparison", "/network_b"),
+    )
+
+
+def independent_groups(a: FittedNetwork, b: FittedNetwork) -> Groups:
+    first, second = _origins(a, b)
+    notices = []
+    shared = len(np.intersect1d(first.row_numbers(), second.row_numbers()))
+    if shared and same_data(first, second):
+        message = (
+            f"{shared} rows are in both networks, so the groups are not independent and the "
+            "p-values are too high. Select the groups with `where`."
+        )
+        notices.append(Notice("groups-overlap", message))
+    return Groups(first.rows, _in_order_of(a, b, second), _one_setting(first, second), notices)
+
+
+def paired_groups(a: FittedNetwork, b: FittedNetwork, column: str) -> Groups:
+    first, second = _origins(a, b)
+    assert a.table  # each has an origin, and the analysis asked for its dataset
+    assert b.table
+    in_a, in_b = _rows_by_id(first, a.table, column), _rows_by_id(second, b.table, column)
+    people = [person for person in in_a if person in in_b]
+    if len(people) < MIN_ROWS:
+        raise InvalidInputError(
+            f"Only {len(people)} values of {quoted(column)} occur in both groups, and a network "
+            f"needs {MIN_ROWS} rows. One has {listing(list(in_a), 3)}, and the other "
+            f"{listing(list(in_b), 3)}. Name the column that holds each person's ID in both.",
+            "/pair_by",
+        )
+    notices, n_alone = [], (len(first.rows) - len(people), len(second.rows) - len(people))
+    if any(n_alone):
+        message = (
+            f"{n_alone[0]} rows of network_a and {n_alone[1]} of network_b have no partner, and "
+            f"were dropped. Both networks were estimated again, from the {len(people)} pairs."
+        )
+        severity = severity_of_dropping(sum(n_alone), len(first.rows) + len(second.rows))
+        notices.append(Notice("unpaired-rows-dropped", message, severity))
+    return Groups(
+        first.rows.take(np.array([in_a[person] for person in people])),
+        _in_order_of(a, b, second).take(np.array([in_b[person] for person in people])),
+        _one_setting(first, second),
+        notices,
+    )
+
+
+def _in_order_of(a: FittedNetwork, b: FittedNetwork, origin: Origin) -> Rows:
+    if unshared := sorted(set(a.names) ^ set(b.names)):
+        raise InvalidInputError(
+            f"Only one of the networks has {listing(unshared)}. Estimate both from the same "
+            "`columns`.",
+            "/network_b",
+        )
+    return origin.rows.with_columns(b.positions(a.names, "/network_b"))
+
+
+def _one_setting(a: Origin, b: Origin) -> FitSettings:
+    for name, value in asdict(a.settings).items():
+        other = getattr(b.settings, name)
+        if (value or 0) != (other or 0):
+            raise InvalidInputError(
+                f"The networks were estimated with different values of {name}: {quoted(value)} and "
+                f"{quoted(other)}. Estimate both with the same settings.",
+                "/network_b",
+            )
+    return a.settings
+
+
+def _rows_by_id(origin: Origin, table: Table, name: str) -> dict[Value, int]:
+    (column,) = table.select([name], "/pair_by")
+    values = column.values()
+    ids = [values[row] for row in origin.row_numbers()]
+    if repeated := [key for key, count in Counter(ids).items() if count > 1 and key is not None]:
+        raise InvalidInputError(
+            f"{quoted(column.name)} holds {listing(repeated)} more than once in one group. Name a "
+            "column that tells people apart, and select each occasion with `where`.",
+            "/pair_by",
+        )
+    return {key: row for row, key in enumerate(ids) if key is not None}

@@ -1,0 +1,76 @@
+"""The network comparison test (van Borkulo and others 2022). Differences are a minus b."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy.stats import false_discovery_control
+
+from spinet.analyses.common.snapshot import Snapshot
+from spinet.core.arrays import Array, Flags, Floats
+from spinet.core.parallel import Threads
+from spinet.networks.model import Rows
+from spinet.networks.settings import FitSettings
+
+Adjustment = Literal["none", "holm", "bh"]
+
+_TIE = 1e-7  # above the solver's error, so that equal networks count as equal
+
+
+class Contrast(NamedTuple):
+    """One value for each thing that is tested."""
+
+    structure: Array  # M: the largest difference of an edge
+    global_strength: Array
+    edges: Array
+    centralities: Array
+
+    @staticmethod
+    def of(a: Snapshot, b: Snapshot) -> "Contrast":
+        edges = a.edges - b.edges
+        strength = global_strength(a) - global_strength(b)
+        return Contrast(np.abs(edges).max(), strength, edges, a.centralities - b.centralities)
+
+
+@dataclass(frozen=True)
+class Permuting:
+    pooled: Rows  # group a, then group b; if paired, both in the same order of people
+    n_a: int
+    paired: bool
+    settings: FitSettings
+    observed: Contrast
+
+    def draw(
+        self, index: int, rng: np.random.Generator, threads: Threads
+    ) -> tuple[Contrast, Flags]:
+        """Which differences are at least as large as observed, and the nodes set aside."""
+        if self.paired:
+            stays = rng.random(self.n_a) < 0.5
+            in_a = np.concatenate([stays, ~stays])
+        else:
+            in_a = rng.permutation(len(self.pooled)) < self.n_a
+        a, b = (Snapshot.of(self.pooled.take(own), self.settings, threads) for own in (in_a, ~in_a))
+        both = zip(Contrast.of(a, b), self.observed, strict=True)
+        reached = (np.abs(drawn) >= np.abs(seen) * (1 - _TIE) - _TIE**2 for drawn, seen in both)
+        return Contrast(*reached), a.set_aside | b.set_aside
+
+
+def global_strength(network: Snapshot) -> Array:
+    total: Array = np.abs(network.edges).sum()
+    return total
+
+
+def p_values(reached: list[Contrast]) -> Contrast:
+    """The observed split counts as one of the permutations, so no p-value is 0."""
+    counts = (np.sum(own, axis=0) for own in zip(*reached, strict=True))
+    return Contrast(*((count + 1) / (len(reached) + 1) for count in counts))
+
+
+def adjusted(p: Floats, adjustment: Adjustment) -> Floats:
+    if adjustment == "none" or not len(p):
+        return p
+    if adjustment == "bh":
+        return np.asarray(false_discovery_control(p))
+    order, holm = np.argsort(p), np.empty(len(p))
+    holm[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return holm.clip(max=1)

@@ -1,0 +1,69 @@
+"""How likely whole rows are."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from pydantic import BaseModel
+
+from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values, require_ising
+from spinet.core.checks import seed_or_new
+from spinet.core.drawing.charts import bar_chart
+from spinet.core.errors import InvalidInputError, pointer_to, quoted
+from spinet.core.operation import Context
+from spinet.core.schema import example
+from spinet.networks.fitted import FittedNetwork
+from spinet.networks.ising import inference
+
+
+class Probabilities(BaseModel):
+    model_config = example(
+        energy=[1.2], probability=[0.137], log_partition=0.79, exact=True, seed=None
+    )
+
+    energy: list[float]
+    probability: list[float]
+    log_partition: float
+    exact: bool
+    seed: int | None = SEED_IF_USED
+
+
+def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabilities:
+    model = require_ising(network, "A probability")
+    rows, seed = node_values(network.names, request.rows, context.limits), seed_or_new(request.seed)
+    if np.isnan(rows).any():
+        i, j = np.argwhere(np.isnan(rows))[0]
+        raise InvalidInputError(
+            f"Row {i + 1} has no value for {quoted(network.names[j])}. A probability needs every "
+            "node; /predict takes unknown ones.",
+            pointer_to("rows", i),
+        )
+    energy, log_partition = model.energy(rows), inference.log_partition(model, seed)
+    return Probabilities(
+        energy=energy.tolist(),
+        probability=np.exp(np.minimum(-energy - log_partition.value, 0)).tolist(),
+        log_partition=log_partition.value,
+        exact=log_partition.exact,
+        seed=None if log_partition.exact else seed,
+    )
+
+
+def _table(answer: Probabilities) -> pd.DataFrame:
+    return pd.DataFrame({"energy": answer.energy, "probability": answer.probability})
+
+
+def _figure(answer: Probabilities) -> Figure:
+    names = [f"row {at}" for at in range(1, len(answer.energy) + 1)]
+    return bar_chart(names, answer.probability, "Probability")
+
+
+ANALYSIS = Analysis(
+    name="probability",
+    description="The energy and the probability of complete rows.",
+    request=NodeRows,
+    result=Probabilities,
+    run=_run,
+    headline=lambda answer: f"The probabilities of {len(answer.energy):,} rows.",
+    table=_table,
+    figure=_figure,
+)

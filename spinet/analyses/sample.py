@@ -1,0 +1,53 @@
+"""Rows that are simulated from a network."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from pydantic import BaseModel, Field
+
+from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.ising_only import require_ising
+from spinet.core.checks import seed_or_new
+from spinet.core.drawing.charts import bar_chart
+from spinet.core.operation import Context
+from spinet.core.schema import Seeded, example
+from spinet.networks.fitted import FittedNetwork
+from spinet.networks.ising import inference
+
+
+class SampleRequest(Seeded):
+    model_config = example(n=100, seed=1)
+
+    n: int = Field(ge=1, description="The number of rows.")
+
+
+class Sample(BaseModel):
+    model_config = example(columns=["worry", "tense"], rows=[[0, 0], [1, 1]], exact=True, seed=1)
+
+    columns: list[str]
+    rows: list[list[int]]
+    exact: bool
+    seed: int
+
+
+def _run(request: SampleRequest, context: Context, network: FittedNetwork) -> Sample:
+    context.limits.check_answer(request.n, len(network.names))
+    seed = seed_or_new(request.seed)
+    answer = inference.sample(require_ising(network, "A sample"), request.n, seed)
+    return Sample(columns=network.names, rows=answer.value.tolist(), exact=answer.exact, seed=seed)
+
+
+def _figure(sample: Sample) -> Figure:
+    return bar_chart(sample.columns, np.mean(sample.rows, axis=0), "Share of rows with a 1")
+
+
+ANALYSIS = Analysis(
+    name="sample",
+    description="Draw independent rows.",
+    request=SampleRequest,
+    result=Sample,
+    run=_run,
+    headline=lambda sample: f"{len(sample.rows):,} simulated rows, with seed {sample.seed}.",
+    table=lambda sample: pd.DataFrame(sample.rows, columns=sample.columns),
+    figure=_figure,
+)

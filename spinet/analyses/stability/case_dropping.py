@@ -1,0 +1,43 @@
+"""Case-dropping stability and its CS coefficient (Epskamp, Borsboom and Fried 2018)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from spinet.analyses.common.snapshot import Snapshot, correlation
+from spinet.core.arrays import Flags, Floats
+from spinet.core.parallel import Threads
+from spinet.networks.model import Rows
+from spinet.networks.settings import FitSettings
+
+DROPS: list[float] = np.linspace(0.05, 0.75, 10).round(4).tolist()
+LEAST_CORRELATION = 0.7
+LEAST_SHARE = 0.95
+
+
+@dataclass(frozen=True)
+class CaseDropping:
+    """The draws take the levels of `DROPS` in turn."""
+
+    rows: Rows
+    settings: FitSettings
+    full: Snapshot
+
+    def n_kept(self, level: int) -> int:
+        return max(1, round(len(self.rows) * (1 - DROPS[level])))
+
+    def draw(self, index: int, rng: np.random.Generator, threads: Threads) -> tuple[Floats, Flags]:
+        """The correlation of each centrality and then of the edges, and the nodes set aside."""
+        kept = rng.permutation(len(self.rows))[: self.n_kept(index % len(DROPS))]
+        part, full = Snapshot.of(self.rows.take(kept), self.settings, threads), self.full
+        alike = map(correlation, [*part.centralities, part.edges], [*full.centralities, full.edges])
+        return np.array(list(alike)), part.set_aside
+
+
+def share_above(correlations: Floats) -> float:
+    return float(np.mean(correlations > LEAST_CORRELATION))
+
+
+def cs_coefficient(by_level: list[Floats]) -> float:
+    passed = (d for d, own in zip(DROPS, by_level, strict=True) if share_above(own) > LEAST_SHARE)
+    return max(passed, default=0.0)

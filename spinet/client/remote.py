@@ -1,0 +1,118 @@
+"""The backend that works on a server, through `/v1`."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import BaseModel
+
+from spinet.analyses.common.analysis import Analysis
+from spinet.client.connection import Connection, error_of, new_key
+from spinet.core.errors import ConflictError, SpinetError
+from spinet.core.operation import Operation
+from spinet.core.progress_bar import ProgressBar
+from spinet.core.schema import Request
+from spinet.data.source import Source
+from spinet.data.summary import DatasetView
+from spinet.interface.backend import Held
+from spinet.multilabel.view import ClassifierView
+from spinet.networks.view import NetworkView
+
+_POLL = {"Prefer": "wait=0.5"}
+_TIDYING_SECONDS = 5  # after an interrupt or a failure, nobody wants to wait long
+
+
+class RemoteBackend:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def read(self, source: Source) -> Held:
+        options = source.options.model_dump(exclude_defaults=True)
+        with TemporaryDirectory(prefix="spinet-") as folder:
+            files = {"file": source.as_file(Path(folder))}
+            if source.labels_file:
+                files["labels_file"] = source.labels_file
+            answer = self._connection.send("POST", "/v1/datasets", files=files, params=options)
+        return held_from(answer.json() | {"name": source.name}, DatasetView)
+
+    def discard(self, dataset: Held) -> None:
+        with suppress(SpinetError):
+            path = f"/v1/datasets/{dataset.id}"
+            self._connection.send("DELETE", path, retry_seconds=_TIDYING_SECONDS)
+
+    def run(
+        self,
+        operation: Operation[Any, Any],
+        request: Request,
+        inputs: Mapping[str, Held],
+        view: type[BaseModel],
+    ) -> Held:
+        path, ids = _address(operation, inputs)
+        body = request.model_dump(mode="json", exclude_unset=True) | ids
+        if operation.collection:
+            path = self._run_job(operation.name.replace("_", " "), path, body)
+        elif operation.request.model_fields:
+            return held_from(self._connection.send("POST", path, json=body).json(), view)
+        answer = self.get(path)
+        if not getattr(request, "train_best", False):
+            return held_from(answer, view)
+        winner = held_from(self.get(f"/v1/classifiers/{answer['classifier_id']}"), ClassifierView)
+        return Held(view.model_validate(answer), id=answer["id"], winner=winner)
+
+    def export(self, model: Held) -> bytes:
+        collection = "networks" if isinstance(model.view, NetworkView) else "classifiers"
+        return self._connection.send("GET", f"/v1/{collection}/{model.id}/export").content
+
+    def load(self, path: Path) -> Held:
+        answer = self._connection.send("POST", "/v1/import", files={"file": path}).json()
+        return held_from(answer, NetworkView if "graph" in answer else ClassifierView)
+
+    def get(self, path: str) -> Any:
+        return self._connection.send("GET", path).json()
+
+    def _run_job(self, title: str, path: str, body: dict[str, Any]) -> str:
+        """Return the address of its result."""
+        submission: dict[str, Any] = {"json": body, "headers": new_key()}
+        job = None
+        try:
+            job = self._connection.send("POST", path, **submission).json()
+            with ProgressBar(title) as bar:
+                while job["finished_at"] is None:
+                    bar.show(**job["progress"])
+                    job = self._connection.send(
+                        "GET", f"/v1/jobs/{job['id']}", headers=_POLL
+                    ).json()
+        except KeyboardInterrupt:
+            with suppress(SpinetError):
+                self._cancel(job, path, submission)
+            raise
+        if job["error"]:
+            raise error_of(job["error"])
+        if job["result"] is None:
+            raise ConflictError(f"Job {job['id']} was canceled on the server. Run it again.")
+        url: str = job["result"]["url"]
+        return url
+
+    def _cancel(self, job: Any, path: str, submission: dict[str, Any]) -> None:
+        send = self._connection.send
+        if job is None:  # it may have been accepted, and then the same key finds it
+            job = send("POST", path, **submission, retry_seconds=0).json()
+        send("POST", f"/v1/jobs/{job['id']}/cancel", retry_seconds=_TIDYING_SECONDS)
+
+
+def held_from(answer: dict[str, Any], view: type[BaseModel]) -> Held:
+    return Held(view.model_validate(answer), id=answer.get("id"))
+
+
+def _address(
+    operation: Operation[Any, Any], inputs: Mapping[str, Held]
+) -> tuple[str, dict[str, str | None]]:
+    """The route, and the ids that go into the body."""
+    ids = {operation.id_field(name): held.id for name, held in inputs.items()}
+    if isinstance(operation, Analysis) and operation.is_of_one_network:
+        return f"/v1/networks/{ids.pop('network_id')}/{operation.route_name}", ids
+    if operation.collection is None:
+        return f"/v1/classifiers/{ids.pop('classifier_id')}/{operation.name}", ids
+    return f"/v1/{operation.collection}", ids

@@ -1,0 +1,51 @@
+"""A thing that Spinet does. A call in Python, a command and a job all run it through this."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
+
+from spinet.core.checks import seed_or_new
+from spinet.core.limits import Limits
+from spinet.core.parallel import ONE_THREAD, Threads
+from spinet.core.schema import AnyRequest, Seeded
+from spinet.core.tasks import SplitWork
+
+InputKind = Literal["dataset", "network", "classifier"]
+Made = TypeVar("Made")
+
+
+@dataclass(frozen=True)
+class Context:
+    limits: Limits
+    threads: Threads = ONE_THREAD
+
+
+def _accept(request: Any, context: Context, **inputs: Any) -> None:
+    """For an operation that can refuse nothing beforehand."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Operation(Generic[AnyRequest, Made]):
+    """`check` and `run` take the request, a `Context`, and each of `inputs` as a keyword."""
+
+    name: str
+    request: type[AnyRequest]
+    inputs: Mapping[str, InputKind] = field(default_factory=dict)
+    check: Callable[..., None] = _accept
+    """Refuses what it can, and quickly: a server calls it before it accepts a job."""
+    run: Callable[..., Made | SplitWork[Made]]
+    collection: str | None = None
+    """The plural that a server keeps the results under. With None it answers at once."""
+    reads_dataset: Callable[[AnyRequest], bool] = lambda request: False
+    """Whether its networks must come with the tables that they were estimated from."""
+
+    def accepted(self, request: AnyRequest, limits: Limits, **inputs: Any) -> AnyRequest:
+        """The checked request, with a seed if it takes one, so that a retry does the same work."""
+        if isinstance(request, Seeded):
+            request = request.model_copy(update={"seed": seed_or_new(request.seed)})
+        self.check(request, Context(limits), **inputs)
+        return request
+
+    def id_field(self, name: str) -> str:
+        """What a request to a server calls this input, as `dataset_id` or `network_a`."""
+        return f"{name}_id" if name == self.inputs[name] else name

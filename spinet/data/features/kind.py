@@ -1,0 +1,43 @@
+"""What a kind of feature must offer."""
+
+from typing import ClassVar, NamedTuple, Protocol, Self
+
+from scipy import sparse
+
+from spinet.data.table import Column
+
+
+class Remark(NamedTuple):
+    """Those of all columns with the same code and wording become one notice."""
+
+    code: str
+    wording: str  # with {} for the subjects
+    subject: object
+
+
+class Encoder(Protocol):
+    """A dataclass of plain values and arrays, as it is stored with the model."""
+
+    takes_numbers: ClassVar[bool]  # and not text
+
+    @property
+    def name(self) -> str:
+        """Its column's."""
+
+    @classmethod
+    def suits(cls, column: Column) -> bool: ...
+
+    @classmethod
+    def fit(cls, column: Column) -> Self:
+        """Learn from training values alone."""
+
+    def encode(self, column: Column) -> Column | sparse.csc_array:
+        """One column of numbers, or a block of (rows, features)."""
+
+    def remarks(self, column: Column, *, training: bool) -> list[Remark]:
+        """What `encode` does to this column that a user should know."""
+
+
+def remarks_on_gaps(column: Column) -> list[Remark]:
+    wording = "Missing values count as no category, or no words, in {}."
+    return [Remark("imputed", wording, column.name)] if column.n_missing else []

@@ -1,0 +1,60 @@
+"""A column of numbers."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from spinet.core.errors import InvalidInputError, listing, quoted
+from spinet.data.features.kind import Remark
+from spinet.data.table import Column, Value
+from spinet.data.table.values import polarity
+
+_LARGEST = 1e100  # its square must still add up to a finite sum
+
+
+@dataclass(frozen=True, eq=False)
+class Number:
+    """A number as it is. A missing one becomes the training median."""
+
+    name: str
+    fill: float
+
+    takes_numbers: ClassVar[bool] = True
+
+    @classmethod
+    def suits(cls, column: Column) -> bool:
+        return column.categories is None
+
+    @classmethod
+    def fit(cls, column: Column) -> Self:
+        return cls(column.name, column.median() if column.n_levels else 0.0)
+
+    def encode(self, column: Column) -> Column:
+        if column.categories is not None:
+            numbers = [polarity(v) if isinstance(v, str) else v for v in column.levels]
+            if None in numbers:
+                words = [v for v, n in zip(column.levels, numbers, strict=True) if n is None]
+                raise not_numbers(self.name, words)
+            column = column.recode(np.array(numbers, float))
+        check_magnitude(column)
+        if not np.isnan(column.cells).any():
+            return column
+        return column.recode(np.array(column.levels, float), missing=self.fill)
+
+    def remarks(self, column: Column, *, training: bool) -> list[Remark]:
+        wording = "Missing numbers became the training median in {}."
+        return [Remark("imputed", wording, self.name)] if column.n_missing else []
+
+
+def check_magnitude(column: Column) -> None:
+    if np.any(np.abs(column.cells) >= _LARGEST):
+        message = f"Feature {quoted(column.name)} has a number beyond {_LARGEST:g}. Rescale it."
+        raise InvalidInputError(message)
+
+
+def not_numbers(name: str, words: list[str] | list[Value]) -> InvalidInputError:
+    return InvalidInputError(
+        f"Feature {quoted(name)} holds numbers, but also {listing(words)}. Correct those, or "
+        "if they mean missing, use null or upload with `missing_values`."
+    )

@@ -1,0 +1,53 @@
+"""How a training set's columns become one matrix. It is stored with the model."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from scipy import sparse
+
+from spinet.core.errors import listing
+from spinet.core.notices import Notice
+from spinet.data.features.kind import Encoder
+from spinet.data.features.registry import FEATURE_KINDS
+from spinet.data.table import Column, stack
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    encoders: list[Encoder]
+
+    @staticmethod
+    def fit(columns: Sequence[Column]) -> "Preparation":
+        return Preparation([_kind_of(column).fit(column) for column in columns])
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [encoder.name for encoder in self.encoders]
+
+    def encode(self, columns: Sequence[Column]) -> sparse.csr_array:
+        """`columns` are in the order of `names`. Single features come before the blocks."""
+        parts = [own.encode(column) for own, column in zip(self.encoders, columns, strict=True)]
+        numbers = [part for part in parts if isinstance(part, Column)]
+        blocks = [part for part in parts if not isinstance(part, Column)]
+        if not blocks:
+            return stack(numbers)
+        # A column of zeros first, since constant categories alone would leave no feature at all.
+        first = stack(numbers).tocsc() if numbers else sparse.csc_array((columns[0].n_rows, 1))
+        return sparse.hstack([first, *blocks], format="csc").tocsr()
+
+    def notices(self, columns: Sequence[Column], *, training: bool) -> list[Notice]:
+        """What `encode` does to these columns, other than copy numbers."""
+        subjects = defaultdict(list)
+        for encoder, column in zip(self.encoders, columns, strict=True):
+            for remark in encoder.remarks(column, training=training):
+                subjects[remark.code, remark.wording].append(remark.subject)
+        return [
+            Notice(code, wording.format(listing(own, 30)))
+            for (code, wording), own in subjects.items()
+        ]
+
+
+def _kind_of(column: Column) -> type[Encoder]:
+    return next(kind for kind in FEATURE_KINDS if kind.suits(column))

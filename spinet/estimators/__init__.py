@@ -1,0 +1,1 @@
+"""The methods as scikit-learn estimators, for pipelines and model selection."""

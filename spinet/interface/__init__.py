@@ -1,0 +1,1 @@
+"""What a user calls and gets back, wherever the work is done."""

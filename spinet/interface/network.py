@@ -1,0 +1,203 @@
+"""A network, with a method for each analysis."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+import pandas as pd
+from matplotlib.figure import Figure
+
+from spinet.analyses import all_analyses
+from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.ising_only import NodeRows
+from spinet.core.drawing.canvas import drawn
+from spinet.core.presentation import Presentation, frame_of
+from spinet.interface.analysing import Analysed, analyse
+from spinet.interface.backend import Backend, Held
+from spinet.interface.dataset import index_of, listed_rows, table_of
+from spinet.interface.keywords import (
+    describe_fields,
+    positional_signature,
+    takes_fields_of,
+)
+from spinet.interface.result import Result
+from spinet.networks.exports import as_graph
+from spinet.networks.figure import draw_network, with_layout_of
+from spinet.networks.view import Edge, NetworkView, Node
+from spinet.report import Finding, write_report
+
+_MOST_NODES_SHOWN = 100  # a larger figure is slow, so it waits for `plot`
+
+
+class Network(Result):
+    """A network from `fit_network` or `load`.
+
+    Beside the methods below it has one for each analysis, such as `centrality`, `bootstrap` and
+    `stability`. `to_frame()` gives its edges.
+    """
+
+    def __init__(self, held: Held, backend: Backend, dataset_name: str | None = None) -> None:
+        super().__init__(held, _PRESENTATION)
+        self._backend, self._dataset_name = backend, dataset_name
+        self._findings: dict[str, Finding] = {}
+
+    @property
+    def weights(self) -> pd.DataFrame:
+        """The square, symmetric matrix of edge weights, with the nodes' names on both sides."""
+        names = [node.id for node in self._held.view.nodes]
+        return pd.DataFrame(self._held.view.weights(), index=names, columns=names)
+
+    @property
+    def nodes(self) -> pd.DataFrame:
+        """Each node's id, threshold, prevalence, lambda, predictability and position."""
+        return frame_of(self._held.view.nodes, Node)
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """The source, the target and the weight of each edge."""
+        return self.to_frame()
+
+    def plot(self, min_weight: float = 0, layout_of: "Network | None" = None) -> Figure:
+        """Draw the network.
+
+        Parameters
+        ----------
+        min_weight : float, default 0
+            Hides weaker edges, in this picture only.
+        layout_of : Network, optional
+            Places the nodes as in this other network, to show two side by side.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        view = self._held.view
+        if layout_of is not None:
+            view = with_layout_of(layout_of._held.view, view)
+        return drawn(draw_network, view, min_weight)
+
+    def to_networkx(self) -> nx.Graph:
+        """The network as a graph.
+
+        Returns
+        -------
+        networkx.Graph
+            With the columns of `nodes` and `edges` as attributes.
+        """
+        return as_graph(self._held.view)
+
+    @takes_fields_of(NodeRows, but=("rows",))
+    def predict(self, rows: Any, **fields: Any) -> Result:
+        """For each node, the chance of a 1 given the row's other known values.
+
+        Parameters
+        ----------
+        rows : path, data frame, Dataset, array, or list of lists or dicts
+            Values of 0 and 1, or no and yes. A missing value or column is unknown.
+        {fields}
+
+        Returns
+        -------
+        Result
+        """
+        return self._ask_about("predict", rows, fields)
+
+    @takes_fields_of(NodeRows, but=("rows",))
+    def probability(self, rows: Any, **fields: Any) -> Result:
+        """The energy and the probability of complete rows.
+
+        Parameters
+        ----------
+        rows : path, data frame, Dataset, array, or list of lists or dicts
+            Values of 0 and 1, or no and yes.
+        {fields}
+
+        Returns
+        -------
+        Result
+        """
+        return self._ask_about("probability", rows, fields)
+
+    def report(self, path: str | os.PathLike[str], include: Iterable[Analysed] = ()) -> None:
+        """Write one HTML file with the figures, the tables and a methods paragraph.
+
+        It holds the newest result of each analysis that was run on this network.
+
+        Parameters
+        ----------
+        path : str or path
+        include : list of Result, optional
+            Further results, such as the comparison of two groups of its rows.
+        """
+        for analysis in all_analyses().values():
+            if analysis.is_a_property and analysis.section:
+                analyse(analysis, {}, {"network": self}, self._backend)
+        findings = self._findings | dict(result._finding_for(self) for result in include)
+        page = write_report(self._held.view, findings, self._dataset_name)
+        Path(path).expanduser().write_text(page, encoding="utf-8")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a model file, which `load` and a server's ``POST /v1/import`` read.
+
+        It holds no rows, so the loaded network cannot be bootstrapped or compared.
+
+        Parameters
+        ----------
+        path : str or path
+        """
+        Path(path).expanduser().write_bytes(self._backend.export(self._held))
+
+    def _ask_about(self, name: str, data: Any, fields: dict[str, Any]) -> Result:
+        rows = listed_rows(data)
+        if rows is None:
+            rows = _node_rows(data, [node.id for node in self._held.view.nodes])
+        keywords = {"rows": rows, **fields}
+        return analyse(
+            all_analyses()[name], keywords, {"network": self}, self._backend, index_of(data)
+        )
+
+    def _shows_figure(self) -> bool:
+        return len(self._held.view.nodes) <= _MOST_NODES_SHOWN
+
+
+def _node_rows(data: Any, nodes: list[str]) -> list[Any]:
+    """Further columns are passed over only if every node has one: else they may be misspelt."""
+    table = table_of(data)
+    if all(map(table.find, nodes)):
+        columns = table.select(nodes, "/rows")
+        return [list(row) for row in zip(*(own.values() for own in columns), strict=True)]
+    rows = zip(*(column.values() for column in table.columns), strict=True)
+    return [dict(zip(table.names, row, strict=True)) for row in rows]
+
+
+def _method_for(analysis: Analysis[Any, Any]) -> Callable[..., Result]:
+    signature = positional_signature(analysis.request)
+
+    def method(self: Network, *values: Any, **keywords: Any) -> Result:
+        by_position = signature.bind_partial(self, *values).arguments
+        del by_position["self"]
+        return analyse(analysis, dict(**by_position, **keywords), {"network": self}, self._backend)
+
+    entries = describe_fields(analysis.request)
+    parameters = f"Parameters\n----------\n{entries}\n\n" if entries else ""
+    method.__doc__ = f"{analysis.description}\n\n{parameters}Returns\n-------\nResult\n"
+    method.__name__, method.__qualname__ = analysis.method_name, f"Network.{analysis.method_name}"
+    method.__signature__ = signature  # type: ignore[attr-defined]
+    return method
+
+
+def _headline(network: NetworkView) -> str:
+    graph = network.graph
+    origin = "" if graph.n_rows is None else f", from {graph.n_rows} rows"
+    return f"{graph.n_nodes} nodes and {graph.n_edges} edges{origin}."
+
+
+_PRESENTATION: Presentation[NetworkView] = Presentation(
+    headline=_headline, table=lambda network: frame_of(network.edges, Edge), figure=draw_network
+)
+
+for _analysis in all_analyses().values():
+    if _analysis.is_of_one_network and _analysis.method_name not in vars(Network):
+        setattr(Network, _analysis.method_name, _method_for(_analysis))

@@ -1,0 +1,88 @@
+"""Score a stored classifier on a dataset that has its labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from spinet.core.arrays import Flags
+from spinet.core.errors import InvalidInputError, listing
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.data.prepare.labels import Labels, select_labels
+from spinet.data.table import Table, same_data
+from spinet.data.table.values import fold
+from spinet.multilabel.evaluation.outcomes import Outcome, compare
+from spinet.multilabel.evaluation.view import Evaluated, EvaluationView
+from spinet.multilabel.fitted import TrainedClassifier
+from spinet.multilabel.metrics import assess
+from spinet.multilabel.request import TrainingFields
+
+
+@dataclass(frozen=True)
+class Scoring:
+    classifier: TrainedClassifier
+    features: sparse.csr_array
+    scored: list[int]  # positions in the classifier's labels
+    truth: Flags  # (N, len(scored))
+    notices: list[Notice]
+
+    @staticmethod
+    def of(
+        classifier: TrainedClassifier, table: Table, fields: TrainingFields, limits: Limits
+    ) -> "Scoring":
+        labels = _select_labels(classifier, table, fields, limits)
+        rows = table.take(labels.known)
+        features, notices = classifier.encode(rows, "/dataset_id")
+        found = _match(classifier.labels, labels.names)
+        if not found:
+            raise InvalidInputError(
+                f"The classifier predicts {listing(classifier.labels)}, but the dataset's labels "
+                f"are {listing(labels.names)}. Name the right columns in `labels`.",
+                "/labels",
+            )
+        truth = np.zeros((len(labels.present), len(classifier.labels)), bool)
+        truth[:, list(found)] = labels.present[:, list(found.values())]
+        # Where rows list their labels, one that is never listed is absent, and not unknown.
+        is_listed = labels.source.separator is not None or table.open_ended
+        scored = list(range(len(classifier.labels))) if is_listed else list(found)
+
+        notices += labels.notices
+        for reason, names in {
+            "the classifier does not know them": np.delete(labels.names, list(found.values())),
+            "`labels` does not name them": np.delete(classifier.labels, scored),
+        }.items():
+            if len(names):
+                message = f"These labels were not scored, as {reason}: {listing(list(names), 30)}."
+                notices.append(Notice("labels-left-out", message))
+        if same_data(table, classifier):
+            message = "The classifier was trained on this dataset, so these figures flatter it."
+            notices.append(Notice("training-data", message))
+        return Scoring(classifier, features, scored, truth[:, scored], notices)
+
+    def evaluate(self) -> Evaluated:
+        classifier, scored = self.classifier, self.scored
+        scores = classifier.model.scores(self.features)
+        predicted = classifier.model.decide(scores)
+        assessment = assess(self.truth, scores[:, scored], predicted[:, scored])
+        outcome = Outcome(assessment, classifier.settings, [])
+        fields = compare([[outcome]], [classifier.labels[j] for j in scored], repeats=1)
+        return Evaluated(EvaluationView(**fields, n_rows=len(self.truth), notices=self.notices))
+
+
+def _select_labels(
+    classifier: TrainedClassifier, table: Table, fields: TrainingFields, limits: Limits
+) -> Labels:
+    """By default, they are read as they were in training."""
+    source = classifier.label_source
+    if fields.labels or table.open_ended:
+        return select_labels(table, fields.labels, fields.tag_separator, limits)
+    return select_labels(table, source.columns, fields.tag_separator or source.separator, limits)
+
+
+def _match(wanted: list[str], given: list[str]) -> dict[int, int]:
+    """From a position in `wanted` to that of the same name in `given`, if need be in any case."""
+    places = {fold(name): at for at, name in enumerate(given)}
+    exact = {name: at for at, name in enumerate(given)}
+    found = {j: exact.get(name, places.get(fold(name))) for j, name in enumerate(wanted)}
+    return {j: at for j, at in found.items() if at is not None}

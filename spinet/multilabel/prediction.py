@@ -1,0 +1,160 @@
+"""A classifier's predictions."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, model_validator
+
+from spinet.core.arrays import Floats
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.core.operation import Context, Operation
+from spinet.core.parallel import Progress, no_progress
+from spinet.core.schema import Request, example
+from spinet.data.readers import read_rows
+from spinet.data.table import Table
+from spinet.data.table.values import as_given
+from spinet.multilabel.fitted import FittedClassifier
+
+LABEL_SEPARATOR = "|"
+
+
+class PredictionRequest(Request):
+    model_config = example(rows=[{"tempo": 128, "review": "a driving club beat"}])
+
+    rows: list[list[Any] | dict[str, Any]] | None = Field(
+        None, min_length=1, description="Lists in the order of `features`, or objects."
+    )
+    threshold: float | None = Field(
+        None,
+        description="Predicts the labels whose probability is above this, or whose score is, "
+        "where the classifier gives no probabilities.",
+    )
+    top_k: int | None = Field(None, ge=1, description="Predicts this many labels, the best first.")
+    keep: list[str] | None = Field(
+        None, description="Columns to copy into the answer, such as an ID."
+    )
+
+    @model_validator(mode="after")
+    def _one_decision(self) -> Self:
+        if self.threshold is not None and self.top_k is not None:
+            raise ValueError("give threshold or top_k, not both")
+        return self
+
+
+class Predictions(BaseModel):
+    model_config = example(
+        labels=["rock", "dance"],
+        scores=[[-0.8, 0.9]],
+        probabilities=[[0.06, 0.97]],
+        predictions=[["dance"]],
+        notices=[],
+    )
+
+    labels: list[str]
+    scores: list[list[float]]
+    probabilities: list[list[float]] | None = Field(
+        description="Calibrated. Only the ensembles of the `auto` preset give them."
+    )
+    predictions: list[list[str]]
+    kept: list[dict[str, int | float | str | None]] | None = Field(
+        None, exclude_if=lambda kept: kept is None, description="Each row's columns of `keep`."
+    )
+    notices: list[Notice]
+
+
+class _Block(NamedTuple):
+    scores: Floats
+    probabilities: Floats | None
+    chosen: list[list[str]]
+
+
+class Predictor:
+    """Refuses bad rows as it is made, and scores them only as the answer is read."""
+
+    def __init__(
+        self,
+        request: PredictionRequest,
+        limits: Limits,
+        classifier: FittedClassifier,
+        dataset: Table | None = None,
+    ) -> None:
+        trained, pointer = classifier.trained, "/dataset_id"
+        if dataset is None:
+            rows, names = request.rows or [], trained.preparation.names
+            limits.check_shape(len(rows), len(names))
+            dataset, pointer = read_rows(rows, names, limits), "/rows"
+        self._labels, self._model, self._request = trained.labels, trained.model, request
+        self._features, self.notices = trained.encode(dataset, pointer)
+        self._kept = {
+            column.name: list(map(as_given, column.values()))
+            for column in dataset.select(request.keep or [], "/keep")
+        }
+        if (request.top_k or 0) > len(self._labels):
+            message = f"top_k was cut to {len(self._labels)}, the number of labels."
+            self.notices.append(Notice("top-k-capped", message))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Of the scores."""
+        return self._features.shape[0], len(self._labels)
+
+    def whole(self, progress: Progress = no_progress) -> Predictions:
+        scores, probabilities, chosen = zip(*self._blocks(progress), strict=True)
+        kept = [dict(zip(self._kept, row, strict=True)) for row in self._kept_rows()]
+        return Predictions(
+            labels=self._labels,
+            scores=np.concatenate(scores).tolist(),
+            probabilities=np.concatenate(probabilities).tolist() if self._model.calibrate else None,
+            predictions=list(chain.from_iterable(chosen)),
+            kept=kept or None,
+            notices=self.notices,
+        )
+
+    def header(self) -> list[str]:
+        return table_header(list(self._kept), self._labels, self._model.calibrate is not None)
+
+    def rows(self) -> Iterator[list[object]]:
+        kept = self._kept_rows()
+        for scores, probabilities, chosen in self._blocks(no_progress):
+            numbers = scores if probabilities is None else np.hstack([scores, probabilities])
+            for row, labels in zip(numbers, chosen, strict=True):
+                yield [*next(kept, ()), *row.tolist(), LABEL_SEPARATOR.join(labels)]
+
+    def _kept_rows(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*self._kept.values(), strict=True)
+
+    def _blocks(self, progress: Progress) -> Iterator[_Block]:
+        model, threshold, top_k = self._model, self._request.threshold, self._request.top_k
+        n_done = 0
+        for scores in model.score_blocks(self._features):
+            n_done += len(scores)
+            progress(n_done, self.shape[0])
+            probabilities = model.calibrate(scores) if model.calibrate else None
+            if top_k is not None:
+                chosen = list(np.argsort(-scores, axis=1, kind="stable")[:, :top_k])
+            elif threshold is not None:
+                passes = (scores if probabilities is None else probabilities) > threshold
+                chosen = list(map(np.flatnonzero, passes))
+            else:
+                chosen = list(map(np.flatnonzero, model.decide(scores)))
+            yield _Block(scores, probabilities, [[self._labels[j] for j in js] for js in chosen])
+
+
+def table_header(kept: list[str], labels: list[str], has_probabilities: bool) -> list[str]:
+    calibrated = [f"P({label})" for label in labels] if has_probabilities else []
+    return [*kept, *labels, *calibrated, "predictions"]
+
+
+def _run(request: PredictionRequest, context: Context, **inputs: Any) -> Predictions:
+    return Predictor(request, context.limits, **inputs).whole(context.threads.progress)
+
+
+PREDICT: Operation[PredictionRequest, Predictions] = Operation(
+    name="predict",
+    request=PredictionRequest,
+    inputs={"classifier": "classifier", "dataset": "dataset"},
+    run=_run,
+)

@@ -1,0 +1,107 @@
+"""How classifiers, their predictions and their evaluations are shown."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from spinet.core.arrays import Floats
+from spinet.core.drawing.canvas import BLUE
+from spinet.core.drawing.charts import bar_chart, named_rows
+from spinet.core.presentation import Presentation
+from spinet.multilabel.evaluation.view import EvaluationView, MethodResult
+from spinet.multilabel.metrics import HIGHER_IS_BETTER, METRICS, Metric
+from spinet.multilabel.prediction import LABEL_SEPARATOR, Predictions, table_header
+from spinet.multilabel.view import ClassifierView
+
+_DRAWN_METRICS: tuple[Metric, ...] = ("average_precision", "micro_f1", "macro_f1", "hamming_loss")
+
+
+def _classifier_headline(classifier: ClassifierView) -> str:
+    return (
+        f"A {classifier.method} classifier of {len(classifier.labels):,} labels, from "
+        f"{classifier.n_rows:,} rows of {len(classifier.features):,} columns."
+    )
+
+
+def _label_table(classifier: ClassifierView) -> pd.DataFrame:
+    """For each label, the members that vote on it, and the sum of their coefficients."""
+    rows = []
+    for label in classifier.labels:
+        own = [member.coefficient for member in classifier.members if label in member.labels]
+        rows.append({"label": label, "n_members": len(own), "coefficient": float(sum(own))})
+    return pd.DataFrame(rows)
+
+
+def _label_figure(classifier: ClassifierView) -> Figure:
+    meaning = "Summed coefficients of the members that vote on the label"
+    if not classifier.members:
+        meaning = f"{classifier.method} is no ensemble, so it has no coefficients"
+    return bar_chart(classifier.labels, _label_table(classifier)["coefficient"], meaning)
+
+
+def _predictions_headline(answer: Predictions) -> str:
+    n_bare = answer.predictions.count([])
+    return f"Predictions for {len(answer.predictions):,} rows, of which {n_bare:,} get no label."
+
+
+def _predictions_table(answer: Predictions) -> pd.DataFrame:
+    kept = pd.DataFrame(answer.kept or [{}] * len(answer.scores), dtype=object).convert_dtypes()
+    numbers = np.hstack([part for part in (answer.scores, answer.probabilities) if part])
+    chosen = pd.Series(map(LABEL_SEPARATOR.join, answer.predictions))
+    frame = pd.concat([kept, pd.DataFrame(numbers), chosen], axis=1)
+    frame.columns = table_header(list(kept), answer.labels, answer.probabilities is not None)
+    return frame
+
+
+def _predictions_figure(answer: Predictions) -> Figure:
+    counts = Counter(label for labels in answer.predictions for label in labels)
+    return bar_chart(answer.labels, [counts[label] for label in answer.labels], "Rows that get it")
+
+
+def _evaluation_headline(evaluation: EvaluationView) -> str:
+    size = f"{evaluation.n_rows} rows and {len(evaluation.labels)} labels."
+    if evaluation.folds is None:
+        return f"A trained classifier's scores on {size}"
+    return (
+        f"{size} Means over {evaluation.repeats} x {evaluation.folds} folds, with seed "
+        f"{evaluation.seed}."
+    )
+
+
+def _evaluation_table(evaluation: EvaluationView) -> pd.DataFrame:
+    """Each method's means, in the order of `results`."""
+    results = evaluation.results
+    means: dict[str, Floats] = {
+        name: np.array([own.metrics[name].mean for own in results], float) for name in METRICS
+    }
+    names, ranks = list(map(_method_name, results)), [own.mean_rank for own in results]
+    return pd.DataFrame({"method": names, **means, "mean_rank": ranks})
+
+
+def _evaluation_figure(evaluation: EvaluationView) -> Figure:
+    results = sorted(evaluation.results, key=lambda own: own.mean_rank)
+    figure, panels = named_rows(list(map(_method_name, results)), 6, len(_DRAWN_METRICS))
+    for axes, metric in zip(panels, _DRAWN_METRICS, strict=True):
+        means = np.array([own.metrics[metric].mean for own in results], float)
+        spreads = [own.metrics[metric].sd or 0 for own in results]
+        axes.errorbar(means, range(len(results)), xerr=spreads, fmt="o", color=BLUE, linewidth=0.8)
+        better = "higher" if metric in HIGHER_IS_BETTER else "lower"
+        axes.set(title=metric.replace("_", " ").capitalize(), xlabel=f"{better} is better")
+    return figure
+
+
+def _method_name(result: MethodResult) -> str:
+    return result.method + (":paper" if result.preset == "paper" else "")
+
+
+CLASSIFIER_PRESENTATION = Presentation(
+    headline=_classifier_headline, table=_label_table, figure=_label_figure
+)
+PREDICTIONS_PRESENTATION = Presentation(
+    headline=_predictions_headline, table=_predictions_table, figure=_predictions_figure
+)
+EVALUATION_PRESENTATION = Presentation(
+    headline=_evaluation_headline, table=_evaluation_table, figure=_evaluation_figure
+)

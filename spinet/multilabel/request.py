@@ -1,0 +1,35 @@
+"""What can be asked of a training."""
+
+from pydantic import Field
+
+from spinet.core.schema import Request, Seeded, example
+from spinet.multilabel.settings import Method, MethodSettings, Preset
+
+
+class TrainingFields(Seeded):
+    labels: list[str] | None = Field(
+        None,
+        min_length=1,
+        description="Binary columns, or one of tags. By default, the file's own.",
+    )
+    tag_separator: str | None = Field(None, min_length=1, description="Found if left out.")
+    features: list[str] | None = Field(
+        None, description="By default, all other columns, less IDs and dates."
+    )
+    exclude: list[str] | None = Field(None, description="Columns to leave out.")
+
+
+class MethodFields(Request):
+    method: Method = Field("gkl", description="GKL, or a method to compare it with.")
+    preset: Preset = Field("auto", description="`paper` has the GKL paper's SVMs as members.")
+    k: int | None = Field(None, ge=1, description="The size of a labelset.")
+    n_models: int | None = Field(None, ge=1, description="The number of members.")
+    ridge: float | None = Field(None, ge=0, le=1e12, description="The paper's B.")
+    hypergraph: float | None = Field(None, ge=0, le=1e12, description="The paper's C.")
+
+    def settings(self, seed: int | None) -> MethodSettings:
+        return MethodSettings(seed=seed, **self.model_dump(include=set(MethodFields.model_fields)))
+
+
+class ClassifierRequest(MethodFields, TrainingFields):
+    model_config = example(labels=["tags"])

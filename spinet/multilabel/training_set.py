@@ -1,0 +1,44 @@
+"""Features and labels from a table."""
+
+from dataclasses import dataclass, replace
+
+from spinet.core.arrays import Flags
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.data.features.selection import select_features
+from spinet.data.prepare.labels import LabelSource, select_labels
+from spinet.data.table import Table
+from spinet.multilabel.request import TrainingFields
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    dataset_id: str
+    fingerprint: str
+    features: Table
+    labels: Flags  # (N, K)
+    label_names: list[str]
+    label_source: LabelSource
+    notices: list[Notice]
+
+    @staticmethod
+    def of(table: Table, fields: TrainingFields, limits: Limits) -> "TrainingSet":
+        cure = "Train on a sample"
+        limits.check_work("max_training_rows", table.n_rows, "There are {} rows", cure)
+        labels = select_labels(table, fields.labels, fields.tag_separator, limits)
+        rows = table.take(labels.known)
+        features, notices = select_features(
+            rows, fields.features, fields.exclude or [], labels.source.columns
+        )
+        return TrainingSet(
+            table.dataset_id,
+            table.fingerprint,
+            Table(features),
+            labels.present,
+            labels.names,
+            labels.source,
+            table.notices + labels.notices + notices,
+        )
+
+    def take(self, kept: Flags) -> "TrainingSet":
+        return replace(self, features=self.features.take(kept), labels=self.labels[kept])

@@ -1,0 +1,82 @@
+"""A network in the formats of other programs."""
+
+import re
+from typing import Any
+
+import networkx as nx
+from pydantic import BaseModel
+
+from spinet.core.schema import example
+from spinet.networks.view import NetworkView
+
+_PIXELS = 400  # Cytoscape.js takes positions as they are
+_NOT_XML = re.compile("[\ufffe\uffff]")
+
+
+class Cytoscape(BaseModel):
+    model_config = example(
+        data={"n_nodes": 1},
+        directed=False,
+        multigraph=False,
+        elements={"nodes": [{"data": {"id": "worry"}, "position": {"x": 0, "y": 0}}], "edges": []},
+    )
+
+    data: dict[str, Any]
+    directed: bool
+    multigraph: bool
+    elements: dict[str, list[dict[str, Any]]]
+
+
+class Graphology(BaseModel):
+    model_config = example(
+        attributes={"n_nodes": 1},
+        options={"type": "undirected"},
+        nodes=[{"key": "worry", "attributes": {"x": 0, "y": 0}}],
+        edges=[],
+    )
+
+    attributes: dict[str, Any]
+    options: dict[str, Any]
+    nodes: list[dict[str, Any]]
+    edges: list[dict[str, Any]]
+
+
+def as_cytoscape(network: NetworkView) -> Cytoscape:
+    """For Cytoscape.js, Cytoscape itself, and `networkx.cytoscape_graph`."""
+    document: dict[str, Any] = nx.cytoscape_data(as_graph(network))
+    for element, node in zip(document["elements"]["nodes"], network.nodes, strict=True):
+        element["position"] = {"x": _PIXELS * node.x, "y": -_PIXELS * node.y}
+    return Cytoscape(**document | {"data": dict(document["data"])})
+
+
+def as_graphology(network: NetworkView) -> Graphology:
+    graph = as_graph(network)
+    return Graphology(
+        attributes=graph.graph,
+        options={"type": "undirected", "multi": False, "allowSelfLoops": False},
+        nodes=[{"key": n, "attributes": own | {"label": n}} for n, own in graph.nodes.items()],
+        edges=[
+            {"source": a, "target": b, "attributes": own} for (a, b), own in graph.edges.items()
+        ],
+    )
+
+
+def as_graphml(network: NetworkView) -> str:
+    """GraphML holds only plain values, so nulls and the settings are left out."""
+    graph = as_graph(network)
+    for attributes in (graph.graph, *graph.nodes.values()):
+        for key in [key for key, value in attributes.items() if value is None or key == "settings"]:
+            del attributes[key]
+    graph = nx.relabel_nodes(graph, lambda name: _NOT_XML.sub("\ufffd", name))
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + "\n".join(nx.generate_graphml(graph))
+
+
+def as_matrix(network: NetworkView) -> tuple[list[str], list[list[object]]]:
+    """A header and rows, as R's `read.csv(file, row.names = 1)` takes them."""
+    names = [node.id for node in network.nodes]
+    rows = zip(names, network.weights().tolist(), strict=True)
+    return ["", *names], [[name, *weights] for name, weights in rows]
+
+
+def as_graph(network: NetworkView) -> nx.Graph:
+    return nx.node_link_graph(network.model_dump(mode="json", by_alias=True))

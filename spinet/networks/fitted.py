@@ -1,0 +1,105 @@
+"""A network in memory, whether estimated or given, and its stored form."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from spinet.core.archive import Archive
+from spinet.core.arrays import Array, Integers
+from spinet.core.errors import InvalidInputError, listing
+from spinet.core.notices import Notice
+from spinet.data.table import Table
+from spinet.networks.layout import place_nodes
+from spinet.networks.model import Estimate, Parameters, Rows
+from spinet.networks.registry import NETWORK_MODELS
+from spinet.networks.settings import FitSettings
+from spinet.networks.view import GraphView, NetworkView, Node, edges_of
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a network was estimated from, stored so that analyses need not prepare it again."""
+
+    dataset_id: str
+    used: Array  # a bit for each row of the dataset
+    rows: Rows
+    settings: FitSettings
+    fingerprint: str = ""
+
+    def row_numbers(self) -> Integers:
+        return np.flatnonzero(np.unpackbits(self.used))
+
+
+@dataclass(frozen=True)
+class NamedModel:
+    """What is stored beside the view."""
+
+    names: list[str]
+    model: Parameters
+    origin: Origin | None = None
+
+
+_ARCHIVE = Archive(
+    NamedModel,
+    Origin,
+    FitSettings,
+    *(stored for model in NETWORK_MODELS for stored in model.stored_classes),
+)
+
+
+@dataclass(frozen=True)
+class FittedNetwork:
+    model: Parameters
+    graph: GraphView
+    nodes: list[Node]
+    notices: list[Notice]
+    origin: Origin | None = None
+    table: Table | None = None  # the whole dataset, where it is at hand
+
+    @staticmethod
+    def of(names: list[str], estimate: Estimate[Any], graph: dict[str, Any]) -> "FittedNetwork":
+        """`graph` has the fields that the weights do not decide."""
+        weights, nodes = estimate.model.weights, []
+        for j, (x, y) in enumerate(place_nodes(weights)):
+            own = {field: values[j] for field, values in estimate.node_fields.items()}
+            nodes.append(Node(id=names[j], x=x, y=y, **own))
+        n_edges = int(np.count_nonzero(np.triu(weights)))
+        described = GraphView(n_nodes=len(names), n_edges=n_edges, **graph)
+        return FittedNetwork(estimate.model, described, nodes, estimate.notices)
+
+    @staticmethod
+    def load(view: Mapping[str, Any], payload: bytes) -> "FittedNetwork":
+        stored: NamedModel = _ARCHIVE.load(payload)
+        told = NetworkView.model_validate({**view, "edges": []})  # the weights hold those
+        return FittedNetwork(stored.model, told.graph, told.nodes, told.notices, stored.origin)
+
+    def dump(self) -> bytes:
+        return _ARCHIVE.dump(NamedModel(self.names, self.model, self.origin))
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [node.id for node in self.nodes]
+
+    @property
+    def view(self) -> NetworkView:
+        edges = edges_of(self.names, self.model.weights)
+        return NetworkView(graph=self.graph, nodes=self.nodes, edges=edges, notices=self.notices)
+
+    def require_origin(self, purpose: str, pointer: str | None = None) -> Origin:
+        if self.origin is None:
+            raise InvalidInputError(
+                f"{purpose} needs the rows behind a network, and an imported one has none. "
+                "Estimate the network from a dataset.",
+                pointer,
+            )
+        return self.origin
+
+    def positions(self, names: Collection[str], pointer: str) -> list[int]:
+        known = {name: j for j, name in enumerate(self.names)}
+        if unknown := [name for name in names if name not in known]:
+            message = f"There is no node {listing(unknown)}. The nodes are {listing(self.names)}."
+            raise InvalidInputError(message, pointer)
+        return [known[name] for name in names]

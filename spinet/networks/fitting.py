@@ -1,0 +1,75 @@
+"""From a table to a network, by any model."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from spinet.core.limits import Limits
+from spinet.core.operation import Context, Operation
+from spinet.data.prepare.items import Items, select_items
+from spinet.data.prepare.labels import label_columns
+from spinet.data.table import Table
+from spinet.networks.fitted import FittedNetwork, Origin
+from spinet.networks.model import CodedRows
+from spinet.networks.registry import model_for
+from spinet.networks.request import NetworkRequest
+
+
+def _check(request: NetworkRequest, context: Context, dataset: Table) -> None:
+    _, coded = _coded_items(request, dataset, context.limits)
+    model_for(request.method).check(coded.rows, request.settings())
+
+
+def _run(request: NetworkRequest, context: Context, dataset: Table) -> FittedNetwork:
+    items, (rows, kept, notices) = _coded_items(request, dataset, context.limits)
+    settings = request.settings()
+    estimate = model_for(request.method).estimate(rows, items.names, settings, context.threads)
+    graph = {
+        "n_rows": len(rows),
+        "n_rows_dropped": len(kept) - len(rows),
+        "settings": request.model_dump(mode="json", exclude_none=True),
+    }
+    used = items.selected.copy()
+    used[items.selected] = kept
+    return replace(
+        FittedNetwork.of(items.names, estimate, graph),
+        notices=[*items.table.notices, *items.notices, *notices, *estimate.notices],
+        origin=Origin(dataset.dataset_id, np.packbits(used), rows, settings, dataset.fingerprint),
+        table=dataset,
+    )
+
+
+def _coded_items(
+    request: NetworkRequest, table: Table, limits: Limits
+) -> tuple[Items, CodedRows[Any]]:
+    columns = request.columns
+    if request.labels:
+        table, columns = _labels_as_items(table, request, limits)
+    items = select_items(table, columns, request.exclude or [], request.where, request.recode)
+    coded = model_for(request.method).code(items, request.missing)
+    limits.check_work(
+        "max_nodes", len(items.names), "The network would have {} nodes", "Name fewer in `columns`"
+    )
+    return items, coded
+
+
+def _labels_as_items(
+    table: Table, request: NetworkRequest, limits: Limits
+) -> tuple[Table, list[str]]:
+    """A table of the labels and of what `where` needs, and the labels' names."""
+    named = request.labels if isinstance(request.labels, list) else None
+    _, labels, notices = label_columns(table, named, request.tag_separator, limits)
+    names = [label.name for label in labels]
+    filters = [c for name in request.where or {} if (c := table.find(name)) and c.name not in names]
+    return Table(labels + filters, notices=table.notices + notices), names
+
+
+FIT_NETWORK: Operation[NetworkRequest, FittedNetwork] = Operation(
+    name="network",
+    collection="networks",
+    request=NetworkRequest,
+    inputs={"dataset": "dataset"},
+    check=_check,
+    run=_run,
+)

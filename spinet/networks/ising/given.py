@@ -1,0 +1,56 @@
+"""An Ising network that is known already, as from a paper."""
+
+from collections import Counter
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
+from spinet.core.schema import Request, example
+from spinet.data.table.values import tidy
+from spinet.networks.ising.model import IsingModel
+
+Parameter = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+class NetworkImport(Request):
+    model_config = example(
+        nodes=["worry", "tense"], weights=[[0, 1.4], [1.4, 0]], thresholds=[-1.2, -0.9]
+    )
+
+    nodes: list[str] = Field(min_length=1)
+    weights: list[list[Parameter]] = Field(description="Symmetric, for values coded 0 and 1.")
+    thresholds: list[Parameter]
+
+    @property
+    def names(self) -> list[str]:
+        return [tidy(name) for name in self.nodes]
+
+
+def checked_model(request: NetworkImport) -> IsingModel:
+    names, p = request.names, len(request.nodes)
+    if unfit := [name for name, count in Counter(names).items() if count > 1 or not name]:
+        raise InvalidInputError(
+            f"Each node needs a name of its own, unlike {listing(unfit)}.", "/nodes"
+        )
+    if len(request.thresholds) != p:
+        message = f"There are {p} nodes but {len(request.thresholds)} thresholds. Give one each."
+        raise InvalidInputError(message, "/thresholds")
+    if len(request.weights) != p or any(len(row) != p for row in request.weights):
+        raise InvalidInputError(f"With {p} nodes, weights must be {p} rows of {p}.", "/weights")
+
+    weights = np.array(request.weights)
+    if weights.diagonal().any():
+        j = np.flatnonzero(weights.diagonal())[0]
+        message = f"{quoted(names[j])} has an edge to itself. Set the diagonal to 0."
+        raise InvalidInputError(message, pointer_to("weights", j, j))
+    differs = ~np.isclose(weights, weights.T, rtol=1e-9, atol=1e-12)
+    if differs.any():
+        j, k = np.argwhere(differs)[0]
+        raise InvalidInputError(
+            f"weights must be symmetric, but between {quoted(names[j])} and {quoted(names[k])} it "
+            f"has {weights[j, k]:g} and {weights[k, j]:g}. Give both the same value.",
+            pointer_to("weights", j, k),
+        )
+    return IsingModel((weights + weights.T) / 2, np.array(request.thresholds))

@@ -1,0 +1,46 @@
+"""How an Ising network was estimated, in the words of a paper."""
+
+from collections.abc import Iterator
+
+from spinet.networks.sample_text import describe_sample
+from spinet.networks.view import GraphView
+
+REFERENCES = {
+    "Chen & Chen, 2008": "Chen, J., & Chen, Z. (2008). Extended Bayesian information criteria for "
+    "model selection with large model spaces. Biometrika, 95, 759-771.",
+    "van Borkulo et al., 2014": "van Borkulo, C. D., Borsboom, D., Epskamp, S., Blanken, T. F., "
+    "Boschloo, L., Schoevers, R. A., & Waldorp, L. J. (2014). A new method for constructing "
+    "networks from binary data. Scientific Reports, 4, 5918. doi:10.1038/srep05918",
+}
+
+
+def describe(graph: GraphView) -> str:
+    if graph.n_rows is None:
+        return f"We analysed a given Ising network of {graph.n_nodes} nodes."
+    opening = (
+        f"We estimated an Ising network of {graph.n_nodes} binary items, coded 0 and 1, from "
+        f"{graph.n_rows:,} rows."
+    )
+    return " ".join([opening, *describe_sample(graph), *_estimator(graph.settings)])
+
+
+def _estimator(settings: dict[str, object]) -> Iterator[str]:
+    elasso = (
+        "eLasso (van Borkulo et al., 2014), in which each item is regressed on all others with a "
+        "lasso penalty that is chosen by the extended BIC (Chen & Chen, 2008), with "
+        f"\N{GREEK SMALL LETTER GAMMA} = {settings['gamma']:g} and the "
+        f"{str(settings['rule']).upper()} rule."
+    )
+    if settings["method"] == "refit":
+        yield f"The starting point was {elasso}"
+        yield (
+            "Edges were then added and dropped by their posterior odds under the joint "
+            "pseudolikelihood, with a prior on their number, sign and size that was estimated from "
+            "the data, and their weights were fitted again without the lasso penalty."
+        )
+    else:
+        yield f"We used {elasso}"
+    if settings.get("lambda_min"):
+        yield f"Penalties below {settings['lambda_min']:g} were not considered."
+    if settings.get("min_sum"):
+        yield f"We corrected for selection on a sum score of at least {settings['min_sum']}."

@@ -1,0 +1,119 @@
+"""The statistics, on simulated data whose truth is known."""
+
+from itertools import product
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import stats
+
+from spinet.analyses.common.simulation import RecoveryCounts, pool
+from spinet.analyses.common.snapshot import Snapshot, interval
+from spinet.analyses.comparison.permuting import Contrast, Permuting, adjusted, p_values
+from spinet.analyses.interventions.shifting import Shifting
+from spinet.analyses.recovery.graphs import random_model
+from spinet.analyses.stability.case_dropping import DROPS, cs_coefficient
+from spinet.core.parallel import ONE_THREAD
+from spinet.networks.ising import inference
+from spinet.networks.ising.model import IsingModel
+from spinet.networks.ising.rows import BinaryRows
+from spinet.networks.settings import FitSettings
+
+
+def chain(*weights):
+    upper = np.diag(np.array(weights, float), k=1)
+    return IsingModel(upper + upper.T, -(upper + upper.T).sum(axis=1) / 2)
+
+
+def compare(a, b, n_permutations, rng, paired=False):
+    a, b, settings = BinaryRows.of(a), BinaryRows.of(b), FitSettings()
+    seen = Contrast.of(Snapshot.of(a, settings, ONE_THREAD), Snapshot.of(b, settings, ONE_THREAD))
+    test = Permuting(a + b, len(a), paired, settings, seen)
+    return p_values([test.draw(index, rng, ONE_THREAD)[0] for index in range(n_permutations)])
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_the_comparison_rejects_between_2_and_8_percent_of_true_nulls(paired):
+    rng, truth, rejected = np.random.default_rng(1), chain(1.5, 1, -1.2), []
+    for seed in range(400):
+        a, b = np.split(inference.sample(truth, 500, seed).value, [250 if paired else 200])
+        if paired:
+            b = np.where(rng.random((250, 1)) < 0.5, a, b)  # half of the people do not change
+        p = compare(a, b, 19, rng, paired)
+        rejected.append([p.structure <= 0.05, p.global_strength <= 0.05, p.edges[0] <= 0.05])
+    assert all(0.02 <= rate <= 0.08 for rate in np.mean(rejected, axis=0))
+
+
+def test_the_comparison_finds_a_planted_difference_and_no_p_value_is_zero():
+    a, b = (inference.sample(chain(1, w, 1), 800, seed).value for seed, w in enumerate((2, 0)))
+    p = compare(a, b, 99, np.random.default_rng(0))
+    assert (p.structure, p.global_strength, p.edges[3]) == (0.01, 0.01, 0.01)
+    assert np.delete(p.edges, 3).min() > 0.05
+
+
+def test_the_corrections_give_the_values_worked_out_by_hand():
+    p = np.array([0.04, 0.01, 0.03, 0.5])
+    assert adjusted(p, "holm") == pytest.approx([0.09, 0.04, 0.09, 0.5])
+    assert adjusted(p, "bh") == pytest.approx([0.16 / 3, 0.04, 0.16 / 3, 0.5])
+
+
+def test_intervals_are_quantiles_of_type_6():
+    assert interval(np.arange(1.0, 100)) == pytest.approx([2.5, 97.5])
+
+
+def test_the_cs_coefficient_needs_over_95_percent_above_the_bar():
+    def level(n_low):
+        return np.array([0.7] * n_low + [0.71] * (100 - n_low))
+
+    assert cs_coefficient([level(0), level(9), level(4), *[level(5)] * 7]) == DROPS[2]
+    assert cs_coefficient([level(5)] * 10) == 0
+
+
+def effects_on(model, shift):
+    study = Shifting(model, model.components(), shift, seed=1)
+    return study.effects([study.draw(index, None, ONE_THREAD) for index in range(study.n_draws)])
+
+
+def test_interventions_equal_brute_force():
+    model, states = chain(1, -0.7, 0, 2, 0), np.array(list(product([0, 1], repeat=6)))
+
+    def mean_sum(shifts):
+        weights = np.exp(states @ shifts - model.energy(states))
+        return np.average(states.sum(axis=1), weights=weights)
+
+    baseline, effects, errors = effects_on(model, -1.3)
+    assert baseline == pytest.approx(mean_sum(np.zeros(6)))
+    assert effects == pytest.approx([mean_sum(-1.3 * own) - baseline for own in np.eye(6)])
+    assert not errors.any()
+
+
+def test_simulated_interventions_are_within_their_standard_errors(monkeypatch):
+    model = chain(1, -0.7, 1.5, 2, 1)
+    exact = effects_on(model, 1.0)
+    monkeypatch.setattr(interventions, "is_small", lambda nodes: False)
+    simulated = effects_on(model, 1.0)
+    assert np.all(np.abs(simulated.effects - exact.effects) < 4 * simulated.standard_errors)
+    assert simulated.standard_errors.max() < 0.03
+
+
+def test_each_family_of_graphs_has_its_shape():
+    rng = np.random.default_rng(0)
+
+    def graph(family, connectivity):
+        return nx.from_numpy_array(random_model(family, connectivity, 100, rng).weights)
+
+    assert nx.density(graph("random", 0.2)) == pytest.approx(0.2, abs=0.02)
+    assert {degree for _, degree in graph("small_world", 0).degree} == {4}
+    assert graph("small_world", 1).number_of_edges() == 200
+    mild, steep = graph("scale_free", 1), graph("scale_free", 3)
+    assert nx.is_tree(mild)
+    assert max(dict(mild.degree).values()) < 40 < max(dict(steep.degree).values())
+
+
+def test_recovery_pools_the_counts_before_it_takes_rates():
+    truth, estimates = chain(1, 1, 0).weights, [chain(1, 0, 0.5).weights, np.zeros((4, 4))]
+    scores = pool([RecoveryCounts.of(truth, estimate) for estimate in estimates])
+    assert (scores["precision"], scores["recall"], scores["specificity"]) == (1 / 2, 1 / 4, 7 / 8)
+    assert scores["f1"] == pytest.approx(stats.hmean([1 / 2, 1 / 4]))
+    assert scores["weight_error"] == pytest.approx(np.sqrt(3.25 / 12))
+    assert pool([RecoveryCounts.of(truth, estimates[1])])["precision"] is None

@@ -1,0 +1,91 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from spinet.core.errors import InvalidInputError
+from spinet.data.features.preparation import Preparation
+from spinet.data.features.selection import select_features
+from tests.support.reading import notice, read, table_of
+
+TEXTS = ["loud loud guitar song", "a soft Piano song", "guitar and piano, live", "soft voice alone"]
+
+
+def columns(**values):
+    return table_of(pd.DataFrame(values).assign(filler=1)).columns[:-1]
+
+
+def messages(preparation, data, training=False):
+    return " ".join(found.message for found in preparation.notices(data, training=training))
+
+
+def test_a_missing_number_becomes_the_median_of_the_training_rows():
+    preparation, new = Preparation.fit(columns(x=[1, 5, None, 100])), columns(x=[None, 7, 9])
+    assert preparation.encode(new).toarray().ravel().tolist() == [5, 7, 9]
+    assert "median in 'x'" in messages(preparation, new)
+
+
+def test_categories_are_one_hot_by_value_and_an_unknown_one_is_reported():
+    training = columns(c=["red", "green", "blue"])
+    preparation, new = Preparation.fit(training), columns(c=["RED", "pink", None, "blue"])
+    assert preparation.encode(new).toarray()[:, -3:].tolist() == [
+        [0, 0, 1],
+        [0] * 3,
+        [0] * 3,
+        [1, 0, 0],
+    ]
+    assert "one-hot encoded: 'c'" in messages(preparation, training, training=True)
+    assert "('c', 'pink')" in messages(preparation, new)
+
+
+def test_yes_and_no_match_in_any_spelling():
+    words, numbers = columns(b=["no", "yes", "no"]), columns(b=[0, 1, 0])
+    for training in (words, numbers):
+        preparation = Preparation.fit(training)
+        for new in (words, numbers):
+            assert preparation.encode(new).toarray()[:, -1].tolist() == [0, 1, 0]
+
+
+def test_text_is_weighted_as_scikit_learn_does_from_training_rows_alone():
+    new = ["piano piano banjo", "LOUD song", None]
+    peer = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+").fit(TEXTS)
+    ours = Preparation.fit(columns(t=TEXTS)).encode(columns(t=new)).toarray()
+    np.testing.assert_allclose(ours[:, 1:], peer.transform([text or "" for text in new]).toarray())
+
+
+def test_text_without_spaces_is_split_into_characters():
+    preparation = Preparation.fit(columns(t=["猫が好き", "犬が好き", "鳥を見た"]))
+    assert {"猫", "犬", "好"} <= set(preparation.encoders[0].vocabulary)
+
+
+def test_mostly_no_features_stay_sparse_whichever_value_comes_first():
+    table = read("@relation r\n@attribute a {YES,NO}\n@data\nYES\n" + "NO\n" * 99)
+    assert Preparation.fit(table.columns).encode(table.columns).nnz == 1
+
+
+def test_an_id_is_left_out_but_a_distinct_measurement_is_not():
+    frame = pd.DataFrame({"id": range(20), "price": np.arange(20) ** 2 + 5, "y": [0, 1] * 10})
+    chosen, notices = select_features(table_of(frame), None, [], ["y"])
+    assert [column.name for column in chosen] == ["price"]
+    assert "'id'" in notice({"notices": list(map(vars, notices))}, "columns-left-out")
+
+
+def test_the_files_other_labels_never_become_features():
+    table = read(
+        "@relation '-C 2'\n@attribute a {0,1}\n@attribute b {0,1}\n@attribute x real\n"
+        "@data\n0,1,2\n"
+    )
+    assert [column.name for column in select_features(table, None, [], ["a"])[0]] == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("values", "features", "cause"),
+    [
+        ([*np.linspace(0, 1, 19), "about 3"], None, "'x' holds numbers, but also 'about 3'"),
+        (range(20), ["x", "y"], "'y' is a label"),
+        ([None] * 20, None, "No feature is left"),
+    ],
+)
+def test_unusable_features_are_refused_with_their_cause(values, features, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        select_features(table_of(pd.DataFrame({"x": values, "y": 1})), features, [], ["y"])

@@ -1,0 +1,107 @@
+import contextlib
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app.jobs.datasets import DATASET, new_dataset
+from spinet.core.errors import InvalidInputError
+from spinet.data.readers import cells as cell_rules
+from spinet.data.readers import delimited, regular
+from tests.support.reading import cells, read
+from tests.support.writers import WRITERS, records
+
+WORDS = ["red", "dark green", "blå", "猫", 'say "hi"', "a,b", "x;y", "it's", "50%", "two\nlines"]
+CELLS = [
+    st.sampled_from([0.0, 1.0]),
+    st.integers(-(10**6), 10**6).map(lambda number: number / 16),
+    st.sampled_from(WORDS),
+]
+TEXT_FORMS = ["csv", "European csv", "quoted csv", "json", "json keyed", "jsonl", "arff"]
+FRAME = pd.DataFrame({"n": [1.5, None, 3], "w": ["a,b", "c", None], "b": [0.0, 1, 1]})
+SEEDS = [WRITERS[form](FRAME) for form in TEXT_FORMS] + [
+    b"3 4 2\n0,1 0:1 3:0.5\n1 2:1\n 1:1\n",
+    b"@relation 'r -C 1'\n@attribute a {0,1}\n@attribute b real\n@data\n{0 1,1 2}\n{}\n",
+]
+LONG = b"".join(
+    [
+        b"id,x,y,z\r\n",
+        *(b"p%d,-%d.5e-1,NA,\r\nq%d,0,1,no\n" % (n, n, n) for n in range(12)),
+        b"Total,1,2,",
+    ]
+)
+
+
+@st.composite
+def frames(draw):
+    n_rows = draw(st.integers(2, 12))
+    # The first column has no gaps, as a row of gaps alone is a blank row.
+    columns = {"größe": draw(st.lists(CELLS[1], min_size=n_rows, max_size=n_rows))}
+    for j in range(draw(st.integers(1, 4))):
+        cell = draw(st.sampled_from(CELLS))
+        rest = st.lists(cell | st.none(), min_size=n_rows - 1, max_size=n_rows - 1)
+        columns[f"q{j}"] = [draw(cell), *draw(rest)]
+    return pd.DataFrame(columns)
+
+
+@st.composite
+def damaged(draw, originals):
+    data = bytearray(draw(st.sampled_from(originals)))
+    scraps = st.sampled_from(
+        [b'"', b",", b"\n", b"{", b"]", b"'", b" ", b":", b"9" * 30, b"\0", b""]
+    )
+    for _ in range(draw(st.integers(1, 4))):
+        at = draw(st.integers(0, len(data)))
+        data[at : at + draw(st.integers(0, 6))] = draw(scraps | st.binary(max_size=3))
+    return bytes(data)
+
+
+def outcome(data):
+    try:
+        table = read(data)
+    except InvalidInputError as error:
+        return str(error)
+    return cells(table), table.notices
+
+
+@pytest.mark.parametrize("form", WRITERS)
+@settings(max_examples=25)
+@given(frame=frames())
+def test_a_table_reads_back_equal_from_its_content_alone(form, frame):
+    expected = dict(zip(frame, map(list, zip(*records(frame), strict=True)), strict=True))
+    assert cells(read(WRITERS[form](frame))) == expected
+
+
+@settings(max_examples=600)
+@given(st.binary(max_size=60) | st.text(max_size=60).map(str.encode) | damaged(SEEDS))
+def test_any_bytes_give_a_table_that_can_be_stored_or_a_clean_refusal(data):
+    with contextlib.suppress(InvalidInputError):
+        table = read(data)
+        assert {column.n_rows for column in table.columns} == {table.n_rows}
+        assert len(set(table.names)) == len(table.names)
+        assert cells(DATASET.load(new_dataset(table, None).payload)) == cells(table)
+
+
+def quick_outcome(data):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(delimited, "LARGE_BYTES", 0)
+        patch.setattr(regular, "PIECE_BYTES", 50)
+        patch.setattr(cell_rules, "MANY_WORDS", 1)
+        return outcome(data)
+
+
+@settings(max_examples=600)
+@given(damaged([*SEEDS[:3], LONG, LONG.replace(b",", b";").replace(b".", b",")]))
+def test_the_quick_parser_agrees_with_the_plain_one(data):
+    assert quick_outcome(data) == outcome(data)
+
+
+@pytest.mark.parametrize("form", ["{!r}", "{:.5f}", "{:.17e}", "{:.3E}", "{:.18f}"])
+def test_the_quick_parser_rounds_every_number_as_python_does(form):
+    rng = np.random.default_rng(0)
+    numbers = rng.normal(size=(2000, 12)) * 10.0 ** np.arange(-24, 12, 3)
+    rows = [[form.format(number) for number in row] for row in numbers.tolist()]
+    text = "\n".join(map(",".join, ["abcdefghijkl", *rows]))
+    assert list(quick_outcome(text.encode())[0].values()) == np.array(rows, float).T.tolist()
