@@ -21,9 +21,8 @@ def beside_an_idle_page(api: Client) -> None:
     model = random_model("random", 0.1, 100, np.random.default_rng(0))
     known = {"weights": model.weights.tolist(), "thresholds": model.thresholds.tolist()}
     url = api.imported(known | {"nodes": [f"item {j}" for j in range(100)]})
-    print_head(
-        f"100 nodes, {len(list(model.edges()))} edges", "Median frame, ms", "95th percentile"
-    )
+    n_edges = np.count_nonzero(np.triu(model.weights))
+    print_head(f"100 nodes, {n_edges} edges", "Median frame, ms", "95th percentile")
     with sync_playwright() as playwright:
         options = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=options)

@@ -6,17 +6,18 @@ from tempfile import TemporaryDirectory
 
 from scipy import sparse
 
-from app.kinds.training_set import TrainingFields, TrainingSet
+import spinet
 from spinet.core.arrays import Flags
 from spinet.core.limits import Limits
 from spinet.data.features.preparation import Preparation
-from spinet.data.readers import ReadOptions, read_file
-from spinet.data.table import Table
+from spinet.interface.dataset import table_of
+from spinet.multilabel.request import TrainingFields
+from spinet.multilabel.training_set import TrainingSet
 
 _DATA_LINE = re.compile(rb"(?im)^@data\s*$")
 
 
-def read_whole(folder: Path, name: str) -> Table:
+def read_whole(folder: Path, name: str) -> spinet.Dataset:
     whole = folder / f"{name}.arff"
     if whole.exists():
         content = whole.read_bytes()
@@ -25,10 +26,9 @@ def read_whole(folder: Path, name: str) -> Table:
         content = train + b"\n" + _DATA_LINE.split(test)[1]
     with TemporaryDirectory() as scratch:
         (path := Path(scratch, whole.name)).write_bytes(content)
-        label_list = whole.with_suffix(".xml").read_bytes()
-        return read_file(path, ReadOptions(), Limits(), path.name, label_list)
+        return spinet.read(path, whole.with_suffix(".xml"))
 
 
 def read_arrays(folder: Path, name: str) -> tuple[sparse.csr_array, Flags]:
-    data = TrainingSet.of(read_whole(folder, name), TrainingFields(dataset_id=name), Limits())
+    data = TrainingSet.of(table_of(read_whole(folder, name)), TrainingFields(), Limits())
     return Preparation.fit(data.features.columns).encode(data.features.columns), data.labels

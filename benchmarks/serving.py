@@ -1,9 +1,6 @@
 """The service over HTTP, on loopback."""
 
-import io
-import json
 import statistics
-import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -17,9 +14,7 @@ import pandas as pd
 import psutil
 
 from benchmarks.glmnet import glmnet_on_one_thread
-from benchmarks.load import as_bytes, requests_per_second
 from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
-from benchmarks.mulan import read_arrays
 from spinet import IsingNetwork
 from tests.support.server import Client, helpers_of, serving
 
@@ -82,32 +77,6 @@ def time_to_cancel(api: Client, repeats: int) -> None:
     print(f"\nFrom a cancel to the end of its process: at most {slowest:.1f} s.")
 
 
-def requests_beside_a_bare_route(api: Client, ability: Path, mulan: Path, repeats: int) -> None:
-    requests = _typical_requests(api, ability, mulan)
-    print_head(
-        "Request",
-        f"Per second, {N_CLIENTS} clients",
-        "Share of a bare route's",
-        "Time against /healthz, by httpx",
-        "By a bare socket",
-    )
-    command = [sys.executable, str(Path(__file__).with_name("bare.py"))]
-    with TemporaryDirectory() as folder, serving(Path(folder), 0, command) as bare:
-        for name, (path, body) in requests.items():
-            ours, health = as_bytes(path, body), as_bytes("/healthz")
-            pairs = {
-                "ours": partial(_rate, api, ours, N_CLIENTS),
-                "bare": partial(_rate, bare, as_bytes("/readyz"), N_CLIENTS),
-                "httpx": partial(_latency, api, path, body),
-                "httpx health": partial(_latency, api, "/healthz", None),
-                "socket health": partial(_rate, api, health, 1),
-                "socket": partial(_rate, api, ours, 1),
-            }
-            readings = in_turns(pairs, repeats)
-            ratios = map(Ratio, readings[::2], readings[1::2])
-            print_row(name, f"{statistics.median(readings[0]):,.0f}", *ratios)
-
-
 def memory_over_many_jobs(api: Client, ability: Path) -> None:
     body = {"dataset_id": api.upload(ability)["id"]}
     process = psutil.Process(api.process.pid)
@@ -119,43 +88,7 @@ def memory_over_many_jobs(api: Client, ability: Path) -> None:
             print_row(f"{n_done:,}", f"{own:.0f}", f"{sum(children):.0f}")
 
 
-def _typical_requests(api: Client, ability: Path, mulan: Path) -> dict[str, tuple[str, Any]]:
-    job = api.finished(api.start("/v1/networks", dataset_id=api.upload(ability)["id"]))
-    answers = pd.read_csv(ability).iloc[0].tolist()
-    X, Y = read_arrays(mulan, "scene")
-    labels = pd.DataFrame(Y).add_prefix("label")
-    pd.DataFrame(X.toarray()).add_prefix("x").join(labels).to_parquet(file := io.BytesIO())
-    scene = api.compute("classifiers", api.upload(file.getvalue()), labels=list(labels))["id"]
-    return {
-        "Poll a job": (f"/v1/jobs/{job['id']}", None),
-        "Predict a row, network": (job["result"]["url"] + "/predict", {"rows": [answers]}),
-        "The same, 2 values unknown": (
-            job["result"]["url"] + "/predict",
-            {"rows": [[None, None, *answers[2:]]]},
-        ),
-        "Predict a row, scene": (
-            f"/v1/classifiers/{scene}/predict",
-            {"rows": X[:1].toarray().tolist()},
-        ),
-    }
-
-
 def _finish(api: Client, path: str, body: object) -> Any:
     job = api.ok("POST", path, json=body, headers={"Prefer": "wait=600"})
     assert job["state"] == "succeeded", job
     return job["result"]
-
-
-def _rate(api: Client, request: bytes, n_clients: int) -> float:
-    return requests_per_second(api.base_url.port or 80, request, n_clients, seconds=0.5)
-
-
-def _latency(api: Client, path: str, body: object) -> float:
-    """The body is encoded beforehand, and the answer is read but not decoded."""
-    headers, content = {"Content-Type": "application/json"}, json.dumps(body).encode()
-    call = (
-        partial(api.post, path, content=content, headers=headers)
-        if body
-        else partial(api.get, path)
-    )
-    return statistics.median(seconds_of(call) for _ in range(200))

@@ -18,7 +18,6 @@ class Part(StrEnum):
     gkl = auto()
     documents = auto()
     jobs = auto()
-    requests = auto()
     memory = auto()
     cancel = auto()
     page = auto()
@@ -39,12 +38,10 @@ def main(
         gkl.beside_svc(mulan, repeats)
     if Part.documents in parts:
         gkl.on_large_data()
-    if {Part.jobs, Part.requests, Part.memory, Part.cancel, Part.page}.intersection(parts):
+    if {Part.jobs, Part.memory, Part.cancel, Part.page}.intersection(parts):
         with serving.server(database_url) as api:
             if Part.jobs in parts:
                 serving.jobs_beside_glmnet(api, ability, repeats)
-            if Part.requests in parts:
-                serving.requests_beside_a_bare_route(api, ability, mulan, repeats)
             if Part.memory in parts:
                 serving.memory_over_many_jobs(api, ability)
             if Part.cancel in parts:

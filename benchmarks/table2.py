@@ -1,6 +1,6 @@
 """Table 2 of the GKL paper: python -m benchmarks.table2 FOLDER_OF_ARFF_AND_XML_FILES
 
-It runs the job behind POST /v1/evaluations, and prints our figures beside the paper's.
+It runs `spinet.evaluate`, and prints our figures beside the paper's.
 """
 
 from pathlib import Path
@@ -8,9 +8,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import local
-from app.kinds.evaluation import EVALUATION_JOB
-from app.kinds.evaluation_object import Evaluation
+import spinet
 from benchmarks.mulan import read_whole
 from spinet.multilabel.metrics import Metric
 
@@ -58,10 +56,9 @@ def main(
     repeats: int = 1,
     seed: int = 1,
 ) -> None:
-    fields = {"methods": [local.method_fields(m) for m in method], "repeats": repeats, "seed": seed}
     for name in data:
-        evaluation = local.run(EVALUATION_JOB, fields, read_whole(folder, name))
-        assert isinstance(evaluation, Evaluation)
+        dataset = read_whole(folder, name)
+        evaluation = spinet.evaluate(dataset, methods=method, repeats=repeats, seed=seed)
         print(f"\n**{name}**: {evaluation.n_rows:,} rows, {len(evaluation.labels)} labels\n")
         print("| Method | k, M |", " | ".join(_COLUMNS), "|")
         print("|---|---|" + "--:|" * len(_COLUMNS))

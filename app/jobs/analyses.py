@@ -24,19 +24,17 @@ def _job_kind(analysis: Analysis[Any, Any], collection: str) -> JobKind:
             model.__name__, __base__=bases, __config__=shown, __doc__=model.__doc__, **id_fields
         )
 
+    def with_ids(request: type[BaseModel]) -> Any:
+        shown = example(**some_ids, **example_of(request))
+        return create_model(request.__name__, __base__=request, __config__=shown, **id_fields)
+
     def store(ids: Ids, result: BaseModel) -> NewObject:
         return kept.new(fields_of(result) | dict(ids))
 
     view = stored(analysis.result)
     summary = stored(analysis.summary) if analysis.summary else view
     kept = ObjectType(analysis.name, collection, view, summary)
-    parameters: Any = create_model(
-        analysis.request.__name__,
-        __base__=analysis.request,
-        __config__=example(**some_ids, **example_of(analysis.request)),
-        **id_fields,
-    )
-    return JobKind(analysis, parameters, kept, store)
+    return JobKind(analysis, with_ids(analysis.request), kept, store)
 
 
 def as_in_the_library(analysis: Analysis[Any, Any], stored: BaseModel) -> BaseModel:

@@ -10,7 +10,7 @@ from scipy import stats
 from spinet.analyses.common.simulation import RecoveryCounts, pool
 from spinet.analyses.common.snapshot import Snapshot, interval
 from spinet.analyses.comparison.permuting import Contrast, Permuting, adjusted, p_values
-from spinet.analyses.interventions.shifting import Shifting
+from spinet.analyses.interventions import shifting
 from spinet.analyses.recovery.graphs import random_model
 from spinet.analyses.stability.case_dropping import DROPS, cs_coefficient
 from spinet.core.parallel import ONE_THREAD
@@ -70,7 +70,7 @@ def test_the_cs_coefficient_needs_over_95_percent_above_the_bar():
 
 
 def effects_on(model, shift):
-    study = Shifting(model, model.components(), shift, seed=1)
+    study = shifting.Shifting(model, model.components(), shift, seed=1)
     return study.effects([study.draw(index, None, ONE_THREAD) for index in range(study.n_draws)])
 
 
@@ -90,7 +90,7 @@ def test_interventions_equal_brute_force():
 def test_simulated_interventions_are_within_their_standard_errors(monkeypatch):
     model = chain(1, -0.7, 1.5, 2, 1)
     exact = effects_on(model, 1.0)
-    monkeypatch.setattr(interventions, "is_small", lambda nodes: False)
+    monkeypatch.setattr(shifting, "is_small", lambda nodes: False)
     simulated = effects_on(model, 1.0)
     assert np.all(np.abs(simulated.effects - exact.effects) < 4 * simulated.standard_errors)
     assert simulated.standard_errors.max() < 0.03

@@ -164,7 +164,7 @@ def test_more_members_than_labelsets_are_capped_with_a_notice():
         ({"k": 2, "n_models": 2}, Y, "at least 3 members"),
         ({"k": 1.5}, Y, "whole number"),
         ({"preset": "fast"}, Y, "'auto', 'paper'"),
-        ({}, 2 * Y, "holds 0, 2"),
+        ({}, Y + Y[::-1], "holds 0, 1, 2"),
         ({}, Y[:10], "must match"),
     ],
 )

@@ -94,7 +94,11 @@ def test_rows_with_missing_values_are_dropped_and_the_worst_column_is_named():
 @pytest.mark.parametrize(
     ("settings", "data", "cause"),
     [
-        ({}, item_frame().assign(scale=[0, 1, 2, 1] * 50), "'scale' holds 0, 1, 2"),
+        (
+            {},
+            item_frame().assign(scale=[0, 1, 2, 1] * 50),
+            "'scale' .* holds 0, 1, 2",
+        ),
         ({}, items(50, 1), "at least 2 binary columns"),
         ({}, items(3, 4), "at least 4 complete rows"),
         ({"gamma": float("nan")}, items(50, 3), "gamma must be"),

@@ -1,21 +1,20 @@
-from datetime import datetime
 from itertools import combinations
 
 import numpy as np
 import pytest
 from matplotlib.transforms import Bbox
 
-from app.kinds.network_object import NamedModel, Network, network_product
 from spinet.analyses.recovery.graphs import random_model
 from spinet.core.drawing.canvas import picture
 from spinet.core.drawing.fonts import families_for
 from spinet.networks.figure import draw_network
+from spinet.networks.fitted import FittedNetwork
+from spinet.networks.model import Estimate
 
 
 def network_of(names, density):
     model = random_model("random", density, len(names), np.random.default_rng(0))
-    view = network_product(NamedModel(names, model), {"settings": {}}, []).view
-    return Network(id="", created_at=datetime.min, **view)
+    return FittedNetwork.of(names, Estimate(model, {}, []), {"settings": {}}).view
 
 
 @pytest.mark.parametrize(("p", "density"), [(1, 0), (5, 1), (19, 0), (19, 0.3), (70, 0.05)])

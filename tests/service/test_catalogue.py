@@ -11,12 +11,12 @@ from tests.support.reading import read
 
 
 def test_a_crowd_that_asks_for_one_object_loads_it_once(database_url):
-    payloads = []
+    loads = []
 
-    def load_slowly(payload):
-        payloads.append(payload)
+    def load_slowly(saved):
+        loads.append(saved)
         time.sleep(0.2)
-        return DATASET.load(payload)
+        return DATASET.load(saved)
 
     kind = replace(DATASET, load=load_slowly)
     with closing(Database(database_url)) as database, ThreadPoolExecutor(8) as crowd:
@@ -24,5 +24,5 @@ def test_a_crowd_that_asks_for_one_object_loads_it_once(database_url):
         catalogue = Catalogue(database, ModelCache(10**6), "local")
         stored = catalogue.add(new_dataset(read(b"a,b\n0,1\n1,0\n"), None))
         tables = list(crowd.map(lambda _: catalogue.load(kind, stored.id), range(8)))
-    assert len(payloads) == 1
+    assert len(loads) == 1
     assert [table.names for table in tables] == [["a", "b"]] * 8

@@ -14,8 +14,7 @@ def claim(do, lease=LONG):
 
 
 def get(do, job):
-    (row,) = do(jobs.get_many, "owner", [job.id])
-    return row
+    return do(jobs.get, "owner", job.id)
 
 
 def test_each_job_is_claimed_by_exactly_one_of_many_workers(do):

@@ -1,5 +1,6 @@
 import json
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -7,8 +8,10 @@ import pyreadstat
 import pytest
 
 from spinet.core.errors import InvalidInputError
+from spinet.data.prepare.binary_items import code_items
 from spinet.data.prepare.items import select_items
 from spinet.data.prepare.recode import Recode
+from spinet.data.table import stack
 from tests.support.data import item_frame
 from tests.support.reading import notice, read, table_of
 from tests.support.writers import through_file
@@ -19,9 +22,11 @@ LIKERT = pd.DataFrame({"a": [1, 2, 3, 4, 5], "b": [5, 4, 1, 1, 2], "c": ["no", "
 
 def select(table, recode=None, **options):
     rules = {name: Recode(**rule) for name, rule in (recode or {}).items()}
-    return select_items(
+    items = select_items(
         table if hasattr(table, "notices") else table_of(table), recode=rules, **options
     )
+    coded, notices = code_items(items)
+    return SimpleNamespace(names=items.names, matrix=stack(coded), notices=items.notices + notices)
 
 
 def assert_items(items, expected):

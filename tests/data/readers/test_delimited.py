@@ -55,10 +55,10 @@ SAVED_AS = {
 }
 
 
-@pytest.fixture(params=["small", "large"], autouse=True)
+@pytest.fixture(params=["arrow", "plain"], autouse=True)
 def _either_parser(request, monkeypatch):
-    if request.param == "large":
-        monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+    if request.param == "plain":
+        monkeypatch.setattr(delimited, "read_regular", lambda *_: None)
 
 
 @pytest.mark.parametrize("way", SAVED_AS)

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.jobs.datasets import DATASET, new_dataset
+from app.jobs.objects import Saved
 from spinet.core.errors import InvalidInputError
-from spinet.data.readers import cells as cell_rules
-from spinet.data.readers import delimited, regular
+from spinet.data.readers import delimited
 from tests.support.reading import cells, read
 from tests.support.writers import WRITERS, records
 
@@ -81,27 +81,26 @@ def test_any_bytes_give_a_table_that_can_be_stored_or_a_clean_refusal(data):
         table = read(data)
         assert {column.n_rows for column in table.columns} == {table.n_rows}
         assert len(set(table.names)) == len(table.names)
-        assert cells(DATASET.load(new_dataset(table, None).payload)) == cells(table)
+        stored = new_dataset(table, None)
+        assert cells(DATASET.load(Saved("id", stored.view, stored.payload))) == cells(table)
 
 
-def quick_outcome(data):
+def plain_outcome(data):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "LARGE_BYTES", 0)
-        patch.setattr(regular, "PIECE_BYTES", 50)
-        patch.setattr(cell_rules, "MANY_WORDS", 1)
+        patch.setattr(delimited, "read_regular", lambda *_: None)
         return outcome(data)
 
 
 @settings(max_examples=600)
 @given(damaged([*SEEDS[:3], LONG, LONG.replace(b",", b";").replace(b".", b",")]))
-def test_the_quick_parser_agrees_with_the_plain_one(data):
-    assert quick_outcome(data) == outcome(data)
+def test_arrows_parser_agrees_with_the_plain_one(data):
+    assert outcome(data) == plain_outcome(data)
 
 
 @pytest.mark.parametrize("form", ["{!r}", "{:.5f}", "{:.17e}", "{:.3E}", "{:.18f}"])
-def test_the_quick_parser_rounds_every_number_as_python_does(form):
+def test_every_number_is_rounded_as_python_rounds_it(form):
     rng = np.random.default_rng(0)
     numbers = rng.normal(size=(2000, 12)) * 10.0 ** np.arange(-24, 12, 3)
     rows = [[form.format(number) for number in row] for row in numbers.tolist()]
     text = "\n".join(map(",".join, ["abcdefghijkl", *rows]))
-    assert list(quick_outcome(text.encode())[0].values()) == np.array(rows, float).T.tolist()
+    assert list(outcome(text.encode())[0].values()) == np.array(rows, float).T.tolist()
