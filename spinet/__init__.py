@@ -65,12 +65,14 @@ _HOMES = (
 )  # fmt: skip
 
 
-def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that a process pays only for the libraries that it needs.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    modules = (import_module(f"{__name__}.{home}") for home in _HOMES)
-    return next(getattr(module, name) for module in modules if hasattr(module, name))
+if not TYPE_CHECKING:  # or a checker would accept any name
+
+    def __getattr__(name: str) -> Any:
+        # Loaded on first use, so that a process pays only for the libraries that it needs.
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        modules = (import_module(f"{__name__}.{home}") for home in _HOMES)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
 
 
 def __dir__() -> list[str]:

@@ -12,7 +12,8 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from app import errors, logs
+from app import logs
+from spinet.core import errors
 from spinet.core.errors import SpinetError
 from spinet.core.schema import example
 from spinet.core.validation import explain

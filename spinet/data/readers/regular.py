@@ -30,7 +30,9 @@ def read_regular(
         for batch in csv.open_csv(
             pa.BufferReader(body),
             csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
-            csv.ParseOptions(dialect.delimiter, newlines_in_values=True, ignore_empty_lines=False),
+            csv.ParseOptions(
+                delimiter=dialect.delimiter, newlines_in_values=True, ignore_empty_lines=False
+            ),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         ):
             if _has_blank_row(batch):

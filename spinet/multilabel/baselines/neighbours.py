@@ -91,8 +91,8 @@ def train_mlknn(
     counts = neighbours.among_themselves(features, threads)
 
     def joint(rows: Flags) -> Floats:
-        counts = [np.sum(rows & (counts == n), axis=0) for n in range(neighbours.count + 1)]
-        smoothed = _SMOOTHING + np.array(counts)
+        tallies = [np.sum(rows & (counts == n), axis=0) for n in range(neighbours.count + 1)]
+        smoothed = _SMOOTHING + np.array(tallies)
         weights: Floats = (_SMOOTHING + rows.sum(axis=0)) * smoothed / smoothed.sum(axis=0)
         return weights
 
