@@ -21,6 +21,7 @@ from spinet.core.parallel import Progress, no_progress
 
 Result = TypeVar("Result")
 
+START_METHOD = "spawn"  # forking a process with threads is unsafe
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.4
 
@@ -49,7 +50,7 @@ class Child:
         if self._running and self._running[0].is_alive():
             return
         self.stop()
-        context = multiprocessing.get_context("spawn")  # forking a process with threads is unsafe
+        context: Any = multiprocessing.get_context(START_METHOD)
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs, self._warm_up), daemon=True)
         process.start()

@@ -1,6 +1,7 @@
 import os
 import secrets
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import psycopg
 import pytest
@@ -8,7 +9,7 @@ import sqlalchemy as sa
 from hypothesis import HealthCheck, settings
 
 from tests.support.data import SHARED
-from tests.support.server import serving
+from tests.support.in_process import hosting
 
 settings.register_profile(
     "seeded",
@@ -63,9 +64,26 @@ def database_url(request, tmp_path):
         yield url
 
 
+@pytest.fixture(scope="session")
+def server_on(tmp_path_factory):
+    """For each database, a server with a worker that all tests share. It starts on first use."""
+    with ExitStack() as stack:
+
+        @cache
+        def start(backend):
+            folder = tmp_path_factory.mktemp(backend)
+            url = stack.enter_context(empty_database(backend, folder))
+            return stack.enter_context(hosting(folder, database_url=url))
+
+        yield start
+
+
 @pytest.fixture(scope="session", params=BACKENDS)
-def api(request, tmp_path_factory):
-    """A real server with a worker, shared by all tests."""
-    folder = tmp_path_factory.mktemp("api")
-    with empty_database(request.param, folder) as url, serving(folder, database_url=url) as client:
-        yield client
+def api(request, server_on):
+    return server_on(request.param)
+
+
+@pytest.fixture(scope="session")
+def server(server_on):
+    """For the tests of its clients, to which the database makes no difference."""
+    return server_on("sqlite")

@@ -9,6 +9,7 @@ from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values, require_ising
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
+from spinet.core.errors import counted
 from spinet.core.operation import Context
 from spinet.core.schema import example
 from spinet.networks.fitted import FittedNetwork
@@ -48,7 +49,9 @@ ANALYSIS = Analysis(
     request=NodeRows,
     result=NodePredictions,
     run=_run,
-    headline=lambda answer: f"Each node's chance of a 1, in {len(answer.probabilities):,} rows.",
+    headline=lambda answer: (
+        f"Each node's chance of a 1, in {counted(len(answer.probabilities), 'row')}."
+    ),
     table=lambda answer: pd.DataFrame(answer.probabilities, columns=answer.nodes),
     figure=_figure,
 )

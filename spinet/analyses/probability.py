@@ -9,7 +9,7 @@ from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values, require_ising
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
-from spinet.core.errors import InvalidInputError, pointer_to, quoted
+from spinet.core.errors import InvalidInputError, counted, pointer_to, quoted
 from spinet.core.operation import Context
 from spinet.core.schema import example
 from spinet.networks.fitted import FittedNetwork
@@ -63,7 +63,7 @@ ANALYSIS = Analysis(
     request=NodeRows,
     result=Probabilities,
     run=_run,
-    headline=lambda answer: f"The probabilities of {len(answer.energy):,} rows.",
+    headline=lambda answer: f"The probability of {counted(len(answer.energy), 'row')}.",
     table=_table,
     figure=_figure,
 )

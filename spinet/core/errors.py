@@ -98,6 +98,10 @@ def listing(values: Sequence[object], most: int = 8) -> str:
     return shown if len(values) <= most else f"{shown} and {len(values) - most} more"
 
 
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
 def quoted(value: object) -> str:
     if isinstance(value, str):
         return repr(str(value) if len(value) <= 60 else f"{value[:57]}...")

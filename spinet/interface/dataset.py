@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from spinet.core.drawing.charts import bar_chart
+from spinet.core.errors import counted
 from spinet.core.presentation import Presentation, frame_of
 from spinet.data.source import Source
 from spinet.data.summary import ColumnView, DatasetView
@@ -97,7 +98,7 @@ def _without_nan(row: Any) -> Any:
 
 
 def _headline(dataset: DatasetView) -> str:
-    return f"{dataset.n_rows:,} rows and {dataset.n_columns:,} columns."
+    return f"{counted(dataset.n_rows, 'row')} and {counted(dataset.n_columns, 'column')}."
 
 
 def _table(dataset: DatasetView) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from spinet.core.arrays import Floats
 from spinet.core.drawing.canvas import BLUE
 from spinet.core.drawing.charts import bar_chart, named_rows
+from spinet.core.errors import counted
 from spinet.core.presentation import Presentation
 from spinet.multilabel.evaluation.view import EvaluationView, MethodResult
 from spinet.multilabel.metrics import HIGHER_IS_BETTER, METRICS, Metric
@@ -20,8 +21,8 @@ _DRAWN_METRICS: tuple[Metric, ...] = ("average_precision", "micro_f1", "macro_f1
 
 def _classifier_headline(classifier: ClassifierView) -> str:
     return (
-        f"A {classifier.method} classifier of {len(classifier.labels):,} labels, from "
-        f"{classifier.n_rows:,} rows of {len(classifier.features):,} columns."
+        f"A {classifier.method} classifier of {counted(len(classifier.labels), 'label')}, from "
+        f"{classifier.n_rows:,} rows of {counted(len(classifier.features), 'column')}."
     )
 
 
@@ -43,7 +44,8 @@ def _label_figure(classifier: ClassifierView) -> Figure:
 
 def _predictions_headline(answer: Predictions) -> str:
     n_bare = answer.predictions.count([])
-    return f"Predictions for {len(answer.predictions):,} rows, of which {n_bare:,} get no label."
+    bare = f", {n_bare:,} of them with no label" if n_bare else ""
+    return f"Predictions for {counted(len(answer.predictions), 'row')}{bare}."
 
 
 def _predictions_table(answer: Predictions) -> pd.DataFrame:

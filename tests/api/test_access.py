@@ -6,6 +6,7 @@ from app.settings import Settings
 from spinet.core.errors import ForbiddenError, InvalidInputError
 from tests.conftest import BACKENDS, empty_database
 from tests.support.data import EXAMPLES
+from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.server import Client, log_lines, serving
 
@@ -19,9 +20,8 @@ def guarded(request, tmp_path_factory):
     settings = {"api_keys": "lab:s3cret, lab:rotated, clinic:0ther:key", "cors_origins": FRONT_END}
     with (
         empty_database(request.param, folder) as url,
-        serving(folder, database_url=url, **settings) as api,
+        hosting(folder, database_url=url, **settings) as api,
     ):
-        api.folder = folder
         yield api
 
 
@@ -135,8 +135,11 @@ def test_a_listed_origin_can_read_answers_and_errors(guarded):
     assert "Access-Control-Allow-Origin" not in other.headers
 
 
-def test_logs_tie_a_job_to_its_request_and_hold_no_data_and_no_key(guarded):
-    with holding("s3cret", guarded) as lab:
+def test_logs_tie_a_job_to_its_request_and_hold_no_data_and_no_key(tmp_path, database_url):
+    with (
+        serving(tmp_path, database_url=database_url, api_keys="lab:s3cret") as server,
+        holding("s3cret", server) as lab,
+    ):
         dataset = lab.upload(
             "a,b,name\n0,1,Patient Zero\n1,0,b\n0,0,c\n1,1,d\n", name="Patient Zero"
         )
@@ -147,7 +150,7 @@ def test_logs_tie_a_job_to_its_request_and_hold_no_data_and_no_key(guarded):
         response = lab.post("/v1/networks", json=body, headers={"X-Request-Id": "trace-7"})
         job = lab.finished(response.json())
     assert response.headers["X-Request-Id"] == "trace-7"
-    lines = log_lines(guarded.folder)
+    lines = log_lines(tmp_path)
     (request,) = (line for line in lines if line.get("request_id") == "trace-7")
     assert (request["job_id"], request["owner"], request["status"]) == (job["id"], "lab", 202)
     assert any(line.get("job_id") == job["id"] and line.get("attempt") == 1 for line in lines)

@@ -7,9 +7,9 @@ from sklearn.linear_model import LogisticRegression
 from spinet import IsingNetwork
 from spinet.networks.centrality import MEASURES
 from tests.support.data import EXAMPLES, item_frame
+from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.reading import notice
-from tests.support.server import serving
 
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 PAIR = {"nodes": ["a", "b"], "weights": [[0, 1], [1, 0]], "thresholds": [-1, 0]}
@@ -165,7 +165,7 @@ def test_a_reported_seed_repeats_every_analysis_with_one_process_or_two(api, tmp
         ]
 
     first = run_all(api, [None] * 6)
-    with serving(tmp_path, workers=2) as two_processes:
+    with hosting(tmp_path, workers=2) as two_processes:
         assert run_all(two_processes, [result["seed"] for result in first]) == first
 
 

@@ -12,9 +12,9 @@ from sklearn.metrics import hamming_loss, label_ranking_average_precision_score
 from spinet import GKLClassifier, IsingNetwork
 from spinet.multilabel.settings import ENSEMBLES, METHODS
 from tests.support.data import EXAMPLES, item_frame, training_frame
+from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.reading import notice
-from tests.support.server import serving
 from tests.support.writers import WRITERS
 
 FRAME = training_frame()
@@ -108,7 +108,7 @@ def test_without_probabilities_a_threshold_applies_to_the_scores(api, songs):
 
 
 def test_predictions_too_large_for_json_stream_as_csv(tmp_path):
-    with serving(tmp_path, max_answer_cells=100) as api:
+    with hosting(tmp_path, max_answer_cells=100) as api:
         dataset = api.upload(WRITERS["csv"](FRAME))
         url = f"/v1/classifiers/{api.compute('classifiers', dataset, labels=LABELS)['id']}/predict"
         assert_problem(api.post(url, json={"dataset_id": dataset["id"]}), 422, "text/csv")
@@ -152,7 +152,7 @@ def test_every_format_gives_the_estimators_scores(api, form):
 
 
 def test_models_predict_the_same_after_a_restart_and_without_their_dataset(tmp_path, database_url):
-    with serving(tmp_path, database_url=database_url) as api:
+    with hosting(tmp_path, database_url=database_url) as api:
         dataset = api.upload(EXAMPLES / "songs.csv")
         models = [
             api.compute("classifiers", dataset, labels=["tags"], method=method, preset=preset)
@@ -160,7 +160,7 @@ def test_models_predict_the_same_after_a_restart_and_without_their_dataset(tmp_p
         ]
         before = [predict(api, model, rows=[SONG]) for model in models]
         api.ok("DELETE", f"/v1/datasets/{dataset['id']}")
-    with serving(tmp_path, workers=0, database_url=database_url) as api:
+    with hosting(tmp_path, workers=0, database_url=database_url) as api:
         assert [predict(api, model, rows=[SONG]) for model in models] == before
         assert api.ok("GET", f"/v1/classifiers/{models[0]['id']}") == models[0]
 
@@ -204,7 +204,7 @@ def test_bad_rows_name_their_cause(api, songs, body, cause):
 
 def test_each_job_and_answer_has_a_size_limit(tmp_path):
     limits = {"max_training_rows": 200, "max_labels": 2, "max_nodes": 2}
-    with serving(tmp_path, workers=0, **limits) as api:
+    with hosting(tmp_path, workers=0, **limits) as api:
         small, large = (
             api.upload(WRITERS["csv"](FRAME))["id"],
             api.upload(EXAMPLES / "songs.csv")["id"],

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import openpyxl
 import pytest
 
+from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.server import eventually, helpers_of, serving
 from tests.support.writers import through_file
@@ -108,7 +109,7 @@ def far_off_cell(path):
 
 
 def test_an_upload_past_a_limit_is_refused_and_the_next_one_works(tmp_path):
-    with serving(tmp_path, workers=0, max_upload_bytes=10**5, max_request_bytes=100) as api:
+    with hosting(tmp_path, workers=0, max_upload_bytes=10**5, max_request_bytes=100) as api:
         for content in (b"0" * 200_000, iter([b"0" * 60_000] * 2), gzip.compress(b"0" * 200_000)):
             assert_problem(
                 api.post("/v1/datasets", content=content), 413, "SPINET_MAX_UPLOAD_BYTES"

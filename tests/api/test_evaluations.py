@@ -5,9 +5,9 @@ from sklearn import metrics as reference
 
 from spinet.multilabel.settings import ENSEMBLES, METHODS
 from tests.support.data import EXAMPLES, training_frame
+from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.reading import notice
-from tests.support.server import serving
 
 FRAME = training_frame()
 LABELS = ["label0", "label1", "label2"]
@@ -48,7 +48,7 @@ def test_methods_see_the_same_folds_and_a_seed_repeats_them_on_any_number_of_pro
     methods = [{"method": "mlknn"}, {"method": "gkl"}, {"method": "mlknn"}]
     fields = {"labels": LABELS, "methods": methods, "repeats": 2}
     first = api.compute("evaluations", upload(api, FRAME), **fields)
-    with serving(tmp_path, workers=2) as other:
+    with hosting(tmp_path, workers=2) as other:
         again, reseeded = (
             other.compute("evaluations", upload(other, FRAME), **fields, seed=seed)
             for seed in (first["seed"], first["seed"] ^ 1)

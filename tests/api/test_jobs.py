@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.data import EXAMPLES
+from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
-from tests.support.server import serving
 
 CELL = {"graph": "random", "connectivity": 0.3, "n_nodes": 5, "n_rows": 50, "repeats": 2}
 
@@ -54,7 +54,7 @@ def test_concurrent_polls_each_get_their_own_job(api):
 
 
 def test_a_full_queue_answers_429_and_shows_in_the_metrics(tmp_path, database_url):
-    with serving(tmp_path, 0, database_url=database_url, max_unfinished_jobs=3) as api:
+    with hosting(tmp_path, 0, database_url=database_url, max_unfinished_jobs=3) as api:
         ids = [submit(api, str(key)).json()["id"] for key in range(3)]
         refusal = submit(api, "3")
         assert_problem(refusal, 429, "SPINET_MAX_UNFINISHED_JOBS")

@@ -1,21 +1,17 @@
 """Models on other servers, and through the Open Inference Protocol."""
 
 import hashlib
-import json
-from contextlib import ExitStack, closing
-from http.client import HTTPConnection
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
-import psutil
 import pytest
 
 from spinet.multilabel.settings import METHODS
-from tests.support.answers import assert_holds
 from tests.support.data import EXAMPLES, training_frame
+from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.reading import notice
-from tests.support.server import eventually, serving
 
 SONGS = {"rows": [[130, "a club track with a synth groove"], [70, None]]}
 TENSORS = [
@@ -31,7 +27,7 @@ TENSORS = [
 
 @pytest.fixture(scope="module")
 def elsewhere(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("elsewhere"), workers=0) as api:
+    with hosting(tmp_path_factory.mktemp("elsewhere"), workers=0) as api:
         yield api
 
 
@@ -94,15 +90,15 @@ def test_a_damaged_file_is_refused(api, elsewhere, tagger):
 def test_a_model_that_another_server_deleted_leaves_the_cache(tmp_path, database_url):
     network = {"nodes": ["a"], "weights": [[0]], "thresholds": [0]}
     with (
-        serving(tmp_path, 0, database_url=database_url) as one,
-        serving(tmp_path, 0, database_url=database_url) as other,
+        hosting(tmp_path, 0, database_url=database_url) as one,
+        hosting(tmp_path, 0, database_url=database_url) as other,
     ):
         url, rows = one.imported(network), {"rows": [[1]]}
         for api in (one, other):
             api.ok("POST", f"{url}/predict", json=rows)
         one.ok("DELETE", url)
         assert_problem(one.post(f"{url}/predict", json=rows), 404)
-        eventually(lambda: other.post(f"{url}/predict", json=rows).status_code == 404)
+        assert_problem(other.post(f"{url}/predict", json=rows), 404)
 
 
 def test_open_inference_gives_the_same_predictions(api, tagger):
@@ -171,21 +167,6 @@ def test_one_row_of_plain_numbers_gets_what_it_gets_in_a_table(api, method, dens
     assert_problem(api.post(url, json={"rows": [[1e200, 0, 0, 0]]}), 422, "Rescale")
 
 
-def post_at_once(api, requests):
-    """The server sleeps until all have arrived."""
-    server = psutil.Process(api.process.pid)
-    with ExitStack() as stack:
-        address = api.base_url.host, api.base_url.port
-        lines = [stack.enter_context(closing(HTTPConnection(*address))) for _ in requests]
-        server.suspend()
-        try:
-            for line, (url, body) in zip(lines, requests, strict=True):
-                line.request("POST", url, json.dumps(body), {"Content-Type": "application/json"})
-        finally:
-            server.resume()
-        return [json.load(line.getresponse()) for line in lines]
-
-
 def test_rows_that_arrive_together_each_get_their_own_answer(api):
     frame = training_frame()
     dataset = api.upload(frame.to_csv(index=False))
@@ -200,6 +181,10 @@ def test_rows_that_arrive_together_each_get_their_own_answer(api):
         for model in models
     ]
     alone = [api.ok("POST", url, json=body) for url, body in requests]
-    refused, *together = post_at_once(api, [(requests[0][0], {"rows": [[1]]}), *requests])
+    with ThreadPoolExecutor(16) as crowd:
+        refused, *together = crowd.map(
+            lambda request: api.post(request[0], json=request[1]).json(),
+            [(requests[0][0], {"rows": [[1]]}), *requests],
+        )
     assert refused["status"] == 422
-    assert_holds(together, alone)
+    assert together == alone

@@ -7,15 +7,18 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 from alembic import command
+from packaging.version import Version
 
 from app import __version__
 from app.jobs.registry import OBJECT_TYPES
 from app.store.database import Database, alembic_config
 from tests.support.answers import assert_holds
+from tests.support.in_process import hosting
 from tests.support.release import RELEASES
-from tests.support.server import serving
 
-VERSIONS = sorted(path.name.removesuffix(".db.gz") for path in RELEASES.glob("*.db.gz"))
+VERSIONS = sorted(
+    (path.name.removesuffix(".db.gz") for path in RELEASES.glob("*.db.gz")), key=Version
+)
 
 
 def unpacked(version, suffix):
@@ -41,10 +44,12 @@ def copy_into(url, source):
             writing.execute(target.insert(), list(rows))
 
 
-def test_this_release_has_a_database_with_every_kind_of_object():
-    answers = json.loads(unpacked(__version__, "json"))["answers"]
+def test_each_release_has_a_database_with_every_kind_of_object():
+    newest = VERSIONS[-1] if Version(__version__).is_devrelease else __version__
+    answers = json.loads(unpacked(newest, "json"))["answers"]
     held = {url.split("/")[2] for _, url, _, _ in answers}
-    assert held == {"jobs", *(kind.collection for kind in OBJECT_TYPES.values())}
+    known = {"jobs", *(kind.collection for kind in OBJECT_TYPES.values())}
+    assert held == known if newest == __version__ else held <= known
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -56,7 +61,7 @@ def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, databa
         copy_into(database_url, file)
     recorded = json.loads(unpacked(version, "json"))
 
-    with serving(tmp_path, database_url=database_url) as api:
+    with hosting(tmp_path, database_url=database_url) as api:
         for method, url, body, answer in recorded["answers"]:
             assert_holds(api.ok(method, url, json=body), answer)
         assert api.finished(recorded["queued"])["state"] == "succeeded"

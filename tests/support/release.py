@@ -61,7 +61,8 @@ def main():
         content = (folder / "whole.db").read_bytes()
     expected = json.dumps({"answers": answers, "queued": queued, "model_files": files}).encode()
     for suffix, data in (("db", content), ("json", expected)):
-        (RELEASES / f"{__version__}.{suffix}.gz").write_bytes(gzip.compress(data, mtime=0))
+        with (RELEASES / f"{__version__}.{suffix}.gz").open("xb") as file:
+            file.write(gzip.compress(data, mtime=0))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.server import serving
+from tests.support.in_process import hosting
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -20,7 +20,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("web")) as api:
+    """Its own, as the page lists all that a server holds."""
+    with hosting(tmp_path_factory.mktemp("web")) as api:
         yield api
 
 

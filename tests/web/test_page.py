@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from spinet.analyses.recovery.graphs import random_model
 from tests.support.data import EXAMPLES
-from tests.support.server import serving
+from tests.support.in_process import hosting
 
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -228,7 +228,7 @@ def test_errors_appear_beside_their_cause(visit, server):
 
 
 def test_it_asks_for_a_key_when_the_server_wants_one(visit, tmp_path):
-    with serving(tmp_path, 0, api_keys="lab:s3cret") as api:
+    with hosting(tmp_path, 0, api_keys="lab:s3cret") as api:
         page = visit(api, "/models", refusals=(401,))
         page.get_by_label("API key").fill("wrong")
         press(page, "Continue")

@@ -1,5 +1,6 @@
 """A real Dask scheduler and two workers, on loopback."""
 
+import logging
 import re
 import sys
 from contextlib import ExitStack
@@ -12,7 +13,8 @@ import pytest
 from distributed import Client
 
 from tests.support.data import EXAMPLES
-from tests.support.server import eventually, free_port, log_lines, running, serving
+from tests.support.in_process import hosting
+from tests.support.server import eventually, free_port, running
 
 DASK = str(Path(sys.executable).with_name("dask"))
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
@@ -22,13 +24,13 @@ N_TASKS = 60
 
 
 @pytest.fixture(scope="module")
-def local_edges(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("local")) as api:
-        return api.run(f"{api.network(SYMPTOMS)}/bootstrap", **BOOTSTRAP)["edges"]
+def local_edges(server):
+    return server.run(f"{server.network(SYMPTOMS)}/bootstrap", **BOOTSTRAP)["edges"]
 
 
 @pytest.fixture
-def dask(tmp_path):
+def dask(tmp_path, caplog):
+    caplog.set_level(logging.INFO, "app")
     port, folder = free_port(), tmp_path / "dask"
     address = f"tcp://127.0.0.1:{port}"
     folder.mkdir()
@@ -40,15 +42,13 @@ def dask(tmp_path):
         )
         client = stack.enter_context(Client(address, timeout=120, set_as_default=False))
         client.wait_for_workers(2, timeout=120)
-        api = stack.enter_context(serving(tmp_path, dask_scheduler=address))
+        api = stack.enter_context(hosting(tmp_path, dask_scheduler=address))
         url = f"{api.network(SYMPTOMS)}/bootstrap"
         yield SimpleNamespace(api=api, url=url, client=client, scheduler=scheduler, workers=workers)
 
 
-def run_on_dask(folder):
-    found = (
-        re.fullmatch(r"Dask ran (\d+) of \d+ tasks", line["message"]) for line in log_lines(folder)
-    )
+def run_on_dask(caplog):
+    found = (re.fullmatch(r"Dask ran (\d+) of \d+ tasks", line) for line in caplog.messages)
     return [int(match[1]) for match in found if match]
 
 
@@ -67,12 +67,12 @@ def start_held(dask):
     return job
 
 
-def test_a_bootstrap_equals_the_local_one_also_when_a_worker_is_killed(dask, local_edges, tmp_path):
+def test_a_bootstrap_equals_the_local_one_also_when_a_worker_is_killed(dask, local_edges, caplog):
     assert edges_of(dask.api, dask.api.start(dask.url, **BOOTSTRAP)) == local_edges
     job = start_held(dask)
     dask.workers[0].kill()
     assert edges_of(dask.api, job) == local_edges
-    assert run_on_dask(tmp_path) == [N_TASKS, N_TASKS]
+    assert run_on_dask(caplog) == [N_TASKS, N_TASKS]
 
 
 def test_a_cancel_clears_the_cluster(dask):
@@ -83,11 +83,11 @@ def test_a_cancel_clears_the_cluster(dask):
     assert dask.api.run(dask.url, n_resamples=50)["n_resamples"] == 50
 
 
-def test_the_job_goes_on_locally_when_the_scheduler_dies(dask, local_edges, tmp_path):
+def test_the_job_goes_on_locally_when_the_scheduler_dies(dask, local_edges, caplog):
     job = start_held(dask)
     for process in (dask.scheduler, *dask.workers):
         process.kill()
     assert edges_of(dask.api, job) == local_edges
     assert edges_of(dask.api, dask.api.start(dask.url, **BOOTSTRAP)) == local_edges
-    midway, after = run_on_dask(tmp_path)
+    midway, after = run_on_dask(caplog)
     assert after == 0 < midway < N_TASKS

@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.answers import assert_holds
 from tests.support.data import EXAMPLES
+from tests.support.in_process import hosting
 from tests.support.postgres import own_cluster
 from tests.support.problems import assert_problem
 from tests.support.server import SPINET, Client, eventually, free_port, helpers_of, running, serving
@@ -91,7 +92,7 @@ class Deployment:
 
 @pytest.fixture(scope="module")
 def quiet_results(request, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("quiet"), workers=2) as api:
+    with hosting(tmp_path_factory.mktemp("quiet"), workers=2) as api:
         requests = map(prepare(api), range(request.config.getoption("--fault-jobs")))
         jobs = [api.start(url, **body) for url, body in requests]
         return [content(api, api.finished(job)) for job in jobs]
@@ -133,7 +134,7 @@ def test_no_job_is_lost_stuck_or_done_twice(backend, quiet_results, tmp_path):
 
 
 def test_a_database_that_is_down_gives_a_503_and_all_resumes(tmp_path):
-    with own_cluster() as cluster, serving(tmp_path, database_url=cluster.url) as api:
+    with own_cluster() as cluster, hosting(tmp_path, database_url=cluster.url) as api:
         url, body = prepare(api)(1)
         job = api.start(url, **body)
         cluster.crash()

@@ -9,8 +9,9 @@ import sqlalchemy as sa
 from app.store.database import Database
 from app.store.schema import chunks, jobs
 from tests.support.data import EXAMPLES
+from tests.support.in_process import compute_processes_of, hosting, working
 from tests.support.problems import assert_problem
-from tests.support.server import SPINET, eventually, helpers_of, running, serving
+from tests.support.server import SPINET, eventually, helpers_of, running
 
 WORKER = [SPINET, "worker", "--workers", "1"]
 # A single draw that takes minutes, in compiled code, and hundreds of megabytes.
@@ -20,12 +21,17 @@ ENDLESS = {"graph": "random", "connectivity": 0.5, "n_nodes": 200, "n_rows": 10*
 @pytest.fixture
 def api(tmp_path, database_url):
     """A server that runs no jobs itself."""
-    with serving(tmp_path, workers=0, database_url=database_url) as client:
+    with hosting(tmp_path, workers=0, database_url=database_url) as client:
         yield client
 
 
 @pytest.fixture
-def worker(tmp_path, database_url):
+def worker(database_url):
+    return lambda **settings: working(database_url=database_url, **settings)
+
+
+@pytest.fixture
+def worker_program(tmp_path, database_url):
     return lambda **settings: running(WORKER, tmp_path, database_url=database_url, **settings)
 
 
@@ -37,7 +43,7 @@ def submit(api):
 def stall(api, worker):
     """A running job and its suspended process. However fast the machine, it stays unfinished."""
     api.ok("DELETE", api.finished(submit(api))["result"]["url"])
-    (child,) = helpers_of(worker)
+    (child,) = helpers_of(worker) if hasattr(worker, "pid") else compute_processes_of(worker)
     child.suspend()
     job = submit(api)
     eventually(lambda: api.ok("GET", f"/v1/jobs/{job['id']}")["state"] == "running")
@@ -84,8 +90,8 @@ def test_a_job_that_loses_its_process_is_tried_again_up_to_a_limit(
         assert api.finished(submit(api))["state"] == "succeeded"
 
 
-def test_a_stopped_worker_hands_its_job_back_at_no_cost_to_it(api, worker):
-    with worker(max_attempts=1) as process:
+def test_a_stopped_worker_hands_its_job_back_at_no_cost_to_it(api, worker, worker_program):
+    with worker_program(max_attempts=1) as process:
         job, _ = stall(api, process)
     assert process.returncode == 0
     assert api.ok("GET", f"/v1/jobs/{job['id']}")["state"] == "queued"
@@ -93,8 +99,8 @@ def test_a_stopped_worker_hands_its_job_back_at_no_cost_to_it(api, worker):
         assert api.finished(job)["state"] == "succeeded"
 
 
-def test_the_job_of_a_killed_worker_is_taken_over(api, worker):
-    with worker(lease_seconds=3) as process:
+def test_the_job_of_a_killed_worker_is_taken_over(api, worker, worker_program):
+    with worker_program(lease_seconds=3) as process:
         job, child = stall(api, process)
         process.kill()
         child.resume()
@@ -130,8 +136,8 @@ def test_a_long_bootstrap_lets_a_small_job_pass_and_leaves_nothing_when_canceled
     assert api.ok("GET", "/v1/bootstraps")["items"] == []
 
 
-def test_a_busy_compute_process_does_not_outlive_its_worker(api, worker):
-    with worker() as process:
+def test_a_busy_compute_process_does_not_outlive_its_worker(api, worker_program):
+    with worker_program() as process:
         api.finished(submit(api))
         (child,) = helpers_of(process)
         idle = child.cpu_times().user
@@ -143,7 +149,7 @@ def test_a_busy_compute_process_does_not_outlive_its_worker(api, worker):
 
 @pytest.mark.parametrize(
     ("limit", "setting"),
-    [({"max_job_seconds": 3}, "MAX_JOB_SECONDS"), ({"max_job_bytes": 10**8}, "MAX_JOB_BYTES")],
+    [({"max_job_seconds": 1}, "MAX_JOB_SECONDS"), ({"max_job_bytes": 10**8}, "MAX_JOB_BYTES")],
 )
 def test_a_job_past_its_limit_fails_at_once_and_names_it(api, worker, limit, setting):
     with worker(**limit):
