@@ -1,13 +1,16 @@
 import os
 import secrets
+import sys
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from subprocess import CompletedProcess
 
 import psycopg
 import pytest
 import sqlalchemy as sa
 from hypothesis import HealthCheck, settings
 
+from app.cli import main
 from tests.support.data import SHARED
 from tests.support.in_process import hosting
 
@@ -87,3 +90,20 @@ def api(request, server_on):
 def server(server_on):
     """For the tests of its clients, to which the database makes no difference."""
     return server_on("sqlite")
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capfdbinary):
+    """Run `spinet` in this process, with the test's folder as the working one."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, **variables):
+        monkeypatch.setattr(sys, "argv", ["spinet", *map(str, arguments)])
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        with pytest.raises(SystemExit) as end:
+            main()
+        out, err = capfdbinary.readouterr()
+        return CompletedProcess(arguments, end.value.code, out.decode(), err.decode())
+
+    return run

@@ -1,6 +1,7 @@
 """Data as Python hands it over: a path, a data frame, an array or a sparse matrix."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -79,7 +80,7 @@ def _as_arrow(data: Any) -> pa.Table:
     if hasattr(data, "__arrow_c_stream__") and not isinstance(data, pd.DataFrame | pd.Series):
         return pa.table(data)  # from Polars, Arrow, DuckDB and the like
     try:
-        frame = pd.DataFrame(data)
+        frame = pd.DataFrame(data if isinstance(data, Iterable) else np.asarray(data))
     except (ValueError, TypeError) as error:
         raise InvalidInputError(
             f"This {type(data).__name__} is no table ({error}). Give a path, a data frame, or an "

@@ -146,7 +146,7 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _training_set(self, X: Any, y: Any) -> tuple[sparse.csr_array, Labels, list[Notice]]:
         self._preparation: Preparation | None = None
         if holds_only_numbers(X) and not has_names(X):
-            features = as_sparse(checked_matrix(self, X, dtype=np.float64))
+            features = as_sparse(checked_matrix(self, X, dtype=np.float64, ensure_min_samples=2))
             labels = _checked(labels_from(y, None), features.shape[0])
             return features if labels.known.all() else features[labels.known], labels, []
         table = training_table(self, X)

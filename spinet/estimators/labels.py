@@ -37,6 +37,8 @@ def labels_from(y: Any, table: Table | None) -> Labels:
     if holds_only_numbers(y):
         options = {"accept_sparse": "csr", "ensure_all_finite": "allow-nan", "input_name": "y"}
         matrix = check_array(y, ensure_2d=False, **options)
+        if isinstance(matrix, np.ndarray) and np.isnan(matrix).all():
+            raise InvalidInputError("y holds only NaN. Give 0 for a label that a row lacks.")
         matrix = as_sparse(matrix.reshape(-1, 1) if matrix.ndim == 1 else matrix)
         if holds_zero_one(matrix) and not np.isnan(matrix.data).any():
             names, known = column_names(y, matrix.shape[1]), np.ones(matrix.shape[0], bool)

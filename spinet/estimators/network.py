@@ -174,7 +174,8 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
 
     def _training_rows(self, X: Any) -> tuple[BinaryRows, list[Notice]]:
         if holds_only_numbers(X):
-            matrix = checked_matrix(self, X, ensure_all_finite="allow-nan", dtype=_DTYPES)
+            options = {"ensure_all_finite": "allow-nan", "ensure_min_samples": 2, "dtype": _DTYPES}
+            matrix = checked_matrix(self, X, **options)
             if holds_zero_one(matrix):  # the usual case, which needs far less memory than a table
                 self._columns = self.nodes_ = column_names(X, matrix.shape[1])
                 self._codings: list[AnswerCoding] | None = None

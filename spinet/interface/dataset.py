@@ -14,6 +14,7 @@ from spinet.core.presentation import Presentation, frame_of
 from spinet.data.source import Source
 from spinet.data.summary import ColumnView, DatasetView
 from spinet.data.table import Table
+from spinet.data.table.values import as_given
 from spinet.interface.backend import Backend, Held
 from spinet.interface.keywords import as_plain
 from spinet.interface.local import LOCAL
@@ -44,7 +45,8 @@ class Dataset(Result):
         -------
         pandas.DataFrame
         """
-        return pd.DataFrame({own.name: own.values() for own in table_of(self).columns})
+        columns = table_of(self).columns
+        return pd.DataFrame({own.name: list(map(as_given, own.values())) for own in columns})
 
     def _shows_figure(self) -> bool:
         return False

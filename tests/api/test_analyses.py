@@ -6,6 +6,7 @@ from sklearn.linear_model import LogisticRegression
 
 from spinet import IsingNetwork
 from spinet.networks.centrality import MEASURES
+from tests.support.answers import without_identity
 from tests.support.data import EXAMPLES, item_frame
 from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
@@ -19,10 +20,6 @@ JOBS = {
     "interventions": {"direction": "alleviate"},
     "sample-size": {"sample_sizes": [50, 200], "repeats": 15},
 }
-
-
-def without_identity(result):
-    return {key: value for key, value in result.items() if key not in ("id", "created_at")}
 
 
 def test_centrality_gives_predictability_from_each_nodes_regression(api):

@@ -11,3 +11,21 @@ def assert_holds(found, expected):
             assert_holds(*pair)
     else:
         assert found == (pytest.approx(expected, abs=1e-5) if type(expected) is float else expected)
+
+
+def without_identity(answer):
+    """Less the ids of stored objects, and the times."""
+    own = {
+        "id",
+        "created_at",
+        "dataset_id",
+        "classifier_id",
+        "network_id",
+        "network_a",
+        "network_b",
+    }
+    return {
+        key: without_identity(value) if key == "graph" and isinstance(value, dict) else value
+        for key, value in answer.items()
+        if key not in own
+    }

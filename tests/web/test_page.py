@@ -191,6 +191,11 @@ def test_an_empty_network_explains_itself(visit, server):
     expect(chance_of(page, "a")).to_have_text("50%")
 
 
+def test_a_warning_stands_open_and_says_that_it_is_one(visit, server):
+    page = visit(server, server.network(SYMPTOMS.assign(flat=0)))
+    expect(page.locator(".notices li", has_text=re.compile("^Warning: .*'flat'"))).to_be_visible()
+
+
 def test_a_long_job_shows_progress_after_a_reload_and_can_be_canceled(visit, server):
     page = visit(server, f"{server.network(SYMPTOMS)}/accuracy")
     page.get_by_label("Resamples").fill("100000")

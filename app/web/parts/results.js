@@ -1,7 +1,7 @@
 // The pieces that results are shown with.
 
 import { request } from "../api.js";
-import { count, fill, h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { download } from "./forms.js";
 
 const MOST_ROWS = 300;
@@ -22,17 +22,7 @@ export const tabs = (base, current, titles) =>
     ),
   );
 
-export const notices = ({ notices }, open = true) =>
-  notices.length > 0 &&
-  h(
-    "details.notices",
-    { open: open || notices.some(({ message }) => message.startsWith("Warning")) },
-    h("summary", count(notices.length, "notice")),
-    h(
-      "ul",
-      notices.map(({ message }) => h("li", message)),
-    ),
-  );
+export { notices } from "./notices.js";
 
 /** `columns` maps each heading to a function of an item. A heading that starts with # is for numbers. */
 export function table(items, columns) {
