@@ -1,33 +1,88 @@
 """The manual's examples run, and its settings are the real ones."""
 
 import re
+import shlex
 import subprocess
-import sys
+import warnings
 
+import pandas as pd
 import pytest
+import yaml
+from sklearn.model_selection import cross_val_score
 
+import spinet
 from app.settings import Settings
-from tests.support.data import ROOT
-from tests.support.server import serving
+from tests.support.data import EXAMPLES, ROOT
+from tests.support.docs import examples
 
 
-def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(EXAMPLES)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
-def test_the_readme_gets_a_network_and_a_prediction(tmp_path):
-    script = "".join(examples("README.md", "sh")[1:])
-    with serving(tmp_path) as api:
-        script = script.replace(":8000", f":{api.base_url.port}")
-        printed = subprocess.check_output(["bash", "-ec", script], cwd=ROOT, text=True)
+def run(page):
+    """Return the names that its Python code made."""
+    names = {}
+    exec("\n".join(examples(page, "python")), names)
+    return names
+
+
+def test_the_readmes_five_lines_write_a_report(folder):
+    run("README.md")
+    assert "1,000 nonparametric" in (folder / "report.html").read_text()
+
+
+def test_the_readmes_commands_tag_the_songs(folder, command):
+    for line in examples("README.md", "sh")[1].splitlines():
+        assert command(*shlex.split(line)[1:]).returncode == 0
+    assert len(pd.read_csv("tagged.csv")) == 300
+
+
+def test_the_tutorial_on_networks_finds_what_it_says(folder):
+    made = run("docs/tutorial-networks.md")
+    assert made["network"].graph.n_rows_dropped == 24
+    assert made["stability"].cs.strength > 0.5
+    assert made["comparison"].structure.p_value < 0.05
+    assert "independent groups" in (folder / "report.html").read_text()
+    assert (folder / "network.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_tutorial_on_tagging_tags_new_songs(folder, capsys):
+    made = run("docs/tutorial-tagging.md")
+    assert capsys.readouterr().out == "[['dance']]\n"
+    predicted = pd.read_csv("tagged.csv", index_col=0).predictions.str.get_dummies()
+    assert (predicted == made["new"].tags.str.get_dummies()).mean(axis=None) > 0.95
+
+
+def test_the_librarys_page_runs_with_no_warning(folder, server):
+    code = "\n".join(examples("docs/library.md", "python"))
+    names = {"spinet": spinet, "pd": pd, "warnings": warnings, "cross_val_score": cross_val_score}
+    exec(code.replace(":8000", f":{server.base_url.port}"), names)
+    assert names["network"].id
+
+
+def test_the_first_requests_get_a_network_and_a_prediction(server):
+    script = examples("docs/api.md", "sh")[0].replace(":8000", f":{server.base_url.port}")
+    printed = subprocess.check_output(["bash", "-ec", script], cwd=ROOT, text=True)
     assert '"source":"sad","target":"no_interest"' in printed
     assert '"predictions":[["dance"]]' in printed
 
 
-@pytest.mark.parametrize("page", ["docs/networks.md", "docs/classifiers.md"])
-def test_the_python_examples_run(page):
-    (example,) = examples(page, "python")
-    assert subprocess.check_output([sys.executable, "-c", example], cwd=ROOT).startswith(b"[[")
+def test_every_link_leads_to_a_file_and_a_heading():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for name, anchor in re.findall(r"\]\(([^):#]*)#?([\w-]*)\)", page.read_text()):
+            target = page.parent / name if name else page
+            assert target.is_file(), (page.name, name)
+            if anchor:
+                assert re.search(f"(?mi)^#+ {anchor.replace('-', '.')}$", target.read_text())
+
+
+def test_the_citation_has_what_its_format_requires():
+    citation = yaml.safe_load((ROOT / "CITATION.cff").read_text())
+    assert citation.keys() >= {"cff-version", "message", "title", "authors"}
 
 
 def test_every_setting_is_listed_with_its_default():

@@ -73,3 +73,26 @@ def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, databa
                 assert again["graph"]["n_edges"] == graph["n_edges"]
         for file in recorded["model_files"]:
             api.ok("POST", "/v1/import", content=bytes.fromhex(file))
+
+
+def names_in(schema, path=()):
+    """Every route, parameter, field, choice and default that a program can depend on."""
+    if isinstance(schema, list):
+        for item in schema:
+            named = (item["name"],) if isinstance(item, dict) and "in" in item else ()
+            yield from names_in(item, path + named)
+    elif isinstance(schema, dict):
+        for key in schema.keys() - {"description", "examples", "summary", "required", "version"}:
+            yield from names_in(schema[key], path if key == "anyOf" else (*path, key))
+    else:
+        yield (*path, schema)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_all_of_its_api_is_still_there(version, server):
+    then, now = json.loads(unpacked(version, "openapi")), server.ok("GET", "/openapi.json")
+    assert set(names_in(then)) - set(names_in(now)) == set()
+    for name, schema in then["components"]["schemas"].items():
+        if schema.get("additionalProperties") is False:  # a request, which may demand no more
+            demanded = now["components"]["schemas"][name].get("required", [])
+            assert set(demanded) <= set(schema.get("required", []))

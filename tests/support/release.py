@@ -1,6 +1,6 @@
 """A release's database, and what it answered: python -m tests.support.release
 
-Run this once for each release. Its two files are then never changed.
+Run this once for each release. Its three files are then never changed.
 """
 
 import gzip
@@ -47,7 +47,7 @@ def main():
     with TemporaryDirectory() as name:
         folder = Path(name)
         with serving(folder) as api:
-            answers = record(api)
+            answers, schema = record(api), api.get("/openapi.json").content
             models = [
                 url for method, url, _, _ in answers if method == "GET" and "/networks/" in url
             ]
@@ -60,7 +60,7 @@ def main():
             database.execute("VACUUM INTO ?", [str(folder / "whole.db")])
         content = (folder / "whole.db").read_bytes()
     expected = json.dumps({"answers": answers, "queued": queued, "model_files": files}).encode()
-    for suffix, data in (("db", content), ("json", expected)):
+    for suffix, data in (("db", content), ("json", expected), ("openapi", schema)):
         with (RELEASES / f"{__version__}.{suffix}.gz").open("xb") as file:
             file.write(gzip.compress(data, mtime=0))
 
