@@ -1,33 +1,39 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
-KERNELS := app/compiled.py $(shell grep -rl --include='*.py' '^from app.compiled' app)
 
-.PHONY: run test lint
+# Modules are compiled when they are first imported, and kept: tests start many interpreters.
+INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
+unexport PYTHONDONTWRITEBYTECODE
 
-run: .venv/compiled  ## Serve on http://127.0.0.1:8000; ARGS="--port 9000" passes flags
+.PHONY: run test lint kernels
+
+run: kernels  ## Serve on http://127.0.0.1:8000; ARGS="--port 9000" passes flags
 	$(BIN)/spinet serve $(ARGS)
 
-test: .venv/compiled .venv/dev
-	$(BIN)/pytest $(ARGS)
+test: .venv/dev kernels
+	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
-lint: .venv/dev
+lint: .venv/dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
+
+# Once here, or each process that needs them would compile them at the same time.
+kernels: .venv/installed
+	@echo "Loading the solver. The first time, and after a change to it, it is compiled."
+	$(BIN)/python -m spinet.networks.ising.warm_up
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/dev: .venv/installed
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(INSTALL) --editable ".[dev]"
 	touch $@
 
-# Numba does not notice a change in a function that another file calls, so start afresh.
-.venv/compiled: .venv/installed $(KERNELS)
-	find app -name '*.nb[ic]' -delete
-	@echo "Compiling the solver. This happens once."
-	$(BIN)/python -c "from app.kinds.registry import warm_up; warm_up()"
+node_modules: package.json
+	npm install --silent --no-audit --no-fund
 	touch $@

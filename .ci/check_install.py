@@ -22,6 +22,16 @@ sys.path.insert(0, str(ROOT))
 from tests.support.server import Client, running, serving  # noqa: E402
 
 KEY = secrets.token_hex()
+LIBRARY_JOB = """
+import sys
+import spinet
+
+network = spinet.fit_network(f"{sys.argv[1]}/symptoms.csv")
+assert network.weights.loc["sad", "no_interest"] > 0
+network.report("report.html")
+songs = f"{sys.argv[1]}/songs.csv"
+assert spinet.train(songs, labels=["tags"]).predict(songs).to_frame().size
+"""
 
 
 def run_main_job(api: Client) -> None:
@@ -36,12 +46,21 @@ def run_main_job(api: Client) -> None:
         assert api.get(path).is_success, path
 
 
+def use_the_library(python: Path) -> None:
+    """From the folder of a user who has an app.py of their own."""
+    with TemporaryDirectory() as folder:
+        Path(folder, "app.py").write_text("raise SystemExit('This is not the service.')")
+        subprocess.run([python, "-c", LIBRARY_JOB, ROOT / "examples"], cwd=folder, check=True)
+    print("The library runs the main job")
+
+
 def main(environment: Path) -> None:
     def installed(command: list[str]) -> list[str]:
         program = shutil.which(command[0], path=environment / "bin")
         assert program, f"{command[0]} is not installed"
         return [program, *command[1:]]
 
+    use_the_library(environment / "bin" / "python")
     keys = {"api_keys": f"ci:{KEY}"}  # the commands listen on every address, which needs them
     dockerfile = (ROOT / "docker" / "Dockerfile").read_text()
     health_check, start = map(json.loads, re.findall(r"CMD (\[.*\])", dockerfile))
@@ -49,7 +68,7 @@ def main(environment: Path) -> None:
         run_main_job(api)
         on_our_port = [part.replace(":8000", f":{api.base_url.port}") for part in health_check]
         subprocess.run(installed(on_our_port), check=True)
-    print(f"{environment.name}: the image's commands run the main job on SQLite")
+    print("The image's commands run the main job on SQLite")
 
     if url := os.environ.get("SPINET_TEST_POSTGRES_URL"):
         services = yaml.safe_load((ROOT / "docker" / "compose.yaml").read_text())["services"]
@@ -61,7 +80,7 @@ def main(environment: Path) -> None:
             ) as api,
         ):
             run_main_job(api)
-        print(f"{environment.name}: the compose file's commands run the main job on Postgres")
+        print("The compose file's commands run the main job on Postgres")
 
 
 if __name__ == "__main__":

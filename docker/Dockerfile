@@ -1,10 +1,11 @@
 # Build from the project's root: docker build -f docker/Dockerfile -t spinet .
 FROM python:3.11-slim AS build
 WORKDIR /src
-COPY pyproject.toml constraints.txt README.md ./
+COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY alembic alembic
 COPY app app
 COPY examples examples
+COPY spinet spinet
 COPY docker/install.sh ./
 RUN sh install.sh /opt/spinet
 
@@ -18,7 +19,7 @@ ENV PATH=/opt/spinet/bin:$PATH PYTHONUNBUFFERED=1
 USER spinet
 WORKDIR /data
 # Compiled into the user's cache. On another kind of processor it compiles again at start-up.
-RUN python -c "from app.kinds.registry import warm_up; warm_up()"
+RUN python -m spinet.networks.ising.warm_up
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --start-period=30s CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz', timeout=5)"]
