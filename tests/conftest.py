@@ -88,7 +88,7 @@ def api(request, server_on):
 
 @pytest.fixture(scope="session")
 def server(server_on):
-    """For the tests of its clients, to which the database makes no difference."""
+    """For the tests of clients and of statistics, to which the database makes no difference."""
     return server_on("sqlite")
 
 

@@ -6,6 +6,7 @@ from app.settings import Settings
 from spinet.core.errors import ForbiddenError, InvalidInputError
 from tests.conftest import BACKENDS, empty_database
 from tests.support.data import EXAMPLES
+from tests.support.forked import forked
 from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.server import Client, log_lines, serving
@@ -137,7 +138,9 @@ def test_a_listed_origin_can_read_answers_and_errors(guarded):
 
 def test_logs_tie_a_job_to_its_request_and_hold_no_data_and_no_key(tmp_path, database_url):
     with (
-        serving(tmp_path, database_url=database_url, api_keys="lab:s3cret") as server,
+        serving(
+            tmp_path, launch=forked, database_url=database_url, api_keys="lab:s3cret"
+        ) as server,
         holding("s3cret", server) as lab,
     ):
         dataset = lab.upload(

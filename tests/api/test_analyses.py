@@ -96,11 +96,13 @@ def test_a_draw_in_which_an_item_has_no_variance_is_counted_and_the_run_goes_on(
     assert message.endswith("edges: 'rare'.")
 
 
-def test_a_large_sample_is_more_stable_and_every_centrality_is_kept(api):
-    rows = api.ok("POST", api.network(SYMPTOMS) + "/sample", json={"n": 8000, "seed": 1})["rows"]
+def test_a_large_sample_is_more_stable_and_every_centrality_is_kept(server):
+    rows = server.ok("POST", server.network(SYMPTOMS) + "/sample", json={"n": 8000, "seed": 1})[
+        "rows"
+    ]
     large, small = (
-        api.run(
-            api.network(pd.DataFrame(rows[:n]).add_prefix("x")) + "/stability",
+        server.run(
+            server.network(pd.DataFrame(rows[:n]).add_prefix("x")) + "/stability",
             n_resamples=200,
             seed=1,
         )
@@ -141,12 +143,14 @@ def test_more_rows_recover_more_of_a_given_network(api):
     assert few["recall"] < 0.5 < 0.95 < many["recall"]
 
 
-def test_a_recovery_study_comes_near_the_papers_f1(api):
+def test_a_recovery_study_comes_near_the_papers_f1(server):
     cell = {"graph": "small_world", "connectivity": 0.1, "n_nodes": 10, "n_rows": 500}
-    assert api.run("/v1/recovery-studies", **cell, seed=1)["f1"] == pytest.approx(0.763, abs=0.05)
+    assert server.run("/v1/recovery-studies", **cell, seed=1)["f1"] == pytest.approx(
+        0.763, abs=0.05
+    )
 
 
-def test_a_reported_seed_repeats_every_analysis_with_one_process_or_two(api, tmp_path):
+def test_a_reported_seed_repeats_every_analysis_with_one_process_or_two(server, tmp_path):
     def run_all(server, seeds):
         a, b = (server.network(half, method="refit") for half in (SYMPTOMS[:300], SYMPTOMS[300:]))
         groups = {"network_a": a.rpartition("/")[2], "network_b": b.rpartition("/")[2]}
@@ -161,7 +165,7 @@ def test_a_reported_seed_repeats_every_analysis_with_one_process_or_two(api, tmp
             {k: v for k, v in without_identity(r).items() if "network" not in k} for r in results
         ]
 
-    first = run_all(api, [None] * 6)
+    first = run_all(server, [None] * 6)
     with hosting(tmp_path, workers=2) as two_processes:
         assert run_all(two_processes, [result["seed"] for result in first]) == first
 

@@ -31,12 +31,12 @@ def predict(api, classifier, **body):
     return api.ok("POST", f"/v1/classifiers/{classifier['id']}/predict", json=body)
 
 
-def test_scene_with_no_settings_reaches_the_target(api, shared):
+def test_scene_with_no_settings_reaches_the_target(server, shared):
     folder = shared / "multilabel"
-    classifier = api.compute(
-        "classifiers", api.upload(folder / "scene-train.arff", folder / "scene.xml")
+    classifier = server.compute(
+        "classifiers", server.upload(folder / "scene-train.arff", folder / "scene.xml")
     )
-    answer = predict(api, classifier, dataset_id=api.upload(folder / "scene-test.arff")["id"])
+    answer = predict(server, classifier, dataset_id=server.upload(folder / "scene-test.arff")["id"])
 
     test = arff.loads((folder / "scene-test.arff").read_text())
     truth = pd.DataFrame(test["data"], columns=[name for name, _ in test["attributes"]])

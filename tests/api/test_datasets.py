@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import openpyxl
 import pytest
 
+from tests.support.forked import forked
 from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.server import eventually, helpers_of, serving
@@ -123,7 +124,10 @@ def test_an_upload_past_a_limit_is_refused_and_the_next_one_works(tmp_path):
 
 
 def test_the_api_answers_while_a_parser_is_busy_and_gives_up_on_it_in_time(tmp_path):
-    with serving(tmp_path, workers=0, max_parse_seconds=3) as api, ThreadPoolExecutor() as pool:
+    with (
+        serving(tmp_path, 0, launch=forked, max_parse_seconds=3) as api,
+        ThreadPoolExecutor() as pool,
+    ):
         dataset = api.upload(CSV)
         (parser,) = helpers_of(api.process)
         parser.suspend()
@@ -133,7 +137,7 @@ def test_the_api_answers_while_a_parser_is_busy_and_gives_up_on_it_in_time(tmp_p
 
 
 def test_a_parser_that_dies_costs_one_upload(tmp_path):
-    with serving(tmp_path, workers=0) as api, ThreadPoolExecutor() as pool:
+    with serving(tmp_path, 0, launch=forked) as api, ThreadPoolExecutor() as pool:
         api.upload(CSV)
         (parser,) = helpers_of(api.process)
         doomed = pool.submit(api.post, "/v1/datasets", content="a,b\n" + "1,x\n\n" * 1_000_000)

@@ -58,7 +58,7 @@ def test_methods_see_the_same_folds_and_a_seed_repeats_them_on_any_number_of_pro
     assert again["results"] == first["results"] != reseeded["results"]
 
 
-def test_with_shuffled_labels_every_method_falls_to_chance(api):
+def test_with_shuffled_labels_every_method_falls_to_chance(server):
     rng = np.random.default_rng(0)
     # Wide features and a word of its own let a model recall any row that it has seen.
     frame = pd.DataFrame(rng.normal(size=(600, 20))).add_prefix("x")
@@ -66,8 +66,8 @@ def test_with_shuffled_labels_every_method_falls_to_chance(api):
     frame[LABELS] = np.eye(3, dtype=int)[rng.permutation(600) % 3]
     methods = [{"method": method} for method in METHODS]
     methods += [{"method": method, "preset": "paper"} for method in ENSEMBLES]
-    evaluation = api.compute(
-        "evaluations", upload(api, frame), labels=LABELS, methods=methods, folds=2, seed=0
+    evaluation = server.compute(
+        "evaluations", upload(server, frame), labels=LABELS, methods=methods, folds=2, seed=0
     )
     assert means(evaluation, "ranking_loss") == pytest.approx([0.5] * 11, abs=0.05)
 

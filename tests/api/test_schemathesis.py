@@ -1,21 +1,23 @@
 """Generated requests to every route: no 500, and no answer outside the schema."""
 
+import logging
 import subprocess
 import sys
 from pathlib import Path
 
 from tests.support.everything import make_everything
-from tests.support.server import log_lines, serving
+from tests.support.in_process import hosting
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_schema_conformance"
 )
-SMALL = {"max_draws": 2000, "max_rows": 2000, "max_nodes": 30, "max_job_seconds": 5}
+SMALL = {"max_draws": 2000, "max_rows": 2000, "max_nodes": 30, "max_job_seconds": 2}
 
 
-def test_every_route_keeps_to_its_schema(tmp_path, database_url):
-    with serving(tmp_path, database_url=database_url, max_answer_cells=10**5, **SMALL) as api:
+def test_every_route_keeps_to_its_schema(tmp_path, database_url, caplog):
+    caplog.set_level(logging.INFO, "app")
+    with hosting(tmp_path, database_url=database_url, max_answer_cells=10**5, **SMALL) as api:
         # With real ids, generated requests get past the 404.
         ids = {url.split("/")[2]: url.split("/")[3] for url in make_everything(api)}
         ids["models"] = ids["classifiers"]
@@ -49,6 +51,9 @@ def test_every_route_keeps_to_its_schema(tmp_path, database_url):
                 [*command, deletes, "DELETE"], cwd=tmp_path, capture_output=True, text=True
             )
             assert run.returncode == 0, run.stdout[-8000:] + run.stderr
-    lines = log_lines(tmp_path)
+    lines = [
+        {"message": record.getMessage(), "trace": record.exc_info} | getattr(record, "fields", {})
+        for record in caplog.records
+    ]
     assert not [line for line in lines if line.get("trace")]
     assert len({line["message"] for line in lines if line.get("status") in (200, 201, 202)}) > 50

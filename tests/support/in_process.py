@@ -1,10 +1,9 @@
 """A server in the tests' own process: real HTTP on loopback, and real child processes.
 
 A new interpreter takes seconds to import the libraries, so these children are forked from one that
-has. Where the start or the death of a whole program matters, use `tests.support.server`.
+has. Where the start or the death of a whole program matters, use `tests.support.forked`.
 """
 
-import multiprocessing
 import socket
 import threading
 from contextlib import ExitStack, closing, contextmanager
@@ -18,10 +17,10 @@ from app.api.factory import create_app
 from app.service.service import Service
 from app.settings import Settings
 from app.worker.worker import Worker
+from tests.support import forked
 from tests.support.server import Client, eventually
 
-child.START_METHOD = "forkserver"
-multiprocessing.set_forkserver_preload(["tests.support.template"])
+child.START_METHOD = forked.START_METHOD
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,6 +45,13 @@ def helpers_of(process: "subprocess.Popen[bytes]") -> list[psutil.Process]:
         with suppress(psutil.NoSuchProcess):
             helpers += [child] if "spawn_main" in " ".join(child.cmdline()) else []
     return helpers
+
+
+def has_ended(process: Any) -> bool:
+    try:
+        return psutil.Process(process.pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Client(httpx.Client):
@@ -94,19 +101,23 @@ class Client(httpx.Client):
         return f"/v1/networks/{self.ok('POST', '/v1/networks/import', json=network)['id']}"
 
     def is_up(self) -> bool:
-        assert self.process.poll() is None, "the server has exited"
+        assert not has_ended(self.process), "the server has exited"
         try:
             return self.get("/readyz").is_success
         except httpx.ConnectError:
             return False
 
 
+def environment_with(settings: Mapping[str, object]) -> dict[str, str]:
+    environment = {name: value for name, value in os.environ.items() if "SPINET_" not in name}
+    return environment | {f"SPINET_{name.upper()}": str(value) for name, value in settings.items()}
+
+
 @contextmanager
 def running(
     command: Sequence[str], folder: Path, **settings: object
 ) -> Iterator["subprocess.Popen[bytes]"]:
-    environment = {name: value for name, value in os.environ.items() if "SPINET_" not in name}
-    environment |= {f"SPINET_{name.upper()}": str(value) for name, value in settings.items()}
+    environment = environment_with(settings)
     with (folder / "log.txt").open("ab") as log:
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
     try:
@@ -121,12 +132,16 @@ def running(
 
 @contextmanager
 def serving(
-    folder: Path, workers: int = 1, command: Sequence[str] = (SPINET, "serve"), **settings: object
+    folder: Path,
+    workers: int = 1,
+    command: Sequence[str] = (SPINET, "serve"),
+    launch: Callable[..., Any] = running,
+    **settings: object,
 ) -> Iterator[Client]:
     port = free_port()
     flags = ["--host", "127.0.0.1", "--port", str(port), "--workers", str(workers)]
     with (
-        running([*command, *flags], folder, **settings) as process,
+        launch([*command, *flags], folder, **settings) as process,
         Client(base_url=f"http://127.0.0.1:{port}", timeout=900, trust_env=False) as client,
     ):
         client.process = process

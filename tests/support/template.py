@@ -1,6 +1,6 @@
 """What a child process of the tests has loaded before it is forked."""
 
+from app.api import factory  # noqa: F401
 from app.jobs.registry import warm_up
-from app.service import parsing, publishing, transfer  # noqa: F401
 
 warm_up()

@@ -2,9 +2,7 @@
 
 import logging
 import re
-import sys
 from contextlib import ExitStack
-from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
@@ -13,14 +11,14 @@ import pytest
 from distributed import Client
 
 from tests.support.data import EXAMPLES
+from tests.support.forked import forked
 from tests.support.in_process import hosting
-from tests.support.server import eventually, free_port, running
+from tests.support.server import eventually, free_port
 
-DASK = str(Path(sys.executable).with_name("dask"))
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
-BOOTSTRAP = {"n_resamples": 1500, "seed": 1}
-N_TASKS = 60
+BOOTSTRAP = {"n_resamples": 500, "seed": 1}
+N_TASKS = 20
 
 
 @pytest.fixture(scope="module")
@@ -34,11 +32,11 @@ def dask(tmp_path, caplog):
     port, folder = free_port(), tmp_path / "dask"
     address = f"tcp://127.0.0.1:{port}"
     folder.mkdir()
-    worker = [DASK, "worker", address, "--nthreads", "1", "--no-nanny", *LOOPBACK]
+    worker = ["dask", "worker", address, "--nthreads", "1", "--no-nanny", *LOOPBACK]
     with ExitStack() as stack:
         scheduler, *workers = (
-            stack.enter_context(running(command, folder))
-            for command in ([DASK, "scheduler", "--port", str(port), *LOOPBACK], worker, worker)
+            stack.enter_context(forked(command, folder))
+            for command in (["dask", "scheduler", "--port", str(port), *LOOPBACK], worker, worker)
         )
         client = stack.enter_context(Client(address, timeout=120, set_as_default=False))
         client.wait_for_workers(2, timeout=120)

@@ -12,10 +12,11 @@ import pytest
 
 from tests.support.answers import assert_holds
 from tests.support.data import EXAMPLES
+from tests.support.forked import forked
 from tests.support.in_process import hosting
 from tests.support.postgres import own_cluster
 from tests.support.problems import assert_problem
-from tests.support.server import SPINET, Client, eventually, free_port, helpers_of, running, serving
+from tests.support.server import SPINET, Client, eventually, free_port, helpers_of, serving
 
 COLLECTIONS = ("networks", "bootstraps", "stabilities", "classifiers")
 JOBS_PER_FAULT = 4
@@ -53,7 +54,7 @@ class Deployment:
         settings = {"database_url": database_url, "lease_seconds": 3, "max_attempts": 100}
         worker = [SPINET, "worker", "--workers", "1"]
         self._commands = [[SPINET, "serve", "--workers", "0", "--port", str(port)], worker, worker]
-        self._launch = lambda c: self._stack.enter_context(running(c, folder, **settings))
+        self._launch = lambda c: self._stack.enter_context(forked(c, folder, **settings))
         self._processes = list(map(self._launch, self._commands))
         self.api = Client(base_url=f"http://127.0.0.1:{port}", timeout=900, trust_env=False)
 
@@ -66,7 +67,7 @@ class Deployment:
 
         def attempt():
             for at, process in enumerate(self._processes):
-                if process.poll() is not None:
+                if not process.is_alive():
                     self._processes[at] = self._launch(self._commands[at])
             with suppress(httpx.TransportError):
                 response = self.api.request(method, url, **options)
@@ -153,7 +154,7 @@ def test_a_database_that_is_down_gives_a_503_and_all_resumes(tmp_path):
 
 def test_a_full_disk_gives_a_503_and_all_resumes(tmp_path):
     database = tmp_path / "spinet.db"
-    with serving(tmp_path, database_url=f"sqlite:///{database}") as api:
+    with serving(tmp_path, launch=forked, database_url=f"sqlite:///{database}") as api:
         url, body = prepare(api)(0)
         server = psutil.Process(api.process.pid)
         server.rlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))

@@ -2,16 +2,16 @@
 
 from contextlib import closing
 
-import psutil
 import pytest
 import sqlalchemy as sa
 
 from app.store.database import Database
 from app.store.schema import chunks, jobs
 from tests.support.data import EXAMPLES
+from tests.support.forked import forked
 from tests.support.in_process import compute_processes_of, hosting, working
 from tests.support.problems import assert_problem
-from tests.support.server import SPINET, eventually, helpers_of, running
+from tests.support.server import SPINET, eventually, has_ended, helpers_of
 
 WORKER = [SPINET, "worker", "--workers", "1"]
 # A single draw that takes minutes, in compiled code, and hundreds of megabytes.
@@ -32,7 +32,7 @@ def worker(database_url):
 
 @pytest.fixture
 def worker_program(tmp_path, database_url):
-    return lambda **settings: running(WORKER, tmp_path, database_url=database_url, **settings)
+    return lambda **settings: forked(WORKER, tmp_path, database_url=database_url, **settings)
 
 
 def submit(api):
@@ -48,13 +48,6 @@ def stall(api, worker):
     job = submit(api)
     eventually(lambda: api.ok("GET", f"/v1/jobs/{job['id']}")["state"] == "running")
     return job, child
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_job_waits_for_a_worker_and_a_failed_one_says_why_and_stops_nothing(
@@ -93,7 +86,7 @@ def test_a_job_that_loses_its_process_is_tried_again_up_to_a_limit(
 def test_a_stopped_worker_hands_its_job_back_at_no_cost_to_it(api, worker, worker_program):
     with worker_program(max_attempts=1) as process:
         job, _ = stall(api, process)
-    assert process.returncode == 0
+    assert process.exitcode == 0
     assert api.ok("GET", f"/v1/jobs/{job['id']}")["state"] == "queued"
     with worker(max_attempts=1):
         assert api.finished(job)["state"] == "succeeded"

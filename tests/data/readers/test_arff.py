@@ -29,14 +29,20 @@ def test_every_public_arff_file_reads_as_in_liac_arff(shared):
     assert len(paths) >= 8
     for path in paths:
         label_list = path.with_name(path.stem.split("-")[0] + ".xml").read_bytes()
-        table, expected = (
-            read(path.read_bytes(), label_list=label_list),
-            arff.loads(path.read_text()),
-        )
-        assert table.names == [name for name, _ in expected["attributes"]]
+        table, text = read(path.read_bytes(), label_list=label_list), path.read_text()
+        is_sparse = "\n{" in text
+        expected = arff.loads(text, return_type=arff.COO if is_sparse else arff.DENSE)
+        # liac-arff leaves the escapes in a name.
+        assert table.names == [name.replace("\\'", "'") for name, _ in expected["attributes"]]
         assert len(table.labels) == label_list.count(b"<label ")
         ours = np.array([np.array(column.levels)[column.positions()] for column in table.columns])
-        np.testing.assert_array_equal(ours.T, np.array(expected["data"], float))
+        theirs = np.zeros(ours.T.shape)
+        if is_sparse:
+            values, rows, columns = expected["data"]
+            theirs[rows, columns] = np.array(values, float)
+        else:
+            theirs = np.array(expected["data"], float)
+        np.testing.assert_array_equal(ours.T, theirs)
 
 
 def test_quotes_comments_and_missing_values_read_as_in_liac_arff():

@@ -44,7 +44,9 @@ def test_every_public_csv_file_reads_as_in_pandas(shared):
     paths = sorted(shared.rglob("*.csv"))
     assert len(paths) >= 13
     for path in paths:
-        assert cells(read(path.read_bytes())) == pd.read_csv(path).to_dict("list")
+        frame = pd.read_csv(path)
+        expected = frame.astype(object).where(frame.notna(), None).to_dict("list")
+        assert cells(read(path.read_bytes())) == expected, path.name
 
 
 def test_a_sheet_with_a_title_margins_and_totals_reads_as_the_clean_one():
