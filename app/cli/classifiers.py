@@ -14,9 +14,11 @@ from app.cli.options import (
     File,
     Labels,
     Read,
+    Recode,
     Seed,
     TagSeparator,
     check_outputs,
+    parse_recode,
     read_dataset,
     read_training_set,
 )
@@ -36,6 +38,7 @@ def train(
     features: Annotated[list[str] | None, typer.Option(help="A column to use. Repeatable.")] = None,
     exclude: Exclude = None,
     tag_separator: TagSeparator = None,
+    recode: Recode = None,
     seed: Seed = None,
     read: Read = None,
     as_json: AsJson = False,
@@ -53,6 +56,7 @@ def train(
         features=features,
         exclude=exclude,
         tag_separator=tag_separator,
+        recode=parse_recode(recode),
         seed=seed,
     )
     classifier.save(out)
@@ -108,6 +112,7 @@ def evaluate(
     seed: Seed = None,
     exclude: Exclude = None,
     tag_separator: TagSeparator = None,
+    recode: Recode = None,
     read: Read = None,
     as_json: AsJson = False,
 ) -> None:
@@ -122,6 +127,7 @@ def evaluate(
         seed=seed,
         exclude=exclude,
         tag_separator=tag_separator,
+        recode=parse_recode(recode),
     )
     if as_json:
         print_json(evaluation.to_dict() | {"dataset_id": LOCAL_ID, "classifier_id": None})

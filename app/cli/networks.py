@@ -1,5 +1,6 @@
 """The command that takes a file to a network, its analyses and its report."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -7,7 +8,18 @@ import typer
 
 import spinet
 from app.cli.display import LOCAL_ID, print_json, print_result
-from app.cli.options import AsJson, Exclude, File, Read, Seed, check_outputs, pairs, read_dataset
+from app.cli.options import (
+    AsJson,
+    Exclude,
+    File,
+    Read,
+    Recode,
+    Seed,
+    check_outputs,
+    pairs,
+    parse_recode,
+    read_dataset,
+)
 from spinet.core.errors import InvalidInputError, listing
 
 if TYPE_CHECKING:
@@ -21,11 +33,10 @@ def network(
     columns: Annotated[list[str] | None, typer.Option(help="A column to use. Repeatable.")] = None,
     exclude: Exclude = None,
     where: Annotated[
-        list[str] | None, typer.Option(help="COLUMN=VALUE selects rows. Repeatable.")
+        list[str] | None,
+        typer.Option(help="Selects rows: COLUMN=VALUE, COLUMN>=N or COLUMN<=N. Repeatable."),
     ] = None,
-    recode: Annotated[
-        str | None, typer.Option(help='JSON, such as {"*": {"at_least": 2}}.')
-    ] = None,
+    recode: Recode = None,
     min_sum: Annotated[
         int | None, typer.Option(help="The sum score that rows were selected on.")
     ] = None,
@@ -54,8 +65,6 @@ def network(
     as_json: AsJson = False,
 ) -> None:
     """Estimate an Ising network from a file, analyse it, and write its report."""
-    from spinet.data.readers.strict_json import parse_json
-
     if plot and plot.suffix.lower() not in (".svg", ".png"):
         raise InvalidInputError(
             f"--plot takes a name that ends in .svg or .png, not {plot.name!r}."
@@ -68,8 +77,8 @@ def network(
         "rule": rule,
         "columns": columns,
         "exclude": exclude if compare_by is None else [*(exclude or []), compare_by],
-        "where": pairs("--where", where) or None,
-        "recode": parse_json(recode) if recode else None,
+        "where": _conditions(where or []) or None,
+        "recode": parse_recode(recode),
         "min_sum": min_sum,
         "lambda_min": lambda_min,
         "method": method,
@@ -129,3 +138,20 @@ def _show(fitted: "Network", results: dict[str, "Result"], *, as_json: bool) -> 
     print_result(fitted, edges.sort_values("weight", key=abs, ascending=False, kind="stable"))
     for result in results.values():
         print_result(result)
+
+
+def _conditions(given: list[str]) -> dict[str, Any]:
+    """A column that is named twice may have either value, or must be within both ends."""
+    from spinet.data.table.values import as_value
+
+    values: dict[str, list[str]] = defaultdict(list)
+    ranges: dict[str, dict[str, Any]] = defaultdict(dict)
+    for text in given:
+        ((name, value),) = pairs("--where", [text]).items()
+        if end := {">": "at_least", "<": "at_most"}.get(name[-1:]):
+            ranges[name[:-1]][end] = as_value(value)
+        else:
+            values[name].append(value)
+    if both := [name for name in values if name in ranges]:
+        raise InvalidInputError(f"--where takes values or a range for {listing(both)}, not both.")
+    return {name: own if len(own) > 1 else own[0] for name, own in values.items()} | ranges

@@ -26,6 +26,9 @@ Labels = Annotated[
     typer.Option(help="Label columns (a,b,c), one column of tags, or MULAN's XML. Repeatable."),
 ]
 TagSeparator = Annotated[str | None, typer.Option(help="Found if left out.")]
+Recode = Annotated[
+    str | None, typer.Option(help='Which values count as 1, such as {"*": {"at_least": 2}}.')
+]
 Seed = Annotated[int | None, typer.Option(help="Drawn and reported if left out.")]
 
 
@@ -55,6 +58,12 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, Any]:
         if "=" not in text:
             raise InvalidInputError(f"{flag} takes NAME=VALUE, not {text!r}.")
     return dict(text.split("=", 1) for text in given or [])
+
+
+def parse_recode(given: str | None) -> Any:
+    from spinet.data.readers.strict_json import parse_json
+
+    return parse_json(given) if given else None
 
 
 def check_outputs(inputs: list[Path], *outputs: Path | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -33,6 +34,7 @@ class NewObject:
     payload: bytes
     needs: list[str] = field(default_factory=list)  # objects that must outlive this one
     companions: dict[str, "NewObject"] = field(default_factory=dict)  # by the field for their id
+    file: Path | None = None  # what a dataset was read from
 
 
 View = TypeVar("View", bound=Stored)

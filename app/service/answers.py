@@ -1,4 +1,4 @@
-"""What a stored model answers at once, as a job would cost more than the work."""
+"""What a stored model or dataset answers at once, as a job would cost more than the work."""
 
 from typing import Any
 
@@ -7,11 +7,12 @@ from pydantic import BaseModel
 from app.jobs.classifiers import CLASSIFIER, PredictionRequest
 from app.jobs.datasets import DATASET
 from app.jobs.networks import NETWORK
-from app.service.catalogue import Catalogue
+from app.service.catalogue import Catalogue, Page
 from spinet.analyses.common.analysis import Analysis
 from spinet.core.limits import Limits
 from spinet.core.operation import Context
 from spinet.core.schema import Request
+from spinet.data.summary import DatasetRow, rows_between
 from spinet.multilabel.prediction import Predictions, Predictor
 
 
@@ -26,6 +27,14 @@ class Answers:
         result = analysis.run(accepted, Context(self._limits), network=network)
         assert isinstance(result, BaseModel), "work that splits needs a job, and so a collection"
         return result
+
+    def rows(self, dataset_id: str, limit: int, cursor: str | None) -> Page[DatasetRow]:
+        table = self._catalogue.load(DATASET, dataset_id)
+        start = min(int(cursor or 0), table.n_rows)
+        stop = min(start + limit, table.n_rows)
+        self._limits.check_answer(stop - start, len(table.columns), "Lower `limit`")
+        next_cursor = str(stop) if stop < table.n_rows else None
+        return Page(items=rows_between(table, start, stop), next_cursor=next_cursor)
 
     def predictor(self, classifier_id: str, request: PredictionRequest) -> Predictor:
         classifier, dataset = self._catalogue.load(CLASSIFIER, classifier_id), None

@@ -4,6 +4,7 @@ import hashlib
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import sqlalchemy as sa
@@ -12,7 +13,7 @@ from pydantic import BaseModel
 from app.jobs.objects import NewObject, ObjectType, Saved, Stored, View
 from app.jobs.registry import OBJECT_TYPES
 from app.service.cache import ModelCache
-from app.store import objects
+from app.store import files, objects
 from app.store.database import Database
 from app.store.objects import OwnerAndKind
 from app.store.schema import Row, new_id
@@ -70,6 +71,15 @@ class Catalogue:
                 self._cache.keep(key, value, len(saved.payload))
         return value
 
+    def copy_file(self, kind: ObjectType[Any], object_id: str, path: Path) -> bool:
+        """Write out what the object was read from. False if that was not kept."""
+        with self._database.transaction() as connection:
+            has_file = objects.exists(connection, self._scope(kind.name), object_id) and (
+                files.copy_to(connection, object_id, path)
+            )
+        self.get(kind, object_id)  # a deletion meanwhile would have cut the copy short
+        return has_file
+
     def page(
         self, kind: ObjectType[Any], limit: int, cursor: str | None, network_id: str | None = None
     ) -> Page[Any]:
@@ -122,6 +132,8 @@ def insert_object(connection: sa.Connection, owner: str, object_id: str, new: Ne
         new.payload,
         new.needs,
     )
+    if new.file:
+        files.insert(connection, object_id, new.file)
 
 
 def _validated(model: type[View], row: Row) -> View:

@@ -1,7 +1,13 @@
 """Read an upload into a dataset. This runs in a child process, and imports little."""
 
-from dataclasses import dataclass
+import base64
+import json
+import shutil
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
 
 from app.jobs.datasets import new_dataset
 from app.jobs.objects import NewObject
@@ -9,6 +15,8 @@ from spinet.core.limits import Limits
 from spinet.core.parallel import Progress
 from spinet.data.readers import ReadOptions, read_file, read_json_body
 from spinet.data.table.values import tidy
+
+_SIZE_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,24 @@ class Upload:
 
 
 def parse(upload: Upload, limits: Limits, progress: Progress) -> NewObject:
+    return replace(_read(upload, limits), file=_pack(upload))
+
+
+def parse_again(
+    packed: Path, options: ReadOptions, name: str | None, limits: Limits, progress: Progress
+) -> NewObject:
+    """`packed` is the file that `parse` gave its dataset."""
+    path = packed.with_name("unpacked")
+    with pa.input_stream(packed, "zstd") as source, path.open("wb") as target:
+        about = json.loads(source.read(int.from_bytes(source.read(_SIZE_BYTES))))
+        shutil.copyfileobj(source, target)
+    label_list = base64.b64decode(about["label_list"]) or None
+    is_json_body = about["is_json_body"] and options.format is None
+    upload = Upload(path, options, name, about["file_name"], label_list, is_json_body)
+    return replace(_read(upload, limits), file=packed)
+
+
+def _read(upload: Upload, limits: Limits) -> NewObject:
     name = upload.name or upload.file_name
     if upload.is_json_body:
         table, own_name = read_json_body(upload.path, upload.options, limits)
@@ -30,3 +56,17 @@ def parse(upload: Upload, limits: Limits, progress: Progress) -> NewObject:
         file_name = upload.file_name or upload.name or ""
         table = read_file(upload.path, upload.options, limits, file_name, upload.label_list)
     return new_dataset(table, tidy(name)[:255] if name else None)
+
+
+def _pack(upload: Upload) -> Path:
+    """A stored format: the size of a JSON object, that object, and the file, all in Zstandard."""
+    about: dict[str, Any] = {
+        "file_name": upload.file_name or upload.name,
+        "label_list": base64.b64encode(upload.label_list or b"").decode(),
+        "is_json_body": upload.is_json_body,
+    }
+    head, packed = json.dumps(about).encode(), upload.path.with_name("packed")
+    with upload.path.open("rb") as source, pa.output_stream(packed, "zstd") as target:
+        target.write(len(head).to_bytes(_SIZE_BYTES) + head)
+        shutil.copyfileobj(source, target)
+    return packed

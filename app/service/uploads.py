@@ -1,16 +1,33 @@
 """Turn uploads into datasets."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from app.child import ChildDiedError
+from app.jobs.datasets import DATASET
 from app.jobs.objects import NewObject, Stored
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
-from app.service.parsing import Upload, parse
-from spinet.core.errors import OutOfMemoryError, TooLargeError, UnreadableFileError
+from app.service.parsing import Upload, parse, parse_again
+from spinet.core.errors import (
+    InvalidInputError,
+    OutOfMemoryError,
+    TooLargeError,
+    UnreadableFileError,
+)
 from spinet.core.limits import Limits
+from spinet.core.parallel import Progress
+from spinet.core.schema import example
+from spinet.data.readers import ReadOptions
 
 _LARGE_BYTES = 64 << 20
+
+
+class UploadOptions(ReadOptions):
+    model_config = example(missing_values=["-99"])
+
+    name: str | None = None
 
 
 class Uploads:
@@ -20,13 +37,28 @@ class Uploads:
         self._limits = limits
 
     def add(self, upload: Upload, idempotency_key: str | None) -> Stored:
-        return self._catalogue.add(self._parse(upload), idempotency_key)
+        return self._catalogue.add(self._parse(partial(parse, upload)), idempotency_key)
 
-    def _parse(self, upload: Upload) -> NewObject:
+    def reread(
+        self, dataset_id: str, changes: UploadOptions, scratch: Path, idempotency_key: str | None
+    ) -> Stored:
+        """What `changes` does not set stays as it was."""
+        earlier = self._catalogue.get(DATASET, dataset_id)
+        if not self._catalogue.copy_file(DATASET, dataset_id, scratch):
+            raise InvalidInputError(
+                "This dataset was stored without its file, so it cannot be read again. Upload the "
+                "file again, with the options in the query."
+            )
+        given = changes.model_dump(exclude_unset=True, exclude={"name"})
+        options = ReadOptions.model_validate(earlier.options | given)
+        task = partial(parse_again, scratch, options, changes.name or earlier.name)
+        return self._catalogue.add(self._parse(task), idempotency_key)
+
+    def _parse(self, task: Callable[[Limits, Progress], NewObject]) -> NewObject:
         limits = self._limits
         try:
             return self._parsers.call(
-                partial(parse, upload, limits),
+                partial(task, limits),
                 limits.max_parse_seconds,
                 was_large=lambda new: len(new.payload) > _LARGE_BYTES,
             )
@@ -42,6 +74,6 @@ class Uploads:
             ) from None
         except ChildDiedError as error:
             raise UnreadableFileError(
-                f"Reading the file ended its process ({error}). The file is damaged, or needs more "
-                "memory than SPINET_MAX_PARSE_BYTES. Save it again, or as CSV."
+                f"Reading the file ended its process ({error}). Its reader cannot cope with it, or "
+                "needs more memory than SPINET_MAX_PARSE_BYTES. Save it again, or as CSV."
             ) from None

@@ -45,6 +45,15 @@ chunks = sa.Table(
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
+# The file that a dataset was read from, in the same way. The first release kept none.
+file_chunks = sa.Table(
+    "file_chunks",
+    metadata,
+    sa.Column("object_id", sa.ForeignKey(objects.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
 jobs = sa.Table(
     "jobs",
     metadata,

@@ -18,8 +18,10 @@ from spinet.core.notices import Notice
 from spinet.data.readers import ReadOptions, read_file
 from spinet.data.readers.assemble import arrow_columns, assemble, default_names
 from spinet.data.readers.binary_arrays import sparse_columns
-from spinet.data.readers.cells import Reading, plain_value
+from spinet.data.readers.cells import plain_value
+from spinet.data.readers.reading import Reading
 from spinet.data.table import Table
+from spinet.data.table.values import as_given
 
 
 @dataclass(frozen=True)
@@ -105,4 +107,4 @@ def _cell_as_text(cell: Any) -> str:
     if isinstance(cell, np.generic | np.ndarray):
         cell = cell.tolist()
     value = plain_value(list(cell) if isinstance(cell, tuple | set) else cell)
-    return value if isinstance(value, str) else repr(value)
+    return value if isinstance(value, str) else repr(as_given(value))

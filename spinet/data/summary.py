@@ -1,10 +1,12 @@
 """What a user is told about a table that was read."""
 
+from typing import Any
+
 from pydantic import BaseModel, Field
 
 from spinet.core.schema import WithNotices
 from spinet.data.table import Column, Kind, Table
-from spinet.data.table.values import as_given
+from spinet.data.table.values import as_given, as_text
 
 _SHOWN_LEVELS = 20
 
@@ -16,6 +18,14 @@ class ColumnView(BaseModel):
     levels: list[int | float | str] | None = Field(
         description=f"The distinct values, or null if there are over {_SHOWN_LEVELS}."
     )
+    label: str | None = Field(None, description="Its question, or its variable label.")
+    value_labels: dict[str, str] | None = Field(None, description="What its codes stand for.")
+    ordered: bool = Field(False, description="The file declares the order of `levels`.")
+
+
+class DatasetRow(BaseModel):
+    line: int = Field(description="In its file or sheet. Other formats count their rows from 1.")
+    values: list[int | float | str | None] = Field(description="In the order of `columns`.")
 
 
 class DatasetOverview(WithNotices):
@@ -27,6 +37,7 @@ class DatasetOverview(WithNotices):
 
 class DatasetView(DatasetOverview):
     columns: list[ColumnView]
+    options: dict[str, Any] = Field({}, description="The reading options that were given.")
 
     @staticmethod
     def of(table: Table, name: str | None) -> "DatasetView":
@@ -37,10 +48,27 @@ class DatasetView(DatasetOverview):
             labels=table.labels,
             notices=table.notices,
             columns=[_describe(column) for column in table.columns],
+            options=table.options,
         )
+
+
+def rows_between(table: Table, start: int, stop: int) -> list[DatasetRow]:
+    rows = zip(*(column.values_between(start, stop) for column in table.columns), strict=True)
+    return [
+        DatasetRow(line=line, values=list(map(as_given, row)))
+        for line, row in zip(table.line_numbers[start:stop].tolist(), rows, strict=True)
+    ]
 
 
 def _describe(column: Column) -> ColumnView:
     has_many = column.has_more_levels_than(_SHOWN_LEVELS)
     levels = None if has_many else list(map(as_given, column.levels))
-    return ColumnView(name=column.name, kind=column.kind, n_missing=column.n_missing, levels=levels)
+    return ColumnView(
+        name=column.name,
+        kind=column.kind,
+        n_missing=column.n_missing,
+        levels=levels,
+        label=column.label,
+        value_labels={as_text(code): label for code, label in column.value_labels.items()} or None,
+        ordered=column.is_ordered,
+    )

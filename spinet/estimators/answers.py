@@ -8,7 +8,8 @@ import numpy as np
 from spinet.core.arrays import Floats
 from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.data.table import Column, Value
-from spinet.data.table.values import Lookup, polarity
+from spinet.data.table.answers import polarity
+from spinet.data.table.lookup import Lookup
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from sklearn.utils import check_array
 
 from spinet.core.errors import InvalidInputError
 from spinet.core.limits import NO_LIMITS
-from spinet.data.prepare.labels import Labels, LabelSource, select_labels
+from spinet.data.prepare.labels import LabelRequest, Labels, LabelSource, select_labels
 from spinet.data.table import Table
-from spinet.data.table.values import as_value, polarity
+from spinet.data.table.answers import polarity
+from spinet.data.table.values import as_value
 from spinet.estimators.inputs import (
     as_sparse,
     as_table,
@@ -24,7 +25,7 @@ from spinet.estimators.inputs import (
 def labels_from(y: Any, table: Table | None) -> Labels:
     """`table` is X, if that has named columns. `source.columns` are those of X that hold labels."""
     if table is not None and (_names_columns(y, table) or (y is None and table.labels)):
-        return select_labels(table, [y] if isinstance(y, str) else y, None, NO_LIMITS)
+        return select_labels(table, LabelRequest([y] if isinstance(y, str) else y), NO_LIMITS)
     if y is None:
         raise InvalidInputError(
             "A classifier requires y to be passed, but the target y is None. Give the labels, or "
@@ -44,7 +45,7 @@ def labels_from(y: Any, table: Table | None) -> Labels:
             names, known = column_names(y, matrix.shape[1]), np.ones(matrix.shape[0], bool)
             return Labels(LabelSource([], None), names, known, matrix.astype(bool).toarray(), [])
     own = as_table(y)
-    labels = select_labels(own, own.names, None, NO_LIMITS)
+    labels = select_labels(own, LabelRequest(own.names), NO_LIMITS)
     return replace(labels, source=replace(labels.source, columns=[]))
 
 

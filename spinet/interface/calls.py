@@ -39,9 +39,10 @@ class Calls:
 
         Parameters
         ----------
-        data : path, data frame, array or sparse matrix
+        data : path, data frame, array, sparse matrix or Dataset
             A file may be CSV, Excel, SPSS, Stata, R, Parquet, JSON, ARFF and more. A data frame
-            may be from pandas, Polars or Arrow. Its index is not read.
+            may be from pandas, Polars or Arrow. Its index is not read. A `Dataset` is read
+            again, and keeps the options that are not given.
         labels_file : path, optional
             MULAN's XML, which lists the labels of an ARFF file.
         {fields}
@@ -50,7 +51,9 @@ class Calls:
         -------
         Dataset
         """
-        source = replace(source_of(data), options=request_from(ReadOptions, fields))
+        source = source_of(data)
+        earlier = source.options.model_dump(exclude_defaults=True)
+        source = replace(source, options=request_from(ReadOptions, earlier | fields))
         if labels_file is not None:
             source = replace(source, labels_file=Path(labels_file).expanduser())
         dataset = Dataset(self._backend.read(source), self._backend, source)

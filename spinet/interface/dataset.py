@@ -28,7 +28,7 @@ class Dataset(Result):
     ----------
     n_rows, n_columns : int
     columns : pandas.DataFrame
-        Each column's name, kind, number of missing values and distinct values.
+        Each column's name, kind, number of missing values, distinct values and labels.
     labels : list of str or None
         The label columns, where the file declares them.
     """
@@ -47,6 +47,11 @@ class Dataset(Result):
         """
         columns = table_of(self).columns
         return pd.DataFrame({own.name: list(map(as_given, own.values())) for own in columns})
+
+    @property
+    def lines(self) -> list[int]:
+        """Each row's line in its file or sheet. Other formats count their rows from 1."""
+        return list(table_of(self).line_numbers.tolist())
 
     def _shows_figure(self) -> bool:
         return False

@@ -3,6 +3,8 @@
 from pydantic import Field
 
 from spinet.core.schema import Request, Seeded, example
+from spinet.data.prepare.labels import LabelRequest
+from spinet.data.prepare.recode import Recode
 from spinet.multilabel.settings import Method, MethodSettings, Preset
 
 
@@ -13,10 +15,16 @@ class TrainingFields(Seeded):
         description="Binary columns, or one of tags. By default, the file's own.",
     )
     tag_separator: str | None = Field(None, min_length=1, description="Found if left out.")
+    recode: dict[str, Recode] | None = Field(
+        None, description='Which values of a label column mean yes, as in {"*": {"ones": [1]}}.'
+    )
     features: list[str] | None = Field(
         None, description="By default, all other columns, less IDs and dates."
     )
     exclude: list[str] | None = Field(None, description="Columns to leave out.")
+
+    def label_request(self) -> LabelRequest:
+        return LabelRequest(self.labels, self.tag_separator, self.recode or {})
 
 
 class MethodFields(Request):

@@ -25,7 +25,7 @@ class TrainingSet:
     def of(table: Table, fields: TrainingFields, limits: Limits) -> "TrainingSet":
         cure = "Train on a sample"
         limits.check_work("max_training_rows", table.n_rows, "There are {} rows", cure)
-        labels = select_labels(table, fields.labels, fields.tag_separator, limits)
+        labels = select_labels(table, fields.label_request(), limits)
         rows = table.take(labels.known)
         features, notices = select_features(
             rows, fields.features, fields.exclude or [], labels.source.columns

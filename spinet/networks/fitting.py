@@ -8,7 +8,8 @@ import numpy as np
 from spinet.core.limits import Limits
 from spinet.core.operation import Context, Operation
 from spinet.data.prepare.items import Items, select_items
-from spinet.data.prepare.labels import label_columns
+from spinet.data.prepare.labels import LabelRequest, label_columns
+from spinet.data.prepare.recode import Recode
 from spinet.data.table import Table
 from spinet.networks.fitted import FittedNetwork, Origin
 from spinet.networks.model import CodedRows
@@ -43,10 +44,10 @@ def _run(request: NetworkRequest, context: Context, dataset: Table) -> FittedNet
 def _coded_items(
     request: NetworkRequest, table: Table, limits: Limits
 ) -> tuple[Items, CodedRows[Any]]:
-    columns = request.columns
+    columns, recode = request.columns, request.recode
     if request.labels:
-        table, columns = _labels_as_items(table, request, limits)
-    items = select_items(table, columns, request.exclude or [], request.where, request.recode)
+        table, columns, recode = _labels_as_items(table, request, limits)
+    items = select_items(table, columns, request.exclude or [], request.where, recode)
     coded = model_for(request.method).code(items, request.missing)
     limits.check_work(
         "max_nodes", len(items.names), "The network would have {} nodes", "Name fewer in `columns`"
@@ -56,13 +57,15 @@ def _coded_items(
 
 def _labels_as_items(
     table: Table, request: NetworkRequest, limits: Limits
-) -> tuple[Table, list[str]]:
-    """A table of the labels and of what `where` needs, and the labels' names."""
+) -> tuple[Table, list[str], dict[str, Recode] | None]:
+    """A table of the labels and of what `where` needs, their names, and rules still to apply."""
     named = request.labels if isinstance(request.labels, list) else None
-    _, labels, notices = label_columns(table, named, request.tag_separator, limits)
+    wanted = LabelRequest(named, request.tag_separator, request.recode or {})
+    source, labels, notices = label_columns(table, wanted, limits)
     names = [label.name for label in labels]
     filters = [c for name in request.where or {} if (c := table.find(name)) and c.name not in names]
-    return Table(labels + filters, notices=table.notices + notices), names
+    recode = request.recode if source.separator else None  # tags exist only now
+    return Table(labels + filters, notices=table.notices + notices), names, recode
 
 
 FIT_NETWORK: Operation[NetworkRequest, FittedNetwork] = Operation(

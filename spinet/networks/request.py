@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from spinet.core.schema import Request, example
-from spinet.data.prepare.recode import Given, Recode
+from spinet.data.prepare.recode import Recode
+from spinet.data.prepare.where import Condition
 from spinet.networks.registry import METHODS
 from spinet.networks.settings import FitSettings, Rule
 
@@ -28,8 +29,10 @@ class NetworkRequest(Request):
     )
     tag_separator: str | None = Field(None, min_length=1, description="Found if left out.")
     exclude: list[str] | None = Field(None, description="Columns to leave out.")
-    where: dict[str, Given | list[Given]] | None = Field(
-        None, description="Keeps the rows with these values, and leaves those columns out."
+    where: dict[str, Condition] | None = Field(
+        None,
+        description='Keeps the rows with a value, one of a list, or in a range such as {"at_least":'
+        ' 18, "at_most": 65}. Those columns are left out.',
     )
     recode: dict[str, Recode] | None = Field(
         None,

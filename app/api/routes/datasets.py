@@ -6,15 +6,14 @@ from fastapi.concurrency import run_in_threadpool
 from app.api.collections import add_collection_routes
 from app.api.problems import declared
 from app.api.receiving import receive_upload, scratch_file
-from app.api.routing import IdempotencyKey, TheWorkspace, new_router
+from app.api.routing import IdempotencyKey, Paging, TheWorkspace, new_router
 from app.jobs.datasets import DATASET, Dataset
+from app.service.catalogue import Page
+from app.service.uploads import UploadOptions
 from spinet.data.readers import ReadOptions
+from spinet.data.summary import DatasetRow
 
 router = new_router(DATASET.collection)
-
-
-class UploadOptions(ReadOptions):
-    name: str | None = None
 
 
 _TEXT, _FILE = {"type": "string"}, {"type": "string", "format": "binary"}
@@ -60,3 +59,24 @@ async def create_dataset(
 
 
 add_collection_routes(router, DATASET)
+
+
+@router.get("/{id}/rows")
+def list_rows(workspace: TheWorkspace, id: str, paging: Paging) -> Page[DatasetRow]:
+    """The rows as they were read, from the top, each with its line in the file."""
+    return workspace.answers.rows(id, paging.limit, paging.cursor)
+
+
+@router.post("/{id}/reread", status_code=201, response_model=Dataset, responses=declared(413))
+def reread_dataset(
+    workspace: TheWorkspace,
+    id: str,
+    body: UploadOptions,
+    response: Response,
+    idempotency_key: IdempotencyKey = None,
+) -> Any:
+    """Make a new dataset from the same file. An option that is left out stays as it was."""
+    with scratch_file() as path:
+        dataset = workspace.uploads.reread(id, body, path, idempotency_key)
+    response.headers["Location"] = f"{router.prefix}/{dataset.id}"
+    return dataset

@@ -9,7 +9,8 @@ from spinet.core.arrays import Floats
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
 from spinet.core.limits import Limits
 from spinet.core.schema import Seeded, example
-from spinet.data.table.values import as_value, polarity
+from spinet.data.table.answers import polarity
+from spinet.data.table.values import as_value
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.ising.model import IsingModel
 

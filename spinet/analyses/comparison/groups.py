@@ -31,7 +31,7 @@ def _origins(a: FittedNetwork, b: FittedNetwork) -> tuple[Origin, Origin]:
 
 def independent_groups(a: FittedNetwork, b: FittedNetwork) -> Groups:
     first, second = _origins(a, b)
-    notices = []
+    notices = _own_medians(a, b)
     shared = len(np.intersect1d(first.row_numbers(), second.row_numbers()))
     if shared and same_data(first, second):
         message = (
@@ -55,7 +55,8 @@ def paired_groups(a: FittedNetwork, b: FittedNetwork, column: str) -> Groups:
             f"{listing(list(in_b), 3)}. Name the column that holds each person's ID in both.",
             "/pair_by",
         )
-    notices, n_alone = [], (len(first.rows) - len(people), len(second.rows) - len(people))
+    notices = _own_medians(a, b)
+    n_alone = len(first.rows) - len(people), len(second.rows) - len(people)
     if any(n_alone):
         message = (
             f"{n_alone[0]} rows of network_a and {n_alone[1]} of network_b have no partner, and "
@@ -69,6 +70,16 @@ def paired_groups(a: FittedNetwork, b: FittedNetwork, column: str) -> Groups:
         _one_setting(first, second),
         notices,
     )
+
+
+def _own_medians(a: FittedNetwork, b: FittedNetwork) -> list[Notice]:
+    rules = [rule for own in (a, b) for rule in own.graph.settings.get("recode", {}).values()]
+    message = (
+        "A median split cuts each group at its own median, and other cut-offs alone can make two "
+        "networks differ. Estimate both with the same `at_least`."
+    )
+    has_split = any("median" in rule for rule in rules)
+    return [Notice("own-medians", message, "warning")] if has_split else []
 
 
 def _in_order_of(a: FittedNetwork, b: FittedNetwork, origin: Origin) -> Rows:

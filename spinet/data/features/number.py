@@ -8,7 +8,8 @@ import numpy as np
 from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.data.features.kind import Remark
 from spinet.data.table import Column, Value
-from spinet.data.table.values import polarity
+from spinet.data.table.answers import polarity
+from spinet.data.table.values import as_number
 
 _LARGEST = 1e100  # its square must still add up to a finite sum
 
@@ -32,7 +33,7 @@ class Number:
 
     def encode(self, column: Column) -> Column:
         if column.categories is not None:
-            numbers = [polarity(v) if isinstance(v, str) else v for v in column.levels]
+            numbers = [polarity(v) if as_number(v) is None else as_number(v) for v in column.levels]
             if None in numbers:
                 words = [v for v, n in zip(column.levels, numbers, strict=True) if n is None]
                 raise not_numbers(self.name, words)
@@ -56,5 +57,5 @@ def check_magnitude(column: Column) -> None:
 def not_numbers(name: str, words: list[str] | list[Value]) -> InvalidInputError:
     return InvalidInputError(
         f"Feature {quoted(name)} holds numbers, but also {listing(words)}. Correct those, or "
-        "if they mean missing, use null or upload with `missing_values`."
+        "if they mean missing, use null or read the data again with `missing_values`."
     )

@@ -9,7 +9,8 @@ from scipy import sparse
 
 from spinet.data.features.kind import Remark, remarks_on_gaps
 from spinet.data.table import Column, Value
-from spinet.data.table.values import Lookup, sort_key
+from spinet.data.table.lookup import Lookup
+from spinet.data.table.values import sort_key
 
 
 @dataclass(frozen=True, eq=False)

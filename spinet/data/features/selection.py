@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 
-from spinet.core.errors import InvalidInputError, quoted
+import numpy as np
+
+from spinet.core.arrays import Floats
+from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.notices import Notice
 from spinet.data.features.number import check_magnitude, not_numbers
 from spinet.data.prepare.roles import is_date, is_empty, is_identifier, leave_out
 from spinet.data.table import Column, Table
+from spinet.data.table.missing_codes import has_form_of_code, missing_codes
+from spinet.data.table.values import as_given, as_text
 
 _MOST_MIXED_LEVELS = 12  # so few numbers and words together are categories, such as 1, 2, 3, "4+"
 
@@ -39,4 +44,25 @@ def select_features(
         check_magnitude(column)
         if column.n_levels > _MOST_MIXED_LEVELS and (words := column.stray_words()):
             raise not_numbers(column.name, words)
-    return columns, notices
+    return columns, notices + _counted_codes(columns)
+
+
+def _counted_codes(columns: Sequence[Column]) -> list[Notice]:
+    """A single digit can well be a count, and so can a number that occurs once."""
+    found = [
+        (column.name, as_given(code))
+        for column in columns
+        if column.categories is None and _has_code_at_an_end(column.cells)
+        for code in missing_codes(column)
+        if abs(float(code)) > 9 and column.counts[column.levels.index(code)] > 2
+    ]
+    message = (
+        f"These look like codes for a missing value, but count as numbers (column, code): "
+        f"{listing(found)}. If they mean missing, read the data again with `missing_values`."
+    )
+    return [Notice("missing-code-counted", message, "warning")] if found else []
+
+
+def _has_code_at_an_end(cells: Floats) -> bool:
+    ends = np.nanmin(cells, initial=0), np.nanmax(cells, initial=0)
+    return any(abs(end) > 9 and has_form_of_code(as_text(end)) for end in ends)

@@ -1,7 +1,8 @@
 """The labels of a training set: binary columns, or one column of tags."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -9,16 +10,30 @@ from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice, severity_of_dropping
-from spinet.data.prepare.binary import code_binary, could_be_ticks, is_codable
-from spinet.data.prepare.tags import find_separator, split_tags
+from spinet.data.prepare.advice import advise_missing_values
+from spinet.data.prepare.binary import code_binary
+from spinet.data.prepare.recode import EVERY_COLUMN, Recode, apply_recodes
+from spinet.data.prepare.tag_separators import SEPARATORS
+from spinet.data.prepare.tags import split_tags
+from spinet.data.prepare.yes_no import answers, is_codable
 from spinet.data.table import Column, Table
-from spinet.data.table.values import polarity
+from spinet.data.table.answers import is_non_answer, polarity
+from spinet.data.table.missing_codes import missing_codes
+
+
+@dataclass(frozen=True)
+class LabelRequest:
+    names: Sequence[str] | None = None  # by default, those that the file declares
+    tag_separator: str | None = None
+    recode: Mapping[str, Recode] = field(default_factory=dict)
+    known_tags: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class LabelSource:
     columns: list[str]
     separator: str | None  # if they are one column of tags
+    recode: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -30,10 +45,11 @@ class Labels:
     notices: list[Notice]
 
 
-def select_labels(
-    table: Table, names: Sequence[str] | None, tag_separator: str | None, limits: Limits
-) -> Labels:
-    source, columns, notices = label_columns(table, names, tag_separator, limits)
+def select_labels(table: Table, request: LabelRequest, limits: Limits) -> Labels:
+    source, columns, notices = label_columns(table, request, limits)
+    ruled = table.select([name for name in request.recode if name != EVERY_COLUMN], "/recode")
+    if request.recode and (source.separator or any(c.name not in source.columns for c in ruled)):
+        raise InvalidInputError("`recode` is for the columns of binary labels alone.", "/recode")
     known, present = np.ones(table.n_rows, bool), np.zeros((table.n_rows, len(columns)), bool)
     for at, column in enumerate(columns):
         present[column.rows, at] = True
@@ -52,10 +68,10 @@ def select_labels(
 
 
 def label_columns(
-    table: Table, names: Sequence[str] | None, tag_separator: str | None, limits: Limits
+    table: Table, request: LabelRequest, limits: Limits
 ) -> tuple[LabelSource, list[Column], list[Notice]]:
     """A column of 0, 1 and NaN for each label."""
-    names = names or table.labels
+    names = request.names or table.labels
     if not names:
         binary = [column.name for column in table.columns if column.kind == "binary"]
         raise InvalidInputError(
@@ -65,38 +81,47 @@ def label_columns(
             "/labels",
         )
     limits.check_work("max_labels", len(names), "There are {} labels", "Name fewer in `labels`")
-    sources = table.select(names, "/labels")
-    if len(sources) == 1 and (tag_separator or _holds_tags(sources[0])):
-        tag_separator = tag_separator or find_separator(sources[0])
-        columns, notices = split_tags(sources[0], tag_separator, limits)
-    elif tag_separator:
+    sources, separator = table.select(names, "/labels"), request.tag_separator
+    first = sources[0]
+    has_rule = any(table.find(name) is first for name in request.recode)
+    if len(sources) == 1 and (separator or (_holds_tags(first) and not has_rule)):
+        separator, columns, notices = split_tags(first, separator, limits, request.known_tags)
+    elif separator:
         message = "tag_separator needs `labels` to name one column of tags."
         raise InvalidInputError(message, "/tag_separator")
     else:
-        columns, notices = _code_columns(sources)
+        columns, notices = _code_columns(table, sources, request.recode)
     if not columns:
-        raise InvalidInputError(f"Column {quoted(sources[0].name)} holds no tags.", "/labels")
+        raise InvalidInputError(f"Column {quoted(first.name)} holds no tags.", "/labels")
     n_cells, cure = table.n_rows * len(columns), "Use fewer of either"
     limits.check_work("max_label_cells", n_cells, "Rows times labels come to {}", cure)
-    return LabelSource([column.name for column in sources], tag_separator), columns, notices
+    rules = {name: rule.model_dump(exclude_none=True) for name, rule in request.recode.items()}
+    return LabelSource([column.name for column in sources], separator, rules), columns, notices
 
 
 def _holds_tags(column: Column) -> bool:
-    words = [level for level in column.levels if isinstance(level, str)]
-    return any(polarity(word) is None for word in words) and not column.stray_words()
+    words = [word for word in answers(column) if isinstance(word, str) and not is_non_answer(word)]
+    if column.categories is None or all(polarity(word) is not None for word in words):
+        return False
+    has_lists = any(separator in word for word in words for separator in SEPARATORS)
+    return has_lists or not column.stray_words()
 
 
-def _code_columns(columns: list[Column]) -> tuple[list[Column], list[Notice]]:
-    for column in columns:
+def _code_columns(
+    table: Table, columns: list[Column], rules: Mapping[str, Recode]
+) -> tuple[list[Column], list[Notice]]:
+    recoded, recode_notices = apply_recodes(table, columns, rules)
+    rest = [column for column in columns if column.name not in recoded]
+    for column in rest:
         if not is_codable(column):
+            codes = missing_codes(column)
             raise InvalidInputError(
-                f"Label {quoted(column.name)} is not binary: it holds {listing(column.levels)}. If "
-                "these are tags or classes, name it alone in `labels` and set tag_separator. If a "
-                "value means missing, upload with `missing_values`.",
+                f"Label {quoted(column.name)} is not binary: it holds {listing(column.levels)}. "
+                + (f"{advise_missing_values(table, codes)} " if codes else "")
+                + "If these are tags or classes, name it alone in `labels` and set tag_separator. "
+                "If they are ratings, give it a `recode`.",
                 "/labels",
             )
-    if not all(could_be_ticks(column) for column in columns if column.n_levels):
-        return code_binary(columns)
-    # No label column ever says no, so that is what the blanks must mean.
-    coded = [column.recode([1] * column.n_levels, missing=0) for column in columns]
-    return coded, [Notice("recoded", "The labels hold only yes and blanks, so a blank became 0.")]
+    coded, notices = code_binary(rest)
+    by_name = recoded | {column.name: column for column in coded}
+    return [by_name[column.name] for column in columns], recode_notices + notices

@@ -1,17 +1,19 @@
 """The user's own rules for turning a column into 0 and 1."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Self
+from typing import Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
 from spinet.core.notices import Notice
-from spinet.data.prepare.binary import coding_notices, describe_coding, is_codable
+from spinet.data.prepare.coding_notices import CodingNotices
+from spinet.data.prepare.yes_no import Coding, is_codable
 from spinet.data.table import Column, Table
-from spinet.data.table.values import Lookup, as_value, fold
+from spinet.data.table.lookup import Lookup
+from spinet.data.table.values import as_number, as_value
 
 EVERY_COLUMN = "*"
 
@@ -22,6 +24,7 @@ class Recode(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
     at_least: float | None = Field(None, description="Numbers from this one up become 1.")
+    median: Literal[True] | None = Field(None, description="Values above the median become 1.")
     ones: list[Given] | None = Field(None, min_length=1, description="Values that become 1.")
     zeros: list[Given] | None = Field(
         None,
@@ -30,8 +33,9 @@ class Recode(BaseModel):
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
-        if (self.at_least is None) == (self.ones is None) or (self.zeros and not self.ones):
-            raise ValueError("give either at_least, or ones with optional zeros")
+        n_rules = sum(rule is not None for rule in (self.at_least, self.median, self.ones))
+        if n_rules != 1 or (self.zeros and not self.ones):
+            raise ValueError("give either at_least, or median, or ones with optional zeros")
         if both := [value for value in self.ones or [] if value in (self.zeros or [])]:
             raise ValueError(f"{listing(both)} cannot be in both ones and zeros")
         return self
@@ -40,10 +44,24 @@ class Recode(BaseModel):
 def find_levels(column: Column, given: Sequence[Given]) -> set[int]:
     """The positions of the levels that the given values, or value labels, stand for."""
     lookup = Lookup(column.levels)
-    codes = {fold(label): code for code, label in column.value_labels.items()}
-    values = [as_value(value) for value in given if value is not None]
-    found = (lookup(codes.get(fold(v), v) if isinstance(v, str) else v) for v in values)
+    codes, by_label = list(column.value_labels), Lookup(list(column.value_labels.values()))
+    found = set()
+    for value in (as_value(value) for value in given if value is not None):
+        labelled = by_label(value) if isinstance(value, str) else None
+        found.add(lookup(value if labelled is None else codes[labelled]))
     return {at for at in found if at is not None}
+
+
+def levels_as_numbers(column: Column, needed_by: str, pointer: str) -> list[float]:
+    numbers = [number for level in column.levels if (number := as_number(level)) is not None]
+    if len(numbers) < column.n_levels:
+        words = [level for level in column.levels if as_number(level) is None]
+        raise InvalidInputError(
+            f"{needed_by} needs numbers, but column {quoted(column.name)} holds {listing(words)}. "
+            "List the values that you want, or read the data again with `missing_values`.",
+            pointer,
+        )
+    return numbers
 
 
 def apply_recodes(
@@ -52,20 +70,21 @@ def apply_recodes(
     """Recode those of `columns` that a rule covers."""
     named = [name for name in rules if name != EVERY_COLUMN]
     keys = {c.name: key for c, key in zip(table.select(named, "/recode"), named, strict=True)}
-    recoded, names_by_coding = {}, defaultdict(list)
+    recoded, notices, flattened = {}, CodingNotices(), []
     hits: dict[str, tuple[bool, Column]] = {}
     for column in columns:
         key = keys.get(column.name, EVERY_COLUMN)
         if key not in rules or (key == EVERY_COLUMN and _is_beside_the_rule(column, rules[key])):
             continue
-        numbers, blank = _numbers(column, rules[key], pointer_to("recode", key))
-        recoded[column.name] = column.recode(numbers, blank)
-        coding = describe_coding(column, numbers)
-        if column.n_missing and not math.isnan(blank):
-            coding += f"; a blank became {blank:g}"
-        names_by_coding[coding].append(column.name)
+        rule = rules[key]
+        coding = _coding(column, rule, pointer_to("recode", key))
+        recoded[column.name] = column.recode(coding.numbers, coding.blank)
+        named_levels = find_levels(column, [*(rule.ones or []), *(rule.zeros or [])])
+        notices.add(column, coding, [column.levels[at] for at in named_levels])
+        if column.n_levels > 1 and recoded[column.name].n_levels <= 1:
+            flattened.append(column.name)
         if not hits.get(key, (False,))[0]:
-            hits[key] = rules[key].ones is None or 1 in [*numbers, blank], column
+            hits[key] = rule.ones is None or 1 in [*coding.numbers, coding.blank], column
     for key, (was_hit, column) in hits.items():
         if not was_hit:
             raise InvalidInputError(
@@ -73,31 +92,46 @@ def apply_recodes(
                 f"holds {listing(column.levels)}.",
                 pointer_to("recode", key, "ones"),
             )
-    return recoded, coding_notices(names_by_coding)
+    message = (
+        f"`recode` gives every row the same value in {listing(flattened, 30)}. Give those a rule "
+        "of their own. If they are yes/no already, name only the other columns."
+    )
+    warnings = [Notice("made-constant", message, "warning")] if flattened else []
+    return recoded, notices.all() + warnings
 
 
 def _is_beside_the_rule(column: Column, rule: Recode) -> bool:
     """A rule for every column spares a binary one that is written in other terms."""
+    if rule.median:
+        return is_codable(column)
     given = [as_value(v) for v in [*(rule.ones or [0]), *(rule.zeros or [])] if v is not None]
-    has_words = any(isinstance(level, str) for level in column.levels)
-    in_other_terms = all(isinstance(value, str) != has_words for value in given)
+    has_words = any(as_number(level) is None for level in column.levels)
+    in_other_terms = all((as_number(value) is None) != has_words for value in given)
     return in_other_terms and is_codable(column) and not column.value_labels
 
 
-def _numbers(column: Column, rule: Recode, pointer: str) -> tuple[list[float], float]:
-    """What each level becomes, and what a blank becomes."""
+def _coding(column: Column, rule: Recode, pointer: str) -> Coding:
     if rule.at_least is not None:
-        if words := [level for level in column.levels if isinstance(level, str)]:
-            raise InvalidInputError(
-                f"at_least needs numbers, but column {quoted(column.name)} holds {listing(words)}. "
-                'Use {"ones": [...]}, exclude the column, or upload with `missing_values`.',
-                pointer,
-            )
-        return [float(float(level) >= rule.at_least) for level in column.levels], math.nan
+        numbers = levels_as_numbers(column, "at_least", pointer)
+        return Coding([float(number >= rule.at_least) for number in numbers])
+    if rule.median:
+        return _median_split(column, pointer)
 
     ones, zeros = rule.ones or [], rule.zeros or []
     numbers = [math.nan if any(value is not None for value in zeros) else 0.0] * column.n_levels
     for number, given in ((0.0, zeros), (1.0, ones)):
         for at in find_levels(column, given):
             numbers[at] = number
-    return numbers, 1.0 if None in ones else 0.0 if None in zeros else math.nan
+    return Coding(numbers, 1.0 if None in ones else 0.0 if None in zeros else math.nan)
+
+
+def _median_split(column: Column, pointer: str) -> Coding:
+    """Above the median is 1. Where nothing is above it, the median itself is."""
+    if column.n_levels <= 1:
+        return Coding([0.0] * column.n_levels)
+    ranks = np.arange(column.n_levels, dtype=float)
+    if not column.is_ordered:
+        ranks = np.array(levels_as_numbers(column, "A median split", pointer))
+    median = np.median(np.repeat(ranks, column.counts))
+    is_high = ranks > median if median < ranks.max() else ranks == median
+    return Coding(is_high.astype(float).tolist())

@@ -14,8 +14,8 @@ _ID_NAME = re.compile(
     r"|[_ .]id$|^id[_ .]|^(user|case|row|subject|patient|response|record|doc)id$)|[a-z]I[dD]$"
 )
 _DATE = re.compile(
-    r"([0-9]{4}([-/.])[0-9]{1,2}\2[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\3[0-9]{4}"
-    r"|[0-9]{1,2}[ -][A-Za-z]{3,9}[ -][0-9]{4})([T ][0-9].*)?"
+    r"([0-9]{4,}([-/.])[0-9]{1,2}\2[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\3([0-9]{2}){1,2}"
+    r"|[0-9]{1,2}[ -][A-Za-z]{3,9}[ -][0-9]{4})(,?[T ]+[0-9].*)?"
 )
 
 
@@ -37,16 +37,17 @@ def is_identifier(column: Column) -> bool:
         return False
     if _ID_NAME.search(column.name):
         return 5 * column.n_levels >= column.n_rows  # an ID repeats when people are measured again
-    if column.n_levels < column.n_rows:
+    if not _is_unique(column):
         return False
     if column.categories is not None:
         return column.unnamed or (column.n_rows >= 10 and not column.stray_words())
-    return column.unnamed or (column.n_rows >= 10 and bool(np.all(np.diff(column.dense()) == 1)))
+    steps = np.diff(column.dense())
+    return column.unnamed or (column.n_rows >= 10 and bool(np.all(steps[~np.isnan(steps)] == 1)))
 
 
 def could_be_identifier(column: Column) -> bool:
     """Any value that is unique to each row. Too loose for a feature, which could be a price."""
-    is_unique = column.n_levels == column.n_rows >= 10 and _is_whole_or_words(column)
+    is_unique = column.n_rows >= 10 and _is_unique(column) and _is_whole_or_words(column)
     return is_unique or is_identifier(column)
 
 
@@ -58,6 +59,11 @@ def is_date(column: Column) -> bool:
     if column.categories is None or not column.n_levels:
         return False
     return all(isinstance(level, str) and _DATE.fullmatch(level) for level in column.levels)
+
+
+def _is_unique(column: Column) -> bool:
+    """A few may be missing, as when person 99 meets the missing code 99."""
+    return column.n_levels == column.n_rows - column.n_missing >= 0.9 * column.n_rows
 
 
 def _is_whole_or_words(column: Column) -> bool:

@@ -1,77 +1,98 @@
 """One column of tags, such as `rock|guitar` or `["rock", "guitar"]`, into a column per tag."""
 
-import ast
-import json
-import warnings
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from spinet.core.errors import InvalidInputError, quoted
+from spinet.core.errors import listing, quoted
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
+from spinet.data.prepare.tag_lists import as_list
+from spinet.data.prepare.tag_separators import (
+    NO_SEPARATOR,
+    SEPARATORS,
+    find_separator,
+    inseparable_parts,
+    parts_of,
+    parts_within,
+    rejoined,
+)
 from spinet.data.table import Column
-from spinet.data.table.values import as_text, fold, tidy
-
-_SEPARATORS = "|;,"
-_NONE = "\0"  # never in tidied text
+from spinet.data.table.values import fold, tidy
 
 
-def split_tags(column: Column, separator: str, limits: Limits) -> tuple[list[Column], list[Notice]]:
-    texts = [as_text(level) for level in column.levels]
-    lists = [_as_list(text) for text in texts]
+class Tags(NamedTuple):
+    separator: str
+    columns: list[Column]
+    notices: list[Notice]
+
+
+def split_tags(
+    column: Column, separator: str | None, limits: Limits, known: Sequence[str] = ()
+) -> Tags:
+    """`known` are the tags of a trained classifier, which stay whole."""
+    texts, positions = column.as_written()
+    counts, lists = np.bincount(positions), [as_list(text) for text in texts]
+    gaps = set(positions[column.positions() == column.n_levels].tolist())
+    plain = {texts[at]: n for at, n in enumerate(counts) if lists[at] is None and at not in gaps}
+    is_given = separator is not None
+    separator = separator or find_separator(column.name, plain)
+    neighbours = set()
+    if separator == ",":
+        neighbours = parts_within(known) if is_given or known else inseparable_parts(plain)
+
     holders: dict[str, list[int]] = defaultdict(list)
     spellings: dict[str, str] = {}
-    for level in np.argsort(-column.counts, kind="stable"):  # the commonest spelling stands for all
-        tags = lists[level]
-        for tag in filter(None, map(tidy, texts[level].split(separator) if tags is None else tags)):
-            holders[spellings.setdefault(fold(tag), tag)].append(level)
+    # The commonest spelling stands for all. A cell such as "null" is a tag if other cells have it.
+    for at in sorted(range(len(texts)), key=lambda at: (at in gaps, -counts[at])):
+        listed = lists[at]
+        tags = rejoined(parts_of(texts[at], separator), neighbours) if listed is None else listed
+        for tag in filter(None, map(tidy, tags)):
+            if at not in gaps or fold(tag) in spellings:
+                holders[spellings.setdefault(fold(tag), tag)].append(at)
     limits.check_work(
         "max_labels", len(holders), "The column holds {} tags", "Keep the common ones"
     )
 
-    positions, columns = column.positions(), []
+    columns = []
     for tag in sorted(holders, key=fold):
-        has_tag = np.zeros(column.n_levels + 1)
+        has_tag = np.zeros(len(texts))
         has_tag[holders[tag]] = 1
         columns.append(Column.from_cells(tag, has_tag[positions]))
-    how = f"split at {separator!r}" if separator != _NONE else "read as lists"
-    if separator == _NONE and not any(lists):
-        how = "read as one tag per row"
-    message = (
-        f"{quoted(column.name)} was {how}, giving {len(columns)} labels. Letter case is ignored."
-    )
+    notices = [_summary(column, separator, len(columns), has_lists=any(lists))]
+    if joined := [tag for tag in holders if parts_within([tag]) & neighbours and not known]:
+        message = (
+            f"Parts that only ever occur together are one label: {listing(joined)}. Set "
+            'tag_separator to "," to split at every comma.'
+        )
+        notices.append(Notice("tags-joined", message))
+    return Tags(separator, columns, notices + _strays(columns, separator))
+
+
+def _summary(column: Column, separator: str, n_labels: int, *, has_lists: bool) -> Notice:
+    how = f"split at {separator!r}"
+    if separator == NO_SEPARATOR:
+        how = "read as lists" if has_lists else "read as one tag per row"
+    message = f"{quoted(column.name)} was {how}, giving {n_labels} labels. Letter case is ignored."
     if column.n_missing:
         message += f" Its {column.n_missing} blank rows have no label."
-    return columns, [Notice("tags", message)]
+    return Notice("tags", message)
 
 
-def _as_list(text: str) -> list[str] | None:
-    """A list as JSON writes it, or as Python prints it."""
-    if not (text.startswith("[") and text.endswith("]")):
-        return None
-    for parse in (json.loads, ast.literal_eval):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                items = parse(text.replace("' '", "', '"))  # NumPy prints no commas
-            return [as_text(i) if isinstance(i, float) else str(i) for i in items if i is not None]
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    return text[1:-1].split(",")
+def _strays(tags: Sequence[Column], separator: str) -> list[Notice]:
+    """Labels that hold another separator, and are rare or have other labels for their pieces."""
+    names = {fold(tag.name) for tag in tags}
 
+    def is_stray(tag: Column, other: str) -> bool:
+        is_rare = len(tag.rows) <= 2 and separator != NO_SEPARATOR
+        return is_rare or not names.isdisjoint(parts_of(fold(tag.name), other))
 
-def find_separator(column: Column) -> str:
-    texts = [text for text in map(as_text, column.levels) if _as_list(text) is None]
-    for separator in _SEPARATORS:
-        if any(separator in text for text in texts):
-            return separator
-    for separator in " /+":
-        parts = [part for text in texts for part in text.split(separator)]
-        if len(parts) > len(texts) >= len(set(parts)):
-            example = next(text for text in texts if separator in text)
-            raise InvalidInputError(
-                f"In {quoted(column.name)}, {quoted(example)} could be one tag or several. Set "
-                f'tag_separator to "{separator}" to split it, or to "|" to keep it whole.',
-                "/tag_separator",
-            )
-    return _NONE
+    others = SEPARATORS.replace(separator, "")
+    strays = [tag.name for tag in tags if any(s in tag.name and is_stray(tag, s) for s in others)]
+    message = (
+        f"These labels hold another separator, and may be several tags each: {listing(strays)}. "
+        "If they are, write them as the other rows do."
+    )
+    return [Notice("stray-separator", message, "warning")] if strays else []

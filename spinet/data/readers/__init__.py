@@ -1,6 +1,7 @@
 """Bytes in, a `Table` out. docs/files.md describes what is read, and how."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -9,18 +10,20 @@ from spinet.core.errors import SpinetError, UnreadableFileError
 from spinet.core.limits import Limits
 from spinet.data.readers import binary_arrays, detect, json_rows, spreadsheet, statistical
 from spinet.data.readers.arff import read_arff
-from spinet.data.readers.cells import Reading
-from spinet.data.readers.containers import head_of, unpack, zip_members
+from spinet.data.readers.containers import extract, head_of, unpack, zip_members
 from spinet.data.readers.delimited import read_delimited
 from spinet.data.readers.mulan import with_label_list
 from spinet.data.readers.options import Format, ReadOptions
 from spinet.data.readers.r import read_r
+from spinet.data.readers.reading import Reading
+from spinet.data.readers.refusals import refusal
 from spinet.data.readers.svmlight import read_svmlight
 from spinet.data.readers.text import as_utf8
 from spinet.data.table import Table
 
 __all__ = ["ReadOptions", "read_file", "read_json_body", "read_rows"]
 
+_ZIP = b"PK\x03\x04"
 _BINARY_READERS: dict[Format | None, Callable[[Reading, Path], Table]] = {
     "xlsx": spreadsheet.read_workbook,
     "xls": spreadsheet.read_workbook,
@@ -52,7 +55,7 @@ def read_file(
     """`name` is the file's original name, and `label_list` is MULAN's XML."""
     reading = Reading(options, limits)
     with TemporaryDirectory(prefix="spinet-") as folder:
-        path = unpack(path, Path(folder), limits)
+        path, name = _unzipped(reading, unpack(path, Path(folder), limits), name, Path(folder))
         table = _read_binary(reading, path)
         if table is None:
             data = as_utf8(reading, path.read_bytes())
@@ -84,25 +87,38 @@ def read_rows(rows: list[Any], names: list[str], limits: Limits) -> Table:
     return table
 
 
+def _unzipped(reading: Reading, path: Path, name: str, folder: Path) -> tuple[Path, str]:
+    """The data file in a zip archive, and its name. A workbook is a zip archive too, and stays."""
+    if not head_of(path).startswith(_ZIP):
+        return path, name
+    with _explaining(path, None):
+        sizes = zip_members(path, reading.limits)
+        if detect.zip_format(list(sizes)):
+            return path, name
+        member = detect.data_member(reading, sizes)
+        return unpack(extract(path, member, folder), folder, reading.limits), member
+
+
 def _read_binary(reading: Reading, path: Path) -> Table | None:
     """None if the file is text."""
     form, head = reading.options.format, head_of(path)
-    try:
-        if head.startswith(b"PK\x03\x04"):
-            found: Format | None = detect.zip_format(zip_members(path, reading.limits))
-        else:
-            found = detect.binary_format(head)
-        if found and form and _BINARY_READERS.get(form) is not _BINARY_READERS[found]:
-            raise UnreadableFileError(f"`format` is {form}, but the file is {found}. Leave it out.")
-        form = form or found
+    if head.startswith(_ZIP):
+        with _explaining(path, None):
+            found = detect.zip_format(list(zip_members(path, reading.limits)))
+    else:
+        found = detect.binary_format(head)
+    if found and form and _BINARY_READERS.get(form) is not _BINARY_READERS[found]:
+        raise UnreadableFileError(f"`format` is {form}, but the file is {found}. Leave it out.")
+    form = form or found
+    with _explaining(path, form):
         return _BINARY_READERS[form](reading, path) if form in _BINARY_READERS else None
+
+
+@contextmanager
+def _explaining(path: Path, form: Format | None) -> Iterator[None]:
+    try:
+        yield
     except (SpinetError, MemoryError, KeyboardInterrupt):
         raise
-    except (
-        BaseException
-    ) as error:  # each library has its own errors, and Rust's panics are no Exception
-        reason = str(error).replace(str(path), "the file")[:200] or type(error).__name__
-        raise UnreadableFileError(
-            f"The file could not be read as {form or 'zip'}: {reason}. If it is damaged or has a "
-            "password, save it again, or as CSV."
-        ) from error
+    except BaseException as error:  # each library has its own, and Rust's panics are no Exception
+        raise refusal(path, form, error) from error

@@ -11,8 +11,9 @@ from spinet.core.arrays import Integers
 from spinet.core.errors import UnreadableFileError, listing, quoted
 from spinet.core.notices import Notice
 from spinet.data.readers.assemble import assemble
-from spinet.data.readers.cells import Reading
+from spinet.data.readers.cells import from_arrow
 from spinet.data.readers.entries import Entries
+from spinet.data.readers.reading import Reading
 from spinet.data.readers.text import lines_of
 from spinet.data.table import Column, Table
 from spinet.data.table.values import as_value, tidy
@@ -20,6 +21,7 @@ from spinet.data.table.values import as_value, tidy
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(.+)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*+({_QUOTED}|(?!['\"])[^,]*+)\s*+(,|$)")
+_SPACED_VALUE = re.compile(rf"{_QUOTED}|\S++")
 _INDEXED_VALUE = re.compile(rf"\s*+([0-9]{{1,9}})\s++({_QUOTED}|(?!['\"])[^,]++)\s*+(,|$)")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=\S)%)*+")
 _LABEL_COUNT = re.compile(r"(?:^|[\s:'\"])-C\s+(-?[0-9]{1,9})\b")
@@ -42,7 +44,8 @@ def read_arff(reading: Reading, data: bytes, *, has_label_list: bool = False) ->
         read_row = _sparse_row if text.startswith("{") else _dense_row
         entries.add_row(line, *read_row(line, text, len(attributes)))
     stored = zip(attributes, entries.by_column(len(attributes)), strict=True)
-    table = assemble(reading, [_column(reading, entries, a, *cells) for a, cells in stored])
+    columns = [_column(reading, entries, attribute, *cells) for attribute, cells in stored]
+    table = assemble(reading, columns, lines=entries.lines)
     return table if has_label_list else _with_meka_labels(table, relation)
 
 
@@ -88,7 +91,9 @@ def _attribute(line: int, name: str, kind: str) -> _Attribute:
 
 def _dense_row(line: int, text: str, width: int) -> tuple[range, list[str | None]]:
     if "'" in text or '"' in text:
-        tokens = [found[1] for found in _split(line, text, _VALUE)]
+        tokens = _SPACED_VALUE.findall(text)
+        if len(tokens) != width or any(token[0] not in "'\"" and "," in token for token in tokens):
+            tokens = [found[1] for found in _split(line, text, _VALUE)]
     else:
         tokens = text.split("," if "," in text or width == 1 else None)
     if len(tokens) != width:
@@ -146,7 +151,7 @@ def _column(
     if attribute.declared is None:
         cells = np.full(entries.n_rows, None, object)
         cells[rows] = texts.to_pylist()
-        return reading.from_arrow(name, pa.array(cells, pa.large_string()))
+        return from_arrow(reading, name, pa.array(cells, pa.large_string()))
 
     categories = list(dict.fromkeys(map(as_value, attribute.declared)))
     position = {value: float(at) for at, value in enumerate(categories)}

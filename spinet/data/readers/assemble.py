@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
+from spinet.core.arrays import Integers
 from spinet.core.errors import UnreadableFileError, listing
-from spinet.data.readers.cells import Reading
+from spinet.data.readers.cells import from_arrow
+from spinet.data.readers.matrices import warn_of_square_matrix
+from spinet.data.readers.reading import Reading
 from spinet.data.table import Column, Table
 from spinet.data.table.values import as_text, tidy
 
@@ -20,7 +24,12 @@ def default_names(count: int, prefix: str = "V") -> list[str]:
     return [f"{prefix}{number}" for number in range(1, count + 1)]
 
 
-def assemble(reading: Reading, columns: Sequence[Column], labels: list[str] | None = None) -> Table:
+def assemble(
+    reading: Reading,
+    columns: Sequence[Column],
+    labels: list[str] | None = None,
+    lines: Integers | None = None,
+) -> Table:
     if columns and not columns[0].n_rows:
         raise UnreadableFileError("The file has column names but no rows. Export it with its data.")
     kept = [column for column in columns if column.name or column.n_levels]
@@ -44,19 +53,26 @@ def assemble(reading: Reading, columns: Sequence[Column], labels: list[str] | No
     if renamed:
         message = f"Columns with an empty or repeated name are now called {listing(renamed, 30)}."
         reading.note("columns-renamed", message)
-    return Table(kept, labels, reading.notices())
+    warn_of_square_matrix(reading, kept)
+    return Table(
+        kept,
+        labels,
+        reading.notices(),
+        lines=None if lines is None else lines.astype(np.int32),
+        options=reading.options.model_dump(exclude_defaults=True),
+    )
 
 
 def arrow_columns(reading: Reading, table: pa.Table) -> list[Column]:
     reading.limits.check_shape(table.num_rows, table.num_columns)
     # pandas stores an index that has no name under this one.
     names = ["" if n.startswith("__index_level_") else as_name(n) for n in table.column_names]
-    return [reading.from_arrow(n, array) for n, array in zip(names, table.columns, strict=True)]
+    return [from_arrow(reading, n, array) for n, array in zip(names, table.columns, strict=True)]
 
 
 def choose_part(reading: Reading, names: Sequence[str], what: str) -> str | None:
     """The sheet, object or array that the `sheet` option asks for by name or number."""
-    wanted = reading.options.sheet
+    wanted = reading.sheet
     if wanted is None or wanted in names:
         return wanted
     for number, name in enumerate(names, start=1):

@@ -11,7 +11,7 @@ from scipy import sparse
 from spinet.core.arrays import Array
 from spinet.core.errors import UnreadableFileError
 from spinet.data.readers.assemble import arrow_columns, assemble, default_names, only_part
-from spinet.data.readers.cells import Reading
+from spinet.data.readers.reading import Reading
 from spinet.data.table import Column, Table
 
 
@@ -37,7 +37,7 @@ def read_npz(reading: Reading, path: Path) -> Table:
             reading.limits.check_shape(n_rows, n_columns, 0)
             return assemble(reading, sparse_columns(reading, sparse.load_npz(path)))
         by_letter = {name.upper(): name for name in arrays}
-        if reading.options.sheet or set(by_letter) != {"X", "Y"}:
+        if reading.sheet or set(by_letter) != {"X", "Y"}:
             array = arrays[only_part(reading, list(arrays), "array")]
             return assemble(reading, _dense_columns(reading, array))
         X, Y = arrays[by_letter["X"]], arrays[by_letter["Y"]]

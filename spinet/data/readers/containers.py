@@ -4,6 +4,8 @@ import bz2
 import gzip
 import lzma
 import re
+import secrets
+import shutil
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -29,12 +31,12 @@ def head_of(path: Path, size: int = 1 << 16) -> bytes:
 def unpack(path: Path, folder: Path, limits: Limits) -> Path:
     """The file itself, or its content, written to `folder`."""
     limits.check("max_upload_bytes", path.stat().st_size, "The file has {} bytes")
-    for layer in range(_MOST_LAYERS):
+    for _ in range(_MOST_LAYERS):
         head = head_of(path, 16)
         opener = next((o for magic, o in _OPENERS.items() if re.match(magic, head)), None)
         if opener is None:
             break
-        packed, path = path, folder / f"layer-{layer}"
+        packed, path = path, folder / secrets.token_hex(8)
         try:
             with opener(packed) as source, path.open("wb") as target:
                 while piece := source.read(1 << 20):
@@ -50,8 +52,16 @@ def unpack(path: Path, folder: Path, limits: Limits) -> Path:
     return path
 
 
-def zip_members(path: Path, limits: Limits) -> list[str]:
+def zip_members(path: Path, limits: Limits) -> dict[str, int]:
+    """Each one's size, by its name."""
     with zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist())
-        limits.check("max_upload_bytes", size, "The file unpacks to {} bytes")
-        return archive.namelist()
+        sizes = {member.filename: member.file_size for member in archive.infolist()}
+    limits.check("max_upload_bytes", sum(sizes.values()), "The file unpacks to {} bytes")
+    return sizes
+
+
+def extract(path: Path, member: str, folder: Path) -> Path:
+    extracted = folder / "member"
+    with zipfile.ZipFile(path) as archive, extracted.open("wb") as target:
+        shutil.copyfileobj(archive.open(member), target)
+    return extracted

@@ -4,17 +4,23 @@ The standard library's parser defines what a file means. Arrow's is many times f
 the body of a file when that is so regular that the two cannot differ.
 """
 
+from array import array
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+import numpy as np
 import pyarrow as pa
 
 from spinet.core.errors import UnreadableFileError
-from spinet.data.readers.assemble import assemble
-from spinet.data.readers.cells import Reading, suggested_mark
+from spinet.data.readers.body import Lines, assemble_body
+from spinet.data.readers.cells import from_arrow
 from spinet.data.readers.dialect import Dialect, QuoteError, find_delimiter, take_sample
-from spinet.data.readers.grid import note_blank_rows
-from spinet.data.readers.layout import FOOTER_ROWS, Layout, Row, count_footer, find_layout, is_blank
+from spinet.data.readers.footer import FOOTER_ROWS, count_footer
+from spinet.data.readers.layout import Layout, find_layout
+from spinet.data.readers.numbers import suggested_mark
+from spinet.data.readers.profile import Row, is_blank
+from spinet.data.readers.quotes import without_stray_quotes
+from spinet.data.readers.reading import Reading
 from spinet.data.readers.regular import read_regular
 from spinet.data.table import Table
 
@@ -41,18 +47,21 @@ def _read(reading: Reading, data: bytes, dialect: Dialect) -> Table:
     sample = take_sample(dialect.rows(reading, data))
     layout = _find_layout(reading, sample)
     reading.limits.check_shape(0, len(layout.names))
-    body = sample[layout.start :]
+    body = [row for row in sample if row.line >= layout.first_line]
     if not body:
         raise UnreadableFileError("The file has column names but no rows. Export it with its data.")
     suggested = suggested_mark(zip_longest(*(row.cells for row in body)))
     reading.usual_mark = suggested or _USUAL_MARKS.get(dialect.delimiter)
 
-    cells = read_regular(reading, data, dialect, layout, body[0].line)
-    if cells is None:
-        rows = (row for row in dialect.rows(reading, data) if row.line >= body[0].line)
-        cells = _read_any(reading, rows, layout)
+    found = read_regular(reading, data, dialect, layout)
+    if found is None:
+        rows = (row for row in dialect.rows(reading, data) if row.line >= layout.first_line)
+        parted = without_stray_quotes(reading, rows, layout, dialect.delimiter)
+        found = _read_any(reading, parted, layout)
+    cells, lines = found
     arrays = zip(layout.names, cells.columns, strict=True)
-    return assemble(reading, [reading.from_arrow(name, array) for name, array in arrays])
+    columns = [from_arrow(reading, name, texts) for name, texts in arrays]
+    return assemble_body(reading, layout, columns, lines)
 
 
 def _find_layout(reading: Reading, sample: list[Row]) -> Layout:
@@ -68,30 +77,32 @@ def _find_layout(reading: Reading, sample: list[Row]) -> Layout:
     return find_layout(reading, sample)
 
 
-def _read_any(reading: Reading, rows: Iterator[Row], layout: Layout) -> pa.Table:
+def _read_any(reading: Reading, rows: Iterator[Row], layout: Layout) -> tuple[pa.Table, Lines]:
     width = len(layout.names)
-    batches, pending, n_rows, n_blank, blank_run = [], list[Row](), 0, 0, 0
+    batches, pending = [], list[Row]()
+    filled, blank, empty = array("i"), array("i"), array("i")
     for row in rows:
         if is_blank(row.cells):
-            blank_run += 1
+            (blank if len(row.cells) >= width else empty).append(row.line)
             continue
-        n_rows, n_blank, blank_run = n_rows + 1, n_blank + blank_run, 0
+        filled.append(row.line)
         pending.append(row)
         if (len(pending) - FOOTER_ROWS) * width > _BATCH_CELLS:
-            reading.limits.check_shape(n_rows, width)
+            reading.limits.check_shape(len(filled), width)
             batches.append(_as_batch(pending[:-FOOTER_ROWS], layout))
             del pending[:-FOOTER_ROWS]
-    n_footer = count_footer(reading, layout, [row.cells for row in pending[-FOOTER_ROWS:]])
-    reading.limits.check_shape(n_rows - n_footer, width)
+    n_footer = count_footer(reading, layout, pending[-FOOTER_ROWS:])
+    del filled[len(filled) - n_footer :]
+    reading.limits.check_shape(len(filled), width)
     batches.append(_as_batch(pending[: len(pending) - n_footer], layout))
-    note_blank_rows(reading, n_blank)
-    return pa.concat_tables(batches)
+    lines = Lines(np.asarray(filled), np.asarray(blank), np.asarray(empty), n_footer > 0)
+    return pa.concat_tables(batches), lines
 
 
 def _as_batch(rows: Sequence[Row], layout: Layout) -> pa.Table:
     width = len(layout.names)
     needed = max((at + 1 for at, name in enumerate(layout.names) if name), default=0)
-    for line, cells in rows:
+    for line, cells, _ in rows:
         if len(cells) < needed or (len(cells) > width and not is_blank(cells[width:])):
             raise UnreadableFileError(
                 f"Line {line} has {len(cells)} values, but the table has {width} columns. Complete "

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from spinet.core.errors import UnreadableFileError, listing
 from spinet.data.readers import svmlight
 from spinet.data.readers.options import Format
+from spinet.data.readers.reading import Reading
 
 _SIGNATURES: dict[bytes, Format] = {
     rb"\xd0\xcf\x11\xe0": "xls",
@@ -16,6 +17,20 @@ _SIGNATURES: dict[bytes, Format] = {
     rb"PAR1[\x00-\x1f]": "parquet",
     rb"\x93NUMPY": "npy",
 }
+_FOREIGN = {
+    rb"%PDF|\x89PNG|\xff\xd8\xff": "This is a PDF or a picture. Save the table as CSV or xlsx.",
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}": "This is a SAS file. Export it as CSV or .sav.",
+    rb"ARROW1\0|FEA1\0": "This is a Feather file. Save the table as Parquet.",
+    rb"SQLite format 3\0": "This is a SQLite database. Export the table as CSV.",
+    rb"\x80[\x02-\x05]": "This is a pickle, which is unsafe to open. Save the table as Parquet.",
+    rb"7z\xbc\xaf|Rar!\x1a": "This is a 7z or RAR archive. Send the data file alone, or zipped.",
+    rb".{8}ENCRYPTEDSAV": "This SPSS file has a password. Save a copy without one.",
+}
+_TABLE_NAME = re.compile(
+    r"\.(csv|tsv|txt|dat|jsonl?|arff|svm|xls[xmb]?|ods|z?sav|dta|rds|rda|rdata|parquet|np[yz])"
+    r"(\.gz)?$",
+    re.IGNORECASE,
+)
 _ARFF = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*+@(?:relation|attribute)\b", re.IGNORECASE)
 _JSON = re.compile(
     r"""\s*+(?:(?://|/\*).*\s*+)*+(?:\{\s*+["'}]|\[\s*+(?:[\[{"\]]|(?:-?[0-9.]+|true|false|null)\s*+,))"""
@@ -32,21 +47,41 @@ _SUFFIXES: dict[str, Format] = {
 
 
 def binary_format(head: bytes) -> Format | None:
-    if head.startswith((b"%PDF", b"\x89PNG", b"\xff\xd8\xff")):
-        raise UnreadableFileError("This is a PDF or a picture. Save the table as CSV or xlsx.")
+    for magic, refusal in _FOREIGN.items():
+        if re.match(magic, head, re.DOTALL):
+            raise UnreadableFileError(refusal)
     return next((name for magic, name in _SIGNATURES.items() if re.match(magic, head)), None)
 
 
-def zip_format(members: list[str]) -> Format:
-    if any(name.startswith("xl/") for name in members):
+def zip_format(members: list[str]) -> Format | None:
+    """None for an archive of other files."""
+    if any(re.search(r"^xl/|(^|/)workbook\.(xml|bin)$", name) for name in members):
         return "xlsx"
     if "content.xml" in members:
         return "ods"
-    if members and all(name.endswith(".npy") for name in members):
-        return "npz"
-    raise UnreadableFileError(
-        f"This zip archive holds {listing(members)}. Send the data file alone, as it is or gzipped."
-    )
+    if "[Content_Types].xml" in members or "Index/Document.iwa" in members:
+        raise UnreadableFileError(
+            "This is a document of Word, PowerPoint or Numbers. Save the table as CSV or xlsx."
+        )
+    return "npz" if members and all(name.endswith(".npy") for name in members) else None
+
+
+def data_member(reading: Reading, sizes: dict[str, int]) -> str:
+    """The file to read in a zip archive: the one that `sheet` names, or else the largest table."""
+    files = [name for name in sizes if not re.search(r"(^|/)(\.|__MACOSX/|$)", name)]
+    if reading.sheet is not None and reading.sheet in files:
+        member, reading.sheet = reading.sheet, None
+        return member
+    tables = [name for name in files if _TABLE_NAME.search(name)] if len(files) > 1 else files
+    if not tables:
+        raise UnreadableFileError(
+            f"This zip archive holds {listing(files) or 'nothing'}. Send the data file alone."
+        )
+    member = max(tables, key=sizes.__getitem__)
+    if others := [name for name in tables if name != member]:
+        message = f"{member!r} was read, and not {listing(others)}. `sheet` chooses another."
+        reading.note("sheet", message)
+    return member
 
 
 def text_format(data: bytes, name: str) -> Format:

@@ -4,12 +4,13 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice, tee
 
 from spinet.core.errors import UnreadableFileError
-from spinet.data.readers.cells import Reading
-from spinet.data.readers.layout import SAMPLE_ROWS, Row, is_blank
+from spinet.data.readers.layout import SAMPLE_ROWS
 from spinet.data.readers.numbers import is_number
+from spinet.data.readers.profile import Row, is_blank
+from spinet.data.readers.reading import Reading
 from spinet.data.readers.text import lines_of
 
 _CANDIDATES = "\t;,| "  # on a tie the first wins: it is the less likely to stand in a value
@@ -30,8 +31,9 @@ class Dialect:
     def rows(self, reading: Reading, data: bytes, *, strict: bool = True) -> Iterator[Row]:
         """Every row, the blank ones too, with the line on which it starts."""
         csv.field_size_limit(2**31 - 1)
+        lines, taken = tee(self._lines(reading, data))
         reader = csv.reader(
-            self._lines(reading, data),
+            lines,
             delimiter=self.delimiter,
             skipinitialspace=True,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
@@ -40,7 +42,8 @@ class Dialect:
         line = 1
         try:
             for cells in reader:
-                yield Row(line, cells)
+                spanned = list(islice(taken, reader.line_num + 1 - line))
+                yield Row(line, cells, spanned if len(spanned) > 1 else ())
                 line = reader.line_num + 1
         except csv.Error:
             raise QuoteError(

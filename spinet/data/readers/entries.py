@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from spinet.core.arrays import Floats, Integers
 from spinet.core.errors import UnreadableFileError, quoted
-from spinet.data.readers.cells import Reading
+from spinet.data.readers.reading import Reading
 from spinet.data.table import Column
 
 _BATCH = 1 << 20
@@ -25,6 +25,10 @@ class Entries:
     @property
     def n_rows(self) -> int:
         return len(self._lines)
+
+    @property
+    def lines(self) -> Integers:
+        return np.asarray(self._lines)
 
     def add_row(self, line: int, columns: Iterable[int], texts: Sequence[str | None]) -> None:
         """None stands for a missing value."""

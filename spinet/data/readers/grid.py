@@ -3,43 +3,37 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from spinet.core.errors import UnreadableFileError
 from spinet.data.readers.assemble import assemble
-from spinet.data.readers.cells import Reading, suggested_mark
-from spinet.data.readers.layout import (
-    FOOTER_ROWS,
-    SAMPLE_ROWS,
-    Row,
-    count_footer,
-    find_layout,
-    is_blank,
-)
-from spinet.data.table import Table
+from spinet.data.readers.body import Lines, assemble_body
+from spinet.data.readers.cells import from_objects
+from spinet.data.readers.footer import FOOTER_ROWS, count_footer
+from spinet.data.readers.layout import SAMPLE_ROWS, find_layout
+from spinet.data.readers.numbers import suggested_mark
+from spinet.data.readers.profile import Row, is_blank
+from spinet.data.readers.reading import Reading
+from spinet.data.table import Column, Table
 
 
 def read_grid(reading: Reading, grid: Sequence[Sequence[Any]]) -> Table:
     """Rows of equal length that may hold titles, a header and totals around the data."""
     rows = [Row(line, cells) for line, cells in enumerate(grid, start=1) if not is_blank(cells)]
     layout = find_layout(reading, rows[:SAMPLE_ROWS])
-    data = rows[layout.start :]
-    del data[
-        len(data) - count_footer(reading, layout, [row.cells for row in data[-FOOTER_ROWS:]]) :
-    ]
-    if data:
-        note_blank_rows(reading, data[-1].line - data[0].line + 1 - len(data))
-    return read_records(reading, layout.names, [row.cells for row in data])
+    body = [row for row in rows if row.line >= layout.first_line]
+    n_footer = count_footer(reading, layout, body[-FOOTER_ROWS:])
+    data = body[: len(body) - n_footer]
+    blank = np.setdiff1d(np.arange(layout.first_line, len(grid) + 1), [row.line for row in body])
+    lines = Lines(np.array([row.line for row in data], int), blank, blank[:0], n_footer > 0)
+    columns = _columns(reading, layout.names, [row.cells for row in data])
+    return assemble_body(reading, layout, columns, lines)
 
 
 def read_records(reading: Reading, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Table:
     """Rows that are all data."""
     check_lengths(rows, len(names))
-    reading.limits.check_shape(len(rows), len(names))
-    reading.usual_mark = suggested_mark(zip(*rows[:SAMPLE_ROWS], strict=True))
-    columns = zip(*rows, strict=True) if rows else ([] for _ in names)
-    return assemble(
-        reading,
-        [reading.from_objects(name, cells) for name, cells in zip(names, columns, strict=True)],
-    )
+    return assemble(reading, _columns(reading, names, rows))
 
 
 def check_lengths(rows: Sequence[Sequence[Any]], width: int) -> None:
@@ -52,6 +46,8 @@ def check_lengths(rows: Sequence[Sequence[Any]], width: int) -> None:
             )
 
 
-def note_blank_rows(reading: Reading, count: int) -> None:
-    if count:
-        reading.note("blank-rows", f"{count} blank rows among the data were skipped.")
+def _columns(reading: Reading, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[Column]:
+    reading.limits.check_shape(len(rows), len(names))
+    reading.usual_mark = suggested_mark(zip(*rows[:SAMPLE_ROWS], strict=True))
+    columns = zip(*rows, strict=True) if rows else ([] for _ in names)
+    return [from_objects(reading, name, cells) for name, cells in zip(names, columns, strict=True)]

@@ -1,12 +1,15 @@
 """JSON and JSON Lines, in the shapes that the API and pandas write."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from spinet.core.errors import InvalidInputError, UnreadableFileError, listing, pointer_to
 from spinet.data.readers.assemble import as_name, default_names
-from spinet.data.readers.cells import Reading
 from spinet.data.readers.grid import check_lengths, read_grid, read_records
+from spinet.data.readers.reading import Reading
 from spinet.data.readers.strict_json import check_json_size, parse_json
 from spinet.data.readers.text import lines_of
 from spinet.data.table import Table
@@ -19,12 +22,13 @@ def read_json(reading: Reading, data: bytes) -> Table:
     check_json_size(data, reading.limits)
     if reading.options.format != "jsonl" and not _has_value_per_line(data):
         return _read_document(reading, parse_json(data.decode(), allow_nan=True))
-    rows = [
-        parse_json(text, allow_nan=True, line=line)
+    rows = {
+        line: parse_json(text, allow_nan=True, line=line)
         for line, text in enumerate(lines_of(data), start=1)
         if text.strip()
-    ]
-    return read_rows(reading, rows)
+    }
+    table = read_rows(reading, list(rows.values()))
+    return replace(table, lines=np.array(list(rows), np.int32)[table.line_numbers - 1])
 
 
 def read_body(reading: Reading, data: bytes) -> tuple[Table, str | None]:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from spinet.data.table.values import NUMBER
+from spinet.data.table.values import NUMBER, tidy
 
 MARKS = (".", ",")
 
@@ -19,6 +20,7 @@ def _pattern(mark: str) -> re.Pattern[str]:
 
 _PATTERNS = {mark: _pattern(mark) for mark in MARKS}
 _TO_PLAIN = {".": str.maketrans("", "", " '\u2019,"), ",": str.maketrans(",", ".", " '\u2019.")}
+_NUMBER_LIKE = re.compile(r"[-+(\u2212]?[.,]?\d[\d.,' ]*(?:[eE][+-]?\d+)?[-)]?")
 _NEGATIVE = re.compile(r"\(([0-9][0-9., ]*)\)|([0-9][0-9., ]*)-")
 
 
@@ -51,4 +53,30 @@ def fitting_marks(texts: Iterable[str]) -> list[str]:
     return marks
 
 
-_NUMBER_LIKE = re.compile(r"[-+(\u2212]?[.,]?\d[\d.,' ]*(?:[eE][+-]?\d+)?[-)]?")
+def suggested_mark(columns: Iterable[Iterable[Any]]) -> str | None:
+    """The decimal mark that some column shows beyond doubt, unless another shows the other."""
+    shown = set()
+    for cells in columns:
+        texts = [tidy(text) for text in {cell for cell in cells if isinstance(cell, str)}]
+        marks = fitting_marks(texts)
+        if len(marks) == 1 and not are_lists(texts, None):
+            shown.add(marks[0])
+    return shown.pop() if len(shown) == 1 else None
+
+
+def are_lists(texts: Sequence[str], mark: str | None) -> bool:
+    """Whether distinct cells such as "101 205" or "1,10" list numbers, and are not one each.
+
+    The parts of a list also stand alone in other cells, vary at its end, and never repeat in it.
+    """
+    for separator in " " if mark == "," else " ,":
+        lists = [text.split(separator) for text in texts if separator in text]
+        parts = {part for own in lists for part in own}
+        if (
+            len({own[-1] for own in lists}) > 1
+            and all(part.isdecimal() for part in parts)
+            and all(len(set(own)) == len(own) for own in lists)
+            and len(parts.intersection(texts)) > 0.6 * len(parts)
+        ):
+            return True
+    return False

@@ -25,7 +25,8 @@ class ReadOptions(BaseModel):
         None, description="true, false, or the number of the line that holds the column names."
     )
     sheet: str | None = Field(
-        None, description="A sheet's name or number, an R object's name, or an array's name."
+        None,
+        description="A sheet's name or number, an R object's name, an array's, or a zipped file's.",
     )
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
     missing_values: list[str] = Field(

@@ -1,90 +1,81 @@
 """R's .rds and .RData files, holding a data frame or a matrix."""
 
+import re
 import warnings
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import rdata
+from scipy import sparse
 
-from spinet.core.errors import UnreadableFileError
-from spinet.data.readers.assemble import as_name, assemble, default_names, only_part
-from spinet.data.readers.cells import Reading
+from spinet.data.readers.assemble import assemble, default_names, only_part
+from spinet.data.readers.binary_arrays import sparse_columns
+from spinet.data.readers.r_objects import RObject
+from spinet.data.readers.r_vectors import read_values, read_vector
+from spinet.data.readers.reading import Reading
 from spinet.data.table import Column, Table
 
-
-@dataclass(frozen=True)
-class _Frame:
-    names: list[str]
-    vectors: list[Any]
-
-
-@dataclass(frozen=True)
-class _Labelled:
-    """What haven makes of an SPSS or Stata variable."""
-
-    values: Any
-    labels: dict[float, str] = field(default_factory=dict)
+_SPARSE_CLASS = re.compile(r"[dln]g[CRT]Matrix")
 
 
 def read_r(reading: Reading, path: Path) -> Table:
-    classes = {
-        **rdata.conversion.DEFAULT_CLASS_MAP,
-        "data.frame": _data_frame,
-        "haven_labelled": _labelled,
-        "Date": _dates,
-    }
-    encoding = reading.options.encoding or "utf-8"
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about the file's extension, and classes such as tibbles
-        parsed = rdata.parser.parse_file(path)
-        content = rdata.conversion.convert(parsed, classes, default_encoding=encoding)
-    objects = content if isinstance(content, dict) else {"": content}
-    frames = {str(name): frame for name, value in objects.items() if (frame := _as_frame(value))}
-    frame = frames[only_part(reading, list(frames), "data frame or numeric matrix")]
-    pairs = zip(frame.names, frame.vectors, strict=True)
-    return assemble(
-        reading, [_column(reading, name, vector, len(frame.names)) for name, vector in pairs]
-    )
+    with warnings.catch_warnings(action="ignore"):  # about the file's extension
+        file = RObject(rdata.parser.parse_file(path).object, reading.options.encoding or "utf-8")
+        tables = {name: own for name, own in _objects_in(file).items() if _is_table(own)}
+        table = tables[only_part(reading, list(tables), "data frame or matrix")]
+        return assemble(reading, list(_columns(reading, table)))
 
 
-def _column(reading: Reading, name: str, vector: Any, width: int) -> Column:
-    if isinstance(vector, _Labelled):
-        return replace(_column(reading, name, vector.values, width), value_labels=vector.labels)
-    reading.limits.check_shape(len(vector), width)
-    if isinstance(vector, list):  # a list column, as of tags
-        return reading.from_objects(name, [np.ravel(cell).tolist() for cell in vector])
-    plain = vector.values if hasattr(vector, "coords") else vector
-    return reading.from_arrow(name, pa.array(plain, from_pandas=True))
+def _objects_in(file: RObject) -> dict[str, RObject]:
+    if file.type == "LIST":
+        return file.by_tag()
+    if file.type == "VEC" and not _is_table(file):
+        return dict(zip(file.names(), file.items, strict=False))
+    return {"": file}
 
 
-def _as_frame(value: Any) -> _Frame | None:
-    if isinstance(value, _Frame):
-        return value
-    if getattr(value, "ndim", 0) != 2:
-        return None
-    if isinstance(value, np.ndarray):
-        return _Frame(default_names(value.shape[1]), list(value.T))
-    named = value.coords.get(value.dims[1])  # a matrix with dimnames
-    names = default_names(value.shape[1]) if named is None else list(map(as_name, named.values))
-    return _Frame(names, list(value.values.T))
+def _is_table(found: RObject) -> bool:
+    """What `table()` makes is counts, and no rows of data."""
+    classes = found.listed("class")
+    if found.type == "S4":
+        return any(map(_SPARSE_CLASS.fullmatch, classes))
+    is_matrix = len(found.listed("dim")) == 2 and found.type != "VEC"
+    return "data.frame" in classes or (is_matrix and "table" not in classes)
 
 
-def _data_frame(columns: Any, attributes: Any) -> _Frame:
-    if not isinstance(columns, dict) or len(columns) != len(attributes["names"]):
-        raise UnreadableFileError("The data frame repeats or lacks column names. Use make.names().")
-    return _Frame(list(map(as_name, columns)), list(columns.values()))
+def _columns(reading: Reading, table: RObject) -> Iterator[Column]:
+    if table.type == "VEC":
+        return _frame_columns(reading, table)
+    n_rows, width = table.listed("dim") or table.listed("Dim")
+    reading.limits.check_shape(n_rows, width, 0 if table.type == "S4" else None)
+    names = table.column_names() or default_names(width)
+    if table.type == "S4":
+        pairs = zip(names, sparse_columns(reading, _as_sparse(table)), strict=True)
+        return (replace(column, name=name) for name, column in pairs)
+    pairs = zip(names, table.values.reshape(width, n_rows), strict=True)
+    return (read_values(reading, name, values) for name, values in pairs)
 
 
-def _labelled(values: Any, attributes: Any) -> _Labelled:
-    named = attributes.get("labels")
-    if not hasattr(named, "coords"):
-        return _Labelled(values)
-    texts = map(as_name, named.coords[named.dims[0]].values)
-    return _Labelled(values, dict(zip(map(float, named.values), texts, strict=True)))
+def _frame_columns(reading: Reading, frame: RObject) -> Iterator[Column]:
+    vectors = frame.items
+    for name, vector in zip(frame.names() or default_names(len(vectors)), vectors, strict=True):
+        if _is_table(vector):  # as `scale()` leaves it
+            parts = list(_columns(reading, vector))
+            for part in parts:
+                yield replace(part, name=name if len(parts) == 1 else f"{name}.{part.name}")
+        else:
+            reading.limits.check_shape(len(vector.parsed.value), len(vectors))
+            yield read_vector(reading, name, vector)
 
 
-def _dates(days: Any, attributes: Any) -> Any:
-    return np.ma.filled(days.astype(float), np.nan).astype("datetime64[D]")
+def _as_sparse(matrix: RObject) -> sparse.sparray:
+    slots = {name: own.values for name, own in matrix.attributes.items() if name in ("i", "j", "p")}
+    shape, indices = tuple(matrix.listed("Dim")), slots["i" if "i" in slots else "j"]
+    # A pattern matrix stores only where its ones are.
+    cells = np.array(matrix.listed("x"), float) if matrix.listed("x") else np.ones(len(indices))
+    if "p" not in slots:
+        return sparse.coo_array((cells, (slots["i"], slots["j"])), shape)
+    compressed = sparse.csc_array if "i" in slots else sparse.csr_array
+    return compressed((cells, indices, slots["p"]), shape)

@@ -1,16 +1,20 @@
-"""Arrow's reading of delimited text that is rectangular and cleanly quoted."""
+"""Arrow's reading of delimited text that is rectangular and cleanly quoted, a row to a line."""
 
 import re
 from functools import reduce
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from spinet.data.readers.cells import Reading
+from spinet.data.readers.body import Lines
 from spinet.data.readers.dialect import Dialect
-from spinet.data.readers.layout import FOOTER_ROWS, Layout, count_footer
+from spinet.data.readers.footer import FOOTER_ROWS, count_footer
+from spinet.data.readers.layout import Layout
+from spinet.data.readers.profile import Row
+from spinet.data.readers.reading import Reading
 from spinet.data.readers.text import lines_of
 
 _DELIMITERS = ",;:|\t"
@@ -18,10 +22,10 @@ _BLOCK_BYTES = 1 << 24  # a row must fit into one
 
 
 def read_regular(
-    reading: Reading, data: bytes, dialect: Dialect, layout: Layout, first_line: int
-) -> pa.Table | None:
-    """The cells from `first_line` on, as text. None if those rows are not so regular."""
-    start = sum(len(line.encode()) for line in islice(lines_of(data), first_line - 1))
+    reading: Reading, data: bytes, dialect: Dialect, layout: Layout
+) -> tuple[pa.Table, Lines] | None:
+    """The cells under the header, as text. None if those rows are not so regular."""
+    start = sum(len(line.encode()) for line in islice(lines_of(data), layout.first_line - 1))
     body, width = data[start:].rstrip(b"\r\n"), len(layout.names)
     if dialect.delimiter not in _DELIMITERS or not _is_cleanly_quoted(body, dialect):
         return None
@@ -30,9 +34,7 @@ def read_regular(
         for batch in csv.open_csv(
             pa.BufferReader(body),
             csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
-            csv.ParseOptions(
-                delimiter=dialect.delimiter, newlines_in_values=True, ignore_empty_lines=False
-            ),
+            csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         ):
             if _has_blank_row(batch):
@@ -43,18 +45,20 @@ def read_regular(
     except pa.ArrowInvalid:  # a row is too short or too long
         return None
     cells = pa.Table.from_batches(batches)
-    tail = [list(row.values()) for row in cells[-FOOTER_ROWS:].to_pylist()]
-    n_rows -= count_footer(reading, layout, tail)
+    lines = np.arange(layout.first_line, layout.first_line + n_rows)
+    last = zip(lines[-FOOTER_ROWS:].tolist(), cells[-FOOTER_ROWS:].to_pylist(), strict=True)
+    n_footer = count_footer(reading, layout, [Row(line, list(row.values())) for line, row in last])
+    n_rows -= n_footer
     reading.limits.check_shape(n_rows, width)
-    return cells[:n_rows]
+    return cells[:n_rows], Lines(lines[:n_rows], lines[:0], lines[:0], n_footer > 0)
 
 
 def _is_cleanly_quoted(body: bytes, dialect: Dialect) -> bool:
-    """Each quote encloses a whole value. Arrow would pass over one that does not."""
+    """Each quote encloses a whole value on one line. Arrow would pass over one that does not."""
     if b'"' not in body:
         return True
     inside_value = f"[^{re.escape(dialect.delimiter)}\r\n]"
-    quoted = f'(?<!{inside_value})"(?:[^"]++|"")*+"(?!{inside_value})'
+    quoted = f'(?<!{inside_value})"(?:[^"\r\n]++|"")*+"(?!{inside_value})'
     return dialect.quoted and bool(re.fullmatch(f'(?:[^"]++|{quoted})*+'.encode(), body))
 
 

@@ -12,9 +12,9 @@ from python_calamine import (
 
 from spinet.core.errors import TooLargeError, UnreadableFileError, listing
 from spinet.data.readers.assemble import choose_part
-from spinet.data.readers.cells import Reading
 from spinet.data.readers.grid import read_grid
 from spinet.data.readers.layout import SAMPLE_ROWS
+from spinet.data.readers.reading import Reading
 from spinet.data.table import Table
 
 

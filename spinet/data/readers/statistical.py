@@ -1,5 +1,6 @@
-"""SPSS and Stata files. User-missing codes are missing, and value labels are kept."""
+"""SPSS and Stata files. User-missing codes are missing, and labels are kept."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,22 @@ from typing import Any
 import pyreadstat
 
 from spinet.data.readers.assemble import as_name, assemble
-from spinet.data.readers.cells import Reading
+from spinet.data.readers.cells import from_objects
+from spinet.data.readers.dates import as_dates
+from spinet.data.readers.reading import Reading
 from spinet.data.table import Table
+from spinet.data.table.values import as_value
+
+_SPSS_EPOCH, _STATA_EPOCH = "1582-10-14", "1960-01-01"
+# By display format: the epoch, the seconds in a unit, and the part of date and time that is shown.
+_CALENDARS = {
+    r"DATETIME|YMDHMS": (_SPSS_EPOCH, 1, "both"),
+    r"[AEJS]?DATE|QYR|MOYR|WKYR": (_SPSS_EPOCH, 1, "date"),
+    r"D?TIME": (_SPSS_EPOCH, 1, "time"),
+    r"%-?tcHH": (_STATA_EPOCH, 0.001, "time"),
+    r"%-?t[cC]": (_STATA_EPOCH, 0.001, "both"),
+    r"%-?t?d": (_STATA_EPOCH, 86_400, "date"),
+}
 
 
 def read_spss(reading: Reading, path: Path) -> Table:
@@ -24,11 +39,29 @@ def _read(reading: Reading, path: Path, read: Callable[..., Any]) -> Table:
     options = {"encoding": reading.options.encoding, "output_format": "dict"}
     _, about = read(str(path), metadataonly=True, **options)
     reading.limits.check_shape(about.number_rows or 0, about.number_columns)
-    variables, about = read(str(path), row_limit=reading.limits.max_rows + 1, **options)
+    variables, about = read(
+        str(path),
+        row_limit=reading.limits.max_rows + 1,
+        disable_datetime_conversion=True,
+        **options,
+    )
     columns = []
     for name, cells in variables.items():
         reading.limits.check_shape(len(cells), len(variables))  # SPSS may not state the rows
-        labels = about.variable_value_labels.get(name, {}).items()
-        known = {float(code): as_name(text) for code, text in labels if not isinstance(code, str)}
-        columns.append(replace(reading.from_objects(as_name(name), cells), value_labels=known))
+        shown = _as_shown(cells, about.original_variable_types.get(name) or "")
+        labels = about.variable_value_labels.get(name, {})
+        column = replace(
+            from_objects(reading, as_name(name), shown),
+            value_labels={as_value(code): as_name(text) for code, text in labels.items()},
+            label=as_name(about.column_names_to_labels.get(name)) or None,
+        )
+        columns.append(column)
     return assemble(reading, columns)
+
+
+def _as_shown(cells: list[Any], display_format: str) -> list[Any]:
+    for pattern, (epoch, unit_seconds, part) in _CALENDARS.items():
+        if re.match(pattern, display_format):
+            dates = as_dates(cells, epoch, unit_seconds, with_time=part != "date")
+            return [date and date.split()[1] for date in dates] if part == "time" else dates
+    return cells

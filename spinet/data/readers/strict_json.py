@@ -44,7 +44,9 @@ def parse_json(
         return value
 
     def whole_number(literal: str) -> float:
-        return number(literal) if as_floats or len(literal) > 19 else int(literal)
+        is_id = 15 < len(literal) < 300  # a float would lose its last digits
+        is_exact = is_id or (len(literal) <= 15 and not (as_floats or allow_nan))
+        return int(literal) if is_exact else number(literal)
 
     try:
         document = json.loads(
@@ -52,7 +54,7 @@ def parse_json(
             object_pairs_hook=_without_repeats,
             parse_constant=float if allow_nan else number,
             parse_float=float if allow_nan else number,
-            parse_int=float if allow_nan else whole_number,
+            parse_int=whole_number,
         )
     except json.JSONDecodeError as error:
         raise UnreadableFileError(

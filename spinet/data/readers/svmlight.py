@@ -10,11 +10,11 @@ import numpy as np
 
 from spinet.core.errors import UnreadableFileError, quoted
 from spinet.data.readers.assemble import assemble
-from spinet.data.readers.cells import Reading
 from spinet.data.readers.entries import Entries
+from spinet.data.readers.reading import Reading
 from spinet.data.readers.text import lines_of
 from spinet.data.table import Column, Table
-from spinet.data.table.values import as_text, as_value
+from spinet.data.table.values import NUMBER, as_text, tidy
 
 HEADER = re.compile(r"([0-9]{1,12})\s+([0-9]{1,12})\s+([0-9]{1,12})")
 ROW = re.compile(
@@ -62,7 +62,8 @@ def read_svmlight(reading: Reading, data: bytes) -> Table:
         Column(f"label_{label}", entries.n_rows, np.array(rows, np.int32), np.ones(len(rows)))
         for label, rows in sorted(holders.items(), key=lambda item: (len(item[0]), item[0]))
     ]
-    table = assemble(reading, features + label_columns, [c.name for c in label_columns] or None)
+    names = [column.name for column in label_columns] or None
+    table = assemble(reading, features + label_columns, names, entries.lines)
     return replace(table, open_ended=True)
 
 
@@ -72,6 +73,7 @@ def _parse_row(line: int, text: str) -> tuple[set[str], list[int], list[str]]:
         raise UnreadableFileError(
             f"Line {line} should read `label,label index:value ...`, but it is {quoted(text)}."
         )
-    labels = {as_text(as_value(label)) for label in (found["labels"] or "").split(",") if label}
+    given = filter(None, map(tidy, (found["labels"] or "").split(",")))
+    labels = {as_text(float(label)) if NUMBER.fullmatch(label) else label for label in given}
     tokens = found["features"].replace(":", " ").split()
     return labels, list(map(int, tokens[0::2])), tokens[1::2]

@@ -1,5 +1,6 @@
 """One column. Every column is held sparsely, so dense and sparse files share all later code."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,8 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from spinet.core.arrays import Flags, Floats, Integers
-from spinet.data.table.values import Value
+from spinet.core.arrays import Array, Flags, Floats, Integers
+from spinet.data.table.lookup import Lookup
+from spinet.data.table.spellings import Spellings
+from spinet.data.table.values import Value, as_text
 
 Kind = Literal["binary", "numeric", "category", "text", "constant", "empty"]
 
@@ -27,8 +30,11 @@ class Column:
     rows: Integers  # where the cells are not 0, in rising order
     cells: Floats
     categories: list[Value] | None = None
-    value_labels: dict[float, str] = field(default_factory=dict)  # as in SPSS and Stata
+    value_labels: dict[Value, str] = field(default_factory=dict)  # as in SPSS and Stata
     unnamed: bool = False  # the header left it blank
+    label: str | None = None  # its question, or a variable label
+    is_ordered: bool = False  # the file declares the order of `categories`
+    spellings: Spellings | None = None
 
     @staticmethod
     def from_cells(name: str, cells: Floats, categories: list[Value] | None = None) -> "Column":
@@ -107,10 +113,37 @@ class Column:
         return np.searchsorted(self._distinct_and_counts[0], self.dense())
 
     def values(self) -> list[Value | None]:
-        levels = [*self.levels, None]
-        return [levels[at] for at in self.positions()]
+        return self.values_between(0, self.n_rows)
 
-    def recode(self, numbers: Sequence[float] | Floats, missing: float = np.nan) -> "Column":
+    def values_between(self, start: int, stop: int) -> list[Value | None]:
+        stored = slice(*np.searchsorted(self.rows, [start, stop]))
+        cells = np.zeros(stop - start)
+        cells[self.rows[stored] - start] = self.cells[stored]
+        if (categories := self.categories) is None:
+            return [None if math.isnan(cell) else cell for cell in cells.tolist()]
+        return [None if math.isnan(cell) else categories[int(cell)] for cell in cells.tolist()]
+
+    def as_written(self) -> tuple[list[str], Integers]:
+        """The distinct cells in the file's own spelling, and each row's position among them."""
+        texts, positions = [*map(as_text, self.levels), ""], self.positions()
+        if self.spellings:
+            positions[self.spellings.rows] = len(texts) + self.spellings.positions.astype(int)
+            texts += self.spellings.texts
+        used, positions = np.unique(positions, return_inverse=True)
+        return [texts[at] for at in used], positions
+
+    def in_order(self, order: Sequence[str]) -> "Column":
+        """With its levels in a declared order. Numbers have their own."""
+        if self.categories is None:
+            return self
+        ranks = [*map(Lookup(self.levels), order), *range(self.n_levels)]
+        ranked = list(dict.fromkeys(at for at in ranks if at is not None))
+        coded, categories = self.recode(np.argsort(ranked)), [self.levels[at] for at in ranked]
+        return replace(
+            self, rows=coded.rows, cells=coded.cells, categories=categories, is_ordered=True
+        )
+
+    def recode(self, numbers: Sequence[float] | Array, missing: float = np.nan) -> "Column":
         """A column of numbers: one for each level, and one for the missing value."""
         distinct, lookup = (
             self._distinct_and_counts[0],
@@ -125,7 +158,17 @@ class Column:
         """`new_rows` is the running count of `kept`, less one. All columns can share it."""
         stays = kept[self.rows]
         rows, cells = new_rows[self.rows[stays]], self.cells[stays]
-        return replace(self, n_rows=int(new_rows[-1]) + 1, rows=rows, cells=cells)
+        spellings = self.spellings and self.spellings.take(kept, new_rows)
+        n_rows = int(new_rows[-1]) + 1
+        return replace(self, n_rows=n_rows, rows=rows, cells=cells, spellings=spellings)
+
+    def with_gaps(self, places: Integers, n_rows: int) -> "Column":
+        """Its rows move to `places`, and all others are missing."""
+        cells = np.full(n_rows, np.nan)
+        cells[places] = self.dense()
+        moved = Column.from_cells(self.name, cells)
+        spellings = self.spellings and replace(self.spellings, rows=places[self.spellings.rows])
+        return replace(self, n_rows=n_rows, rows=moved.rows, cells=moved.cells, spellings=spellings)
 
     @cached_property
     def _distinct_and_counts(self) -> tuple[Floats, Integers]:

@@ -1,13 +1,15 @@
 """A table as it is stored. A column of 0 and 1 takes a bit per row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from spinet.core.archive import Archive
-from spinet.core.arrays import Array
+from spinet.core.arrays import Array, Integers
 from spinet.core.notices import Notice
 from spinet.data.table.column import Column
+from spinet.data.table.spellings import Spellings
 from spinet.data.table.table import Table
 from spinet.data.table.values import Value
 
@@ -20,6 +22,9 @@ class PackedColumn:
     categories: list[Value] | None
     value_labels: list[list[Value]]
     unnamed: bool
+    label: str | None = None
+    is_ordered: bool = False
+    spellings: Spellings | None = None
 
 
 @dataclass(frozen=True)
@@ -29,22 +34,39 @@ class PackedTable:
     labels: list[str] | None
     notices: list[Notice]
     open_ended: bool
+    lines: Integers | None = None
+    options: dict[str, Any] = field(default_factory=dict)
 
 
-_ARCHIVE = Archive(PackedTable, PackedColumn, Notice)
+_ARCHIVE = Archive(PackedTable, PackedColumn, Spellings, Notice)
 
 
 def dump_table(table: Table) -> bytes:
     columns = [_pack(column) for column in table.columns]
     return _ARCHIVE.dump(
-        PackedTable(table.n_rows, columns, table.labels, table.notices, table.open_ended)
+        PackedTable(
+            table.n_rows,
+            columns,
+            table.labels,
+            table.notices,
+            table.open_ended,
+            table.lines,
+            table.options,
+        )
     )
 
 
 def load_table(payload: bytes) -> Table:
     packed = _ARCHIVE.load(payload)
     columns = [_unpack(column, packed.n_rows) for column in packed.columns]
-    return Table(columns, packed.labels, packed.notices, packed.open_ended)
+    return Table(
+        columns,
+        packed.labels,
+        packed.notices,
+        packed.open_ended,
+        lines=packed.lines,
+        options=packed.options,
+    )
 
 
 def _pack(column: Column) -> PackedColumn:
@@ -55,7 +77,17 @@ def _pack(column: Column) -> PackedColumn:
         rows = np.packbits(is_stored)
     labels: list[list[Value]] = [list(pair) for pair in column.value_labels.items()]
     cells = None if np.all(column.cells == 1) else _narrowed(column.cells)
-    return PackedColumn(column.name, rows, cells, column.categories, labels, column.unnamed)
+    return PackedColumn(
+        column.name,
+        rows,
+        cells,
+        column.categories,
+        labels,
+        column.unnamed,
+        column.label,
+        column.is_ordered,
+        column.spellings,
+    )
 
 
 def _narrowed(cells: Array) -> Array:
@@ -72,5 +104,16 @@ def _unpack(packed: PackedColumn, n_rows: int) -> Column:
     if rows.dtype == np.uint8:
         rows = np.flatnonzero(np.unpackbits(rows).view(bool)).astype(np.int32)
     cells = np.ones(len(rows)) if packed.cells is None else packed.cells.astype(float, copy=False)
-    labels = {float(code): str(label) for code, label in packed.value_labels}
-    return Column(packed.name, n_rows, rows, cells, packed.categories, labels, packed.unnamed)
+    labels = {code: str(label) for code, label in packed.value_labels}
+    return Column(
+        packed.name,
+        n_rows,
+        rows,
+        cells,
+        packed.categories,
+        labels,
+        packed.unnamed,
+        packed.label,
+        packed.is_ordered,
+        packed.spellings,
+    )

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from scipy import sparse
 
-from spinet.core.arrays import Flags, Floats
+from spinet.core.arrays import Flags, Floats, Integers
 from spinet.core.errors import InvalidInputError, listing
 from spinet.core.notices import Notice
 from spinet.data.table.column import Column
@@ -26,6 +26,8 @@ class Table:
     notices: list[Notice] = field(default_factory=list)
     open_ended: bool = False  # a column that is not listed is all zeros, as in svmlight
     dataset_id: str = ""  # on a server
+    lines: Integers | None = None  # of each row in its file, where that has lines
+    options: dict[str, Any] = field(default_factory=dict)  # those that it was read with
 
     @property
     def n_rows(self) -> int:
@@ -34,6 +36,11 @@ class Table:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def line_numbers(self) -> Integers:
+        """A file without lines counts its rows from 1."""
+        return np.arange(1, self.n_rows + 1) if self.lines is None else self.lines
 
     def find(self, name: str) -> Column | None:
         """The column of that name, or else the only one with that name in another case."""
@@ -63,7 +70,8 @@ class Table:
         if kept.all():
             return self
         new_rows = np.cumsum(kept, dtype=np.int32) - 1
-        return replace(self, columns=[column.take(kept, new_rows) for column in self.columns])
+        columns = [column.take(kept, new_rows) for column in self.columns]
+        return replace(self, columns=columns, lines=self.line_numbers[kept])
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,6 +1,6 @@
 """Score a stored classifier on a dataset that has its labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +9,8 @@ from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError, listing
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
-from spinet.data.prepare.labels import Labels, select_labels
+from spinet.data.prepare.labels import LabelRequest, Labels, select_labels
+from spinet.data.prepare.recode import Recode
 from spinet.data.table import Table, same_data
 from spinet.data.table.values import fold
 from spinet.multilabel.evaluation.outcomes import Outcome, compare
@@ -74,10 +75,15 @@ def _select_labels(
     classifier: TrainedClassifier, table: Table, fields: TrainingFields, limits: Limits
 ) -> Labels:
     """By default, they are read as they were in training."""
-    source = classifier.label_source
-    if fields.labels or table.open_ended:
-        return select_labels(table, fields.labels, fields.tag_separator, limits)
-    return select_labels(table, source.columns, fields.tag_separator or source.separator, limits)
+    source, request = classifier.label_source, fields.label_request()
+    if not (fields.labels or table.open_ended):
+        request = LabelRequest(
+            source.columns, fields.tag_separator or source.separator, request.recode
+        )
+    if not request.recode and request.names == source.columns:
+        rules = {name: Recode.model_validate(rule) for name, rule in source.recode.items()}
+        request = replace(request, recode=rules)
+    return select_labels(table, replace(request, known_tags=classifier.labels), limits)
 
 
 def _match(wanted: list[str], given: list[str]) -> dict[int, int]:

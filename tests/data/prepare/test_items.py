@@ -11,6 +11,7 @@ from spinet.core.errors import InvalidInputError
 from spinet.data.prepare.binary_items import code_items
 from spinet.data.prepare.items import select_items
 from spinet.data.prepare.recode import Recode
+from spinet.data.prepare.where import Range
 from spinet.data.table import stack
 from tests.support.data import item_frame
 from tests.support.reading import notice, read, table_of
@@ -157,3 +158,33 @@ def test_a_named_rule_wins_and_values_outside_ones_and_zeros_are_missing():
 def test_a_bad_selection_names_its_cause(options, cause):
     with pytest.raises(InvalidInputError, match=cause):
         select(FRAME, **options)
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([1, 2, 3, 4, 5], [0, 0, 0, 1, 1]),
+        ([1.5, 2, None, 7, 9], [0, 0, None, 1, 1]),
+        ([1, 2, 5, 5, 5], [0, 0, 1, 1, 1]),
+        (["01", "02", "03", "10", "11"], [0, 0, 0, 1, 1]),
+    ],
+)
+def test_a_median_split_codes_what_is_above_or_else_at_the_median(values, expected):
+    items = select(LIKERT.assign(a=values)[["a", "c"]], {"*": {"median": True}})
+    assert_items(items, {"a": expected, "c": [0, 1, 0, 1, 0]})
+
+
+@pytest.mark.parametrize(
+    ("ends", "kept"), [({"at_least": 38}, [18, 19]), ({"at_least": 21, "at_most": 22}, [1, 2])]
+)
+def test_where_takes_a_range_with_its_ends(ends, kept):
+    frame = FRAME[:21].assign(age=[*range(20, 40), None])
+    items = select_items(table_of(frame), where={"age": Range(**ends)})
+    assert np.flatnonzero(items.selected).tolist() == kept
+    assert items.table.line_numbers.tolist() == [row + 2 for row in kept]
+
+
+def test_a_range_that_takes_in_a_missing_code_warns():
+    frame = FRAME.assign(age=[*range(20, 59), 999])
+    items = select(frame, where={"age": Range(at_least=40)})
+    assert "999" in notice(items, "missing-code-counted")

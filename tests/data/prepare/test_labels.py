@@ -3,7 +3,7 @@ import pytest
 
 from spinet.core.errors import InvalidInputError
 from spinet.core.limits import Limits
-from spinet.data.prepare.labels import select_labels
+from spinet.data.prepare.labels import LabelRequest, select_labels
 from tests.support.reading import notice, read, table_of
 
 EXPECTED = [[True, True], [False, True], [False, False]]
@@ -11,7 +11,7 @@ EXPECTED = [[True, True], [False, True], [False, False]]
 
 def labels_of(columns, separator=None):
     table = table_of(pd.DataFrame(columns).assign(feature=0.5))
-    return select_labels(table, list(columns), separator, Limits())
+    return select_labels(table, LabelRequest(list(columns), separator), Limits())
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_spaces_between_tags_must_be_settled():
 def test_a_label_is_read_by_its_value_and_never_by_its_index(declared, no, yes):
     head = f"@relation '-C 2'\n@attribute a {declared}\n@attribute b {declared}\n@data\n"
     table = read(f"{head}{yes},{yes}\n{no},{yes}\n{no},{no}\n")
-    assert select_labels(table, None, None, Limits()).present.tolist() == EXPECTED
+    assert select_labels(table, LabelRequest(), Limits()).present.tolist() == EXPECTED
 
 
 def test_labels_that_hold_only_ones_and_blanks_read_a_blank_as_no():
@@ -73,6 +73,6 @@ def test_a_row_with_a_missing_label_is_dropped_with_a_notice():
 
 def test_labels_must_be_named_and_binary():
     with pytest.raises(InvalidInputError, match=r"does not declare.*'a'"):
-        select_labels(read("a,b\n0,1\n1,2\n1,3\n"), None, None, Limits())
+        select_labels(read("a,b\n0,1\n1,2\n1,3\n"), LabelRequest(), Limits())
     with pytest.raises(InvalidInputError, match="'b' is not binary: it holds 1, 2, 3"):
         labels_of({"a": [0, 1, 1], "b": [1, 2, 3]})

@@ -160,7 +160,7 @@ def test_options_override_detection(text, options, expected):
         ("a,b\n1,0,1\n0,1,1\n", "Line 2 has 3 values"),
         ('a,b\n1,"open\n2,x\n', "quote on line 2"),
         ("a\tb\n1,234\t1\n", "`decimal`"),
-        (b"a\n\x81\x8d\n", "`encoding`"),
+        pytest.param("é\n".encode() * 2000 + b"\x81\n", "`encoding`", id="two encodings"),
         (bytes(range(256)), "neither text nor"),
         ("<html><table>", "web page"),
     ],

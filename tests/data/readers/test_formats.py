@@ -1,6 +1,5 @@
 import gzip
 import io
-import zipfile
 
 import numpy as np
 import openpyxl
@@ -33,11 +32,6 @@ def workbook(**sheets):
         for row in rows:
             sheet.append(row)
     return saved(book.save)
-
-
-def zipped(buffer):
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("a.csv", "a\n1\n")
 
 
 def test_every_public_csv_file_reads_as_in_pandas(shared):
@@ -158,7 +152,6 @@ def test_json_objects_may_nest_lack_keys_and_hold_lists():
         (workbook(data=[]), {}, "empty"),
         (workbook(data=TABLE), {"format": "csv"}, "the file is xlsx"),
         ("a,b\n1,0\n", {"format": "parquet"}, "could not be read as parquet"),
-        (saved(zipped), {}, "'a.csv'"),
         (gzip.compress(b"a,b\n1,0\n")[:-9], {}, "cut short"),
         (b"%PDF-1.7", {}, "PDF"),
     ],
@@ -172,5 +165,5 @@ def test_a_broken_or_ambiguous_file_is_refused_with_its_cause(content, options, 
 @pytest.mark.parametrize("form", ["xlsx", "xls", "ods", "sav", "dta", "rds", "parquet"])
 def test_a_file_that_is_cut_short_is_refused(form):
     whole = WRITERS[form](pd.DataFrame({"a": np.arange(200.0)}))
-    with pytest.raises(InvalidInputError, match="damaged"):
+    with pytest.raises(InvalidInputError, match="cut short"):
         read(whole[: len(whole) * 2 // 5])

@@ -18,6 +18,8 @@ CELLS = [
     st.sampled_from([0.0, 1.0]),
     st.integers(-(10**6), 10**6).map(lambda number: number / 16),
     st.sampled_from(WORDS),
+    st.sampled_from(["007", "01234", "008.45", "123456789012345678", "123456789012345679"]),
+    st.sampled_from(["Igen", "Nem", "refused", "Max", "x", "Not selected"]),
 ]
 TEXT_FORMS = ["csv", "European csv", "quoted csv", "json", "json keyed", "jsonl", "arff"]
 FRAME = pd.DataFrame({"n": [1.5, None, 3], "w": ["a,b", "c", None], "b": [0.0, 1, 1]})
@@ -63,7 +65,7 @@ def outcome(data):
         table = read(data)
     except InvalidInputError as error:
         return str(error)
-    return cells(table), table.notices
+    return cells(table), table.notices, table.line_numbers.tolist()
 
 
 @pytest.mark.parametrize("form", WRITERS)
@@ -72,6 +74,16 @@ def outcome(data):
 def test_a_table_reads_back_equal_from_its_content_alone(form, frame):
     expected = dict(zip(frame, map(list, zip(*records(frame), strict=True)), strict=True))
     assert cells(read(WRITERS[form](frame))) == expected
+
+
+@pytest.mark.parametrize("form", WRITERS)
+@settings(max_examples=10)
+@given(st.lists(st.lists(st.booleans(), min_size=3, max_size=3), max_size=20))
+def test_somebody_who_ticked_nothing_keeps_their_row(form, ticks):
+    # A sheet ends at its last tick, and one blank cell shows that a blank is an answer.
+    rows = [["x" if has else None for has in row] for row in [*ticks, [1, 1, 0], [1, 0, 1]]]
+    table = read(WRITERS[form](pd.DataFrame(rows, columns=["sad", "tired", "tense"])))
+    assert list(map(list, zip(*cells(table).values(), strict=True))) == rows
 
 
 @settings(max_examples=600)

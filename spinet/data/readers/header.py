@@ -1,0 +1,186 @@
+"""Which of the top rows name the columns, and which describe them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise, zip_longest
+
+from spinet.data.readers.profile import Profile, Row, Type
+from spinet.data.readers.reading import DASHES, Reading
+from spinet.data.table.answers import is_non_answer
+from spinet.data.table.values import fold
+
+_UNIT = re.compile(r".{1,3}|.*[(\[/=%°?].*", re.DOTALL)
+_MOST_TITLES = 30
+_NO_OPTION = ("Response", "Open-Ended Response")  # SurveyMonkey's, under a plain question
+
+
+@dataclass(frozen=True)
+class Header:
+    rows: list[int]  # positions of those that hold the names
+    start: int  # the position of the first row of data
+    names: list[str]
+    labels: list[str] = field(default_factory=list)
+
+
+def find_header(reading: Reading, rows: Sequence[Row], profile: Profile) -> Header:
+    """It has no rows if the data starts at once."""
+    wanted, first = reading.options.header, _count_titles(rows, profile)
+    if wanted is not None and not wanted:
+        return Header([], first, [])
+    for at in range(min(len(rows) - 2, _MOST_TITLES)):
+        if _has_qualtrics_ids(rows[at + 2]):
+            return header_at(rows, at, profile)
+        if _spans_options(rows[at], rows[at + 1], profile):
+            return _merged_header(rows, at)
+        if at >= first and profile.fit(rows[at]).fitting:
+            break
+    end = first
+    while end < len(rows) - 1 and profile.fit(rows[end]).is_wording:
+        if end > first and _reads_as_answers(rows, end):
+            break
+        end += 1
+    if end > first:
+        at = _likeliest_names(rows, range(first, end), profile)
+    elif wanted or _stands_out(reading, rows[first:], profile):
+        at = first
+    else:
+        return Header([], first, [])
+    if not wanted and profile.fit(rows[at]).misfits < 2 and max(map(len, rows[at].texts)) > 40:
+        _note_assumption(reading)
+    return header_at(rows, at, profile)
+
+
+def header_at(rows: Sequence[Row], at: int, profile: Profile) -> Header:
+    """With the questions or units that stand below the names."""
+    start = at + 1
+    if len(rows) > at + 2 and _has_qualtrics_ids(rows[at + 2]):
+        start = at + 3
+    while start < len(rows) - 1 and _describes_columns(rows, start, profile):
+        start += 1
+    labels = rows[at + 1].texts if start > at + 1 else []
+    return Header([at], start + _starts_with_dashes(rows[start:]), rows[at].texts, labels)
+
+
+def _has_qualtrics_ids(row: Row) -> bool:
+    return any(text.startswith('{"ImportId"') for text in row.texts)
+
+
+def _spans_options(upper: Row, lower: Row, profile: Profile) -> bool:
+    """Questions in one row, each above its options in the next, as SurveyMonkey writes them."""
+    if len(upper.cells) != len(lower.cells) or len(upper.filled) < 2 or profile.fit(upper).fitting:
+        return False
+    pairs = list(zip(upper.texts, lower.texts, strict=True))
+    has_id = any(
+        pairs[at][0] and not pairs[at][1] and pattern.type is Type.NUMBER
+        for at, pattern in profile.patterns.items()
+        if at < len(pairs)
+    )
+    spans = any(option and not question for question, option in pairs)
+    is_laid_out = has_id and (spans or _NO_OPTION[0] in lower.filled)
+    words = [profile.type_of(text) for text in lower.filled]
+    return is_laid_out and Type.TEXT in words and Type.NUMBER not in words
+
+
+def _merged_header(rows: Sequence[Row], at: int) -> Header:
+    lower = rows[at + 1].texts
+    names, labels, question = [], [], ""
+    for own, option in zip(rows[at].texts, lower, strict=True):
+        question = own or question
+        has_option = option and option not in _NO_OPTION
+        labels.append(f"{question} - {option}" if option else "")
+        names.append((option if lower.count(option) == 1 else labels[-1]) if has_option else own)
+    return Header([at, at + 1], at + 2, names, labels)
+
+
+def _count_titles(rows: Sequence[Row], profile: Profile) -> int:
+    """Titles are rows of text, far emptier than the table, with something fuller below them."""
+    sizes = [len(row.filled) for row in rows]
+    width = max(sizes[len(rows) // 2 :])
+    count = 0
+    for at, (row, below) in enumerate(pairwise(rows[:_MOST_TITLES])):
+        is_text = bool(sizes[at]) and profile.type_of(row.filled[0]) is Type.TEXT
+        if not is_text or sizes[at] >= max(width, 2) or sizes[at] > max(2, width / 2):
+            break
+        fuller_below = sizes[at + 1] > sizes[at]
+        stands_alone = sizes[at] == 1 and (width > 2 or (not profile.patterns and fuller_below))
+        leads_in = below.line > row.next_line or profile.fit(below).is_wording
+        if stands_alone or (fuller_below and leads_in):
+            count = at + 1
+    return count
+
+
+def _likeliest_names(rows: Sequence[Row], candidates: range, profile: Profile) -> int:
+    """Names are more distinct than notes or units. Of equals, the lowest block's first row."""
+    merits = {
+        at: (not profile.fit(rows[at]).fitting, len(set(rows[at].filled))) for at in candidates
+    }
+    at = max(reversed(candidates), key=merits.__getitem__)
+    while merits.get(at - 1) == merits[at] and rows[at - 1].next_line == rows[at].line:
+        at -= 1
+    return at
+
+
+def _describes_columns(rows: Sequence[Row], at: int, profile: Profile) -> bool:
+    fit = profile.fit(rows[at])
+    is_all_wording = fit.misfits > 0 and not fit.fitting and len(profile.patterns) > 1
+    return is_all_wording and not _reads_as_answers(rows, at)
+
+
+def _reads_as_answers(rows: Sequence[Row], at: int) -> bool:
+    """Unlike names and questions, unusual answers repeat, in their row or further down."""
+    words = [fold(text) for text in rows[at].filled]
+    if 2 * sum(map(is_non_answer, words)) >= len(words):
+        return True
+    below = {fold(text) for row in rows[at + 1 :] for text in row.filled}
+    repeated = [word for word in words if not _UNIT.fullmatch(word)]
+    repeats_itself = len(repeated) > 1 and 2 * len(set(repeated)) <= len(repeated)
+    return repeats_itself or 2 * sum(word in below for word in words) > len(words)
+
+
+def _starts_with_dashes(rows: Sequence[Row]) -> bool:
+    """A row that says "no unit" of each column, unless the data below writes gaps that way too."""
+    dashes = set(rows[0].filled) if len(rows) > 2 else set()
+    if not dashes or not dashes <= DASHES:
+        return False
+    return all(dashes.isdisjoint(row.filled) for row in rows[1:])
+
+
+def _stands_out(reading: Reading, rows: Sequence[Row], profile: Profile) -> bool:
+    """Whether a first row that is not plainly words above numbers is a header all the same."""
+    names, fit = rows[0].texts, profile.fit(rows[0])
+    if len(rows) == 1:
+        return any(profile.type_of(name) is Type.TEXT for name in names)
+    columns = zip_longest(*(row.texts for row in rows[1:]), fillvalue="")
+    below = [set(map(fold, column)) for column in columns]
+    recurs = [fold(name) in seen for name, seen in zip(names, below, strict=False) if name]
+    are_distinct = len(set(rows[0].filled)) == len(rows[0].filled)
+    if are_distinct and (fit.misfits or _are_ticked_by_name(names, below)):
+        return True
+    blanks = [profile.patterns.get(at) for at, name in enumerate(names) if not name]
+    if not fit.fitting and not any(recurs) and any(own and not own.has_gaps for own in blanks):
+        return True
+    if not profile.patterns:
+        is_header = sum(recurs) <= len(recurs) / 2
+        if is_header and any(recurs) and max(map(len, names)) <= 40:
+            _note_assumption(reading)
+        return is_header
+
+    numbers = [int(name) for name in names if name.isascii() and name.isdigit() and len(name) < 10]
+    counts_up = len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
+    above_items = len(rows) > 10 and all(len(seen - {""}) <= 2 for seen in below)
+    if are_distinct and ((counts_up and not all(recurs)) or (above_items and not any(recurs))):
+        _note_assumption(reading)
+        return True
+    return False
+
+
+def _are_ticked_by_name(names: list[str], below: list[set[str]]) -> bool:
+    """Each column holds its own name, or a blank."""
+    pairs = zip(names, below, strict=False)
+    return len(names) > 1 and all(name and seen - {fold(name)} == {""} for name, seen in pairs)
+
+
+def _note_assumption(reading: Reading) -> None:
+    message = "The first row was taken for column names. `header=false` overrides this."
+    reading.note("header-assumed", message)

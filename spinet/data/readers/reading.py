@@ -1,0 +1,109 @@
+"""One file on its way in: what it is read with, and what has been noticed so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
+
+from spinet.core.arrays import Floats
+from spinet.core.errors import listing
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.data.readers.numbers import parse_number
+from spinet.data.readers.options import ReadOptions
+from spinet.data.table import Value
+from spinet.data.table.values import fold, tidy
+
+USUAL_MISSING = frozenset({
+    "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "\\n", "?", ".", "inf", "+inf", "-inf",
+    "infinity", "-infinity", "#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#ref!", "#num!",
+    "#name?",
+})  # fmt: skip
+DASHES = frozenset({"-", "--", "\u2013", "\u2014"})
+# These can be real answers, so they are missing only among numbers, or among yes and no.
+DOUBTFUL_MISSING = DASHES | {"none", "missing"}
+
+_FINDINGS = {
+    "missing-values": "These were read as missing: {}. `default_missing=false` keeps them as text.",
+    "decimal-comma": "Commas were read as decimal marks in {}. `decimal` overrides this.",
+    "thousands-comma": "Commas were read as thousands marks in {}. `decimal` overrides this.",
+    "letter-case": "Values that differ only in letter case were merged in {}.",
+    "kept-as-text": "These hold codes with leading zeros, long IDs or lists, and stay text: {}.",
+    "words-among-numbers": "Some columns of numbers hold words (column, word): {}. If those mean "
+    "missing, read the data again with `missing_values`.",
+}
+_MOST_RUNS = 30
+
+
+@dataclass
+class Reading:
+    options: ReadOptions
+    limits: Limits
+    usual_mark: str | None = None  # the decimal mark that the rest of the file suggests
+    _notices: list[Notice] = field(default_factory=list)
+    _findings: dict[str, dict[object, None]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.sheet = self.options.sheet  # until it has chosen a file in a zip archive
+        given = [tidy(text) for text in self.options.missing_values]
+        self._missing_words = {"", *map(fold, given)}
+        self._missing_numbers = [n for text in given if (n := parse_number(text, ".")) is not None]
+
+    @property
+    def likely_mark(self) -> str:
+        return self.options.decimal or self.usual_mark or "."
+
+    def attempt(self) -> "Reading":
+        """A copy whose notices are forgotten if the attempt fails."""
+        return Reading(self.options, self.limits, self.usual_mark, list(self._notices))
+
+    def note(self, code: str, message: str) -> None:
+        self._notices.append(Notice(code, message))
+
+    def warn(self, code: str, message: str) -> None:
+        self._notices.append(Notice(code, message, "warning"))
+
+    def find(self, code: str, subject: object) -> None:
+        """All subjects of one finding share a notice."""
+        self._findings.setdefault(code, {})[subject] = None
+
+    def notices(self) -> list[Notice]:
+        return self._notices + [
+            Notice(code, _FINDINGS[code].format(listing(list(subjects))))
+            for code, subjects in self._findings.items()
+        ]
+
+    def is_missing(self, text: str) -> bool:
+        word = fold(text)
+        return word in self._missing_words or (
+            self.options.default_missing and word in USUAL_MISSING
+        )
+
+    def is_declared_missing(self, value: Value) -> bool:
+        if isinstance(value, str):
+            return fold(value) in self._missing_words
+        return value in self._missing_numbers
+
+    def clean_numbers(self, numbers: Floats) -> Floats:
+        """Make missing what is infinite, or was declared missing."""
+        gone = np.isinf(numbers)
+        if gone.any():
+            self.find("missing-values", "inf")
+        if self._missing_numbers:
+            gone |= np.isin(numbers, self._missing_numbers)
+        return np.where(gone, np.nan, numbers) if gone.any() else numbers
+
+
+def naming_lines(lines: Sequence[int]) -> str:
+    """Such as "lines 3 to 5, 9"."""
+    runs: list[str] = []
+    for _, group in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]):
+        if len(runs) == _MOST_RUNS:
+            runs.append(f"and more up to {lines[-1]}")
+            break
+        first, *rest = (line for _, line in group)
+        runs.append(
+            f"{first} to {rest[-1]}" if len(rest) > 1 else ", ".join(map(str, [first, *rest]))
+        )
+    return f"{'line' if len(lines) == 1 else 'lines'} {', '.join(runs)}"

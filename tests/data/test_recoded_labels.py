@@ -1,0 +1,66 @@
+"""A classifier learns, predicts and is scored in the terms of its file."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import spinet
+from tests.support.advice import suggestions, warnings_of
+
+RNG = np.random.default_rng(0)
+X = pd.DataFrame(RNG.normal(size=(120, 2)), columns=["u", "v"])
+Y = pd.DataFrame({"a": X.u > 0, "b": X.v > 0})
+ROW = [{"u": 2, "v": -2}]
+
+
+def worded(yes, no):
+    return pd.concat([X, Y.map(lambda has: yes if has else no)], axis=1)
+
+
+def predicted(classifier, rows=ROW):
+    return classifier.predict(rows).to_dict()["predictions"]
+
+
+def test_igen_is_the_label_and_nem_its_absence():
+    assert predicted(spinet.train(worded("Igen", "Nem"), labels=["a", "b"], seed=1)) == [["a"]]
+
+
+def test_a_guess_at_the_labels_is_reversed_as_its_warning_says_also_for_scoring(tmp_path):
+    data = worded(1, 2)
+    guessed = spinet.train(data, labels=["a", "b"], seed=1)
+    assert predicted(guessed) == [["b"]]
+    fields = suggestions(warnings_of(guessed)["recoded"])
+    spinet.train(data, labels=["a", "b"], seed=1, **fields).save(tmp_path / "model")
+    classifier = spinet.load(tmp_path / "model")
+    assert predicted(classifier) == [["a"]]
+    assert spinet.evaluate(data, classifier).to_frame()["hamming_loss"].item() < 0.1
+    network = spinet.fit_network(data, labels=["a", "b"], **fields)
+    assert network.nodes["prevalence"].tolist() == pytest.approx(Y.mean().tolist())
+
+
+def test_a_rule_for_what_is_no_label_is_refused():
+    with pytest.raises(ValueError, match="binary labels"):
+        spinet.train(worded(1, 0), labels=["a", "b"], recode={"u": {"at_least": 0}})
+
+
+def test_a_code_matches_whether_or_not_its_batch_has_leading_zeros():
+    data = pd.DataFrame({"zip": ["01234", "56789", "90210"] * 20, "tags": ["x", "y", "x|z"] * 20})
+    classifier = spinet.train(data, labels=["tags"], seed=1)
+    assert predicted(classifier, [["56789"]]) == [["y"]]
+    assert predicted(classifier, [["56789"], ["01234"]]) == [["y"], ["x"]]
+    as_numbers = spinet.train(data.astype({"zip": int}), labels=["tags"], seed=1)
+    assert predicted(as_numbers, [["01234"]]) == predicted(as_numbers, [[1234]])
+
+
+def test_an_option_with_a_comma_stays_whole_in_scoring():
+    data = X.assign(tags=np.where(Y.a, "sad, down", "tired") + np.where(Y.b, ", tense", ""))
+    classifier = spinet.train(data, labels=["tags"], seed=1)
+    assert classifier.labels == ["sad, down", "tense", "tired"]
+    assert "labels-left-out" not in warnings_of(spinet.evaluate(data[:3], classifier))
+
+
+def test_a_missing_code_among_features_is_a_warning():
+    data = worded(1, 0)
+    data.loc[:4, "u"] = -999
+    warning = warnings_of(spinet.train(data, labels=["a", "b"], method="mlknn"))
+    assert "('u', -999)" in warning["missing-code-counted"]
