@@ -26,6 +26,14 @@ def test_network_prints_the_network_object_and_stores_nothing(command, tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["data.txt"]
 
 
+def test_where_takes_several_values_and_a_range(command, tmp_path):
+    frame = item_frame().assign(g=list("abcd") * 50, age=range(200))
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    flags = [part for own in ("g=a", "g=c", "age>=20", "age<=119") for part in ("--where", own)]
+    network = json.loads(command("network", "data.csv", *flags, "--json").stdout)
+    assert network["graph"]["n_rows"] == 50
+
+
 def test_network_draws_a_figure(command, tmp_path):
     command("network", EXAMPLES / "symptoms.csv", "--method", "refit", "--plot", "network.SVG")
     assert ">no_interest</text>" in (tmp_path / "network.SVG").read_text()
