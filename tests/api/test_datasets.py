@@ -1,6 +1,7 @@
 import gzip
 import json
 from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
 
 import openpyxl
 import pytest
@@ -43,7 +44,7 @@ def test_a_form_a_raw_file_and_json_give_the_same_dataset(api, body):
         None,
     ]
     assert dataset["created_at"].endswith("Z")
-    assert [tuple(column.values()) for column in dataset["columns"]] == [
+    assert list(map(itemgetter("name", "kind", "n_missing", "levels"), dataset["columns"])) == [
         ("yn", "binary", 1, [0, 1]),
         ("n", "numeric", 0, [1.5, 2, 3]),
         ("c", "category", 0, ["a", "b", "c"]),

@@ -17,7 +17,7 @@ from spinet.data.prepare.tag_separators import SEPARATORS
 from spinet.data.prepare.tags import split_tags
 from spinet.data.prepare.yes_no import answers, is_codable
 from spinet.data.table import Column, Table
-from spinet.data.table.answers import is_non_answer, polarity
+from spinet.data.table.answers import polarity
 from spinet.data.table.missing_codes import missing_codes
 
 
@@ -100,7 +100,7 @@ def label_columns(
 
 
 def _holds_tags(column: Column) -> bool:
-    words = [word for word in answers(column) if isinstance(word, str) and not is_non_answer(word)]
+    words = [word for word in answers(column) if isinstance(word, str)]
     if column.categories is None or all(polarity(word) is not None for word in words):
         return False
     has_lists = any(separator in word for word in words for separator in SEPARATORS)

@@ -100,8 +100,10 @@ def _from_distinct(reading: Reading, name: str, raw: list[Value], codes: Integer
 
 def _interpret_all(reading: Reading, name: str, raw: list[Value]) -> list[Value | None]:
     texts = [cell for cell in raw if isinstance(cell, str) and not reading.is_missing(cell)]
-    could_be_lists = not reading.options.decimal
-    if any(map(CODE.fullmatch, texts)) or (could_be_lists and are_lists(texts, reading.usual_mark)):
+    has_lists = not reading.options.decimal and are_lists(
+        list(map(as_text, raw)), reading.usual_mark
+    )
+    if has_lists or any(map(CODE.fullmatch, texts)):
         reading.find("kept-as-text", name)
         pairs = ((cell, _interpret(reading, cell, ".")) for cell in raw)
         return [None if value is None else as_text(cell) for cell, value in pairs]

@@ -30,7 +30,7 @@ def find_header(reading: Reading, rows: Sequence[Row], profile: Profile) -> Head
         return Header([], first, [])
     for at in range(min(len(rows) - 2, _MOST_TITLES)):
         if _has_qualtrics_ids(rows[at + 2]):
-            return header_at(rows, at, profile)
+            return _header_at(rows, at, profile)
         if _spans_options(rows[at], rows[at + 1], profile):
             return _merged_header(rows, at)
         if at >= first and profile.fit(rows[at]).fitting:
@@ -48,18 +48,28 @@ def find_header(reading: Reading, rows: Sequence[Row], profile: Profile) -> Head
         return Header([], first, [])
     if not wanted and profile.fit(rows[at]).misfits < 2 and max(map(len, rows[at].texts)) > 40:
         _note_assumption(reading)
-    return header_at(rows, at, profile)
+    return _header_at(rows, at, profile)
 
 
-def header_at(rows: Sequence[Row], at: int, profile: Profile) -> Header:
+def header_as_given(rows: Sequence[Row], at: int) -> Header:
+    """The user has said where the table starts, so nothing below it is taken for units."""
+    start = _past_qualtrics_ids(rows, at)
+    return Header([at], start, rows[at].texts, rows[at + 1].texts if start > at + 2 else [])
+
+
+def _header_at(rows: Sequence[Row], at: int, profile: Profile) -> Header:
     """With the questions or units that stand below the names."""
-    start = at + 1
-    if len(rows) > at + 2 and _has_qualtrics_ids(rows[at + 2]):
-        start = at + 3
+    start = _past_qualtrics_ids(rows, at)
     while start < len(rows) - 1 and _describes_columns(rows, start, profile):
         start += 1
     labels = rows[at + 1].texts if start > at + 1 else []
     return Header([at], start + _starts_with_dashes(rows[start:]), rows[at].texts, labels)
+
+
+def _past_qualtrics_ids(rows: Sequence[Row], at: int) -> int:
+    """Where the data would start, under the names in the row at `at`."""
+    near = range(at + 1, min(at + 3, len(rows)))
+    return 1 + next((below for below in near if _has_qualtrics_ids(rows[below])), at)
 
 
 def _has_qualtrics_ids(row: Row) -> bool:
@@ -122,9 +132,16 @@ def _likeliest_names(rows: Sequence[Row], candidates: range, profile: Profile) -
 
 
 def _describes_columns(rows: Sequence[Row], at: int, profile: Profile) -> bool:
-    fit = profile.fit(rows[at])
-    is_all_wording = fit.misfits > 0 and not fit.fitting and len(profile.patterns) > 1
-    return is_all_wording and not _reads_as_answers(rows, at)
+    """One odd value is no proof: a category may be rare, and an age written out."""
+    row, fit = rows[at], profile.fit(rows[at])
+    if fit.fitting or not fit.misfits or len(profile.patterns) < 2 or _reads_as_answers(rows, at):
+        return False
+    is_among_answers = any(
+        profile.fits(column, text) is False and profile.patterns[column].type is not Type.TEXT
+        for column, text in enumerate(row.texts)
+    )
+    n_signs = fit.misfits + is_among_answers + all(map(_UNIT.fullmatch, row.filled))
+    return n_signs >= 3
 
 
 def _reads_as_answers(rows: Sequence[Row], at: int) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from spinet.core.errors import UnreadableFileError, listing
 from spinet.data.readers.assemble import default_names
-from spinet.data.readers.header import Header, find_header, header_at
+from spinet.data.readers.header import Header, find_header, header_as_given
 from spinet.data.readers.profile import Profile, Row, is_blank
 from spinet.data.readers.reading import Reading, naming_lines
 
@@ -32,7 +32,7 @@ def find_layout(reading: Reading, rows: Sequence[Row]) -> Layout:
     if isinstance(wanted, bool) or not wanted:
         header = find_header(reading, rows, profile)
     else:
-        header = _header_on_line(rows, wanted, profile)
+        header = _header_on_line(rows, wanted)
     skipped = [row for at, row in enumerate(rows[: header.start]) if at not in header.rows]
     if skipped:
         where = naming_lines([row.line for row in skipped])
@@ -53,15 +53,13 @@ def find_layout(reading: Reading, rows: Sequence[Row]) -> Layout:
     return Layout(_numbered_names(rows[header.start :]), [], rows[header.start].line, profile)
 
 
-def _header_on_line(rows: Sequence[Row], line: int, profile: Profile) -> Header:
-    """The user has said where the table starts, so only rows of plain questions are skipped."""
+def _header_on_line(rows: Sequence[Row], line: int) -> Header:
     at = next((at for at, row in enumerate(rows) if row.line == line), None)
     if at is None:
         raise UnreadableFileError(
             f"`header` is {line}, but that line is blank or not near the top of the file."
         )
-    found = header_at(rows, at, profile)
-    return found if found.start == at + 3 else Header([at], at + 1, found.names)
+    return header_as_given(rows, at)
 
 
 def _numbered_names(rows: Sequence[Row]) -> list[str]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from spinet.data.table.values import NUMBER, tidy
+from spinet.data.table.values import NUMBER, as_text, tidy
 
 MARKS = (".", ",")
 
@@ -57,9 +57,11 @@ def suggested_mark(columns: Iterable[Iterable[Any]]) -> str | None:
     """The decimal mark that some column shows beyond doubt, unless another shows the other."""
     shown = set()
     for cells in columns:
-        texts = [tidy(text) for text in {cell for cell in cells if isinstance(cell, str)}]
+        distinct = {cell for cell in cells if isinstance(cell, str | int | float)}
+        texts = [tidy(cell) for cell in distinct if isinstance(cell, str)]
+        numbers = (as_text(cell) for cell in distinct if not isinstance(cell, str))
         marks = fitting_marks(texts)
-        if len(marks) == 1 and not are_lists(texts, None):
+        if len(marks) == 1 and not are_lists([*texts, *numbers], None):
             shown.add(marks[0])
     return shown.pop() if len(shown) == 1 else None
 
@@ -70,7 +72,9 @@ def are_lists(texts: Sequence[str], mark: str | None) -> bool:
     The parts of a list also stand alone in other cells, vary at its end, and never repeat in it.
     """
     for separator in " " if mark == "," else " ,":
-        lists = [text.split(separator) for text in texts if separator in text]
+        lists = [
+            text.split(separator) for text in texts if separator in text and text[0].isdecimal()
+        ]
         parts = {part for own in lists for part in own}
         if (
             len({own[-1] for own in lists}) > 1

@@ -1,6 +1,7 @@
 """Small files whose meaning is easy to change."""
 
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -14,7 +15,7 @@ from spinet.data.table.packing import dump_table, load_table
 from tests.support.advice import warnings_of
 from tests.support.data import FIXTURES
 from tests.support.reading import cells, notice, read
-from tests.support.writers import through_file
+from tests.support.writers import WRITERS, through_file
 
 FILES = FIXTURES / "files"
 REFERENCE = pd.read_csv(FILES / "yes-no-reversed.csv").assign(sad=lambda f: f.sad == "1 - Yes")
@@ -47,6 +48,17 @@ def test_every_row_and_column_is_found(name, n_rows, names):
 
 def test_pandas_index_above_one_column_is_a_header():
     assert cells(read(",tags\n0,a|b\n1,c\n2,d\n")) == {"V1": [0, 1, 2], "tags": ["a|b", "c", "d"]}
+
+
+@pytest.mark.parametrize("first", ["Ann,,Oslo,web", "Ann,forty,,"])
+def test_a_first_row_of_rare_values_is_no_row_of_units(first):
+    rows = [f"p{n},{20 + n},{'AB'[n % 2]},{'xy'[n % 2]}" for n in range(60)]
+    assert read("\n".join(["name,age,site,via", first, *rows])).n_rows == 61
+
+
+def test_the_questions_of_a_qualtrics_export_can_be_its_names():
+    table = opened("survey/qualtrics-selected.csv", header=2)
+    assert (table.n_rows, table.names[0]) == (400, "In the last week, did you have sad?")
 
 
 def test_a_first_row_of_long_text_is_a_header_only_with_a_warning():
@@ -179,6 +191,9 @@ def test_codes_ids_and_lists_of_numbers_stay_text(texts):
     frame = pd.DataFrame({"code": texts, "n": 1})
     assert cells(read(frame.to_csv(index=False)))["code"] == texts
     assert cells(read(frame.to_json(orient="records")))["code"] == texts
+    # A sheet holds as numbers those cells that Excel can take for one.
+    typed = frame.assign(code=[int(t) if re.fullmatch(r"[1-9]\d{,9}", t) else t for t in texts])
+    assert cells(read(WRITERS["xlsx"](typed)))["code"] == texts
 
 
 def test_whole_numbers_past_a_floats_digits_stay_exact():

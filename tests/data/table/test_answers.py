@@ -18,6 +18,11 @@ def test_no_word_of_forty_languages_and_more_collides_with_another():
             assert {word for word in words if answers.polarity(word) != meaning} == set()
 
 
+def test_an_abbreviation_is_not_taken_for_a_lettered_option():
+    assert answers.is_non_answer("k.A.")
+    assert not any(map(answers.is_non_answer, "abcdefghijklmnopqrstuvwxyz"))
+
+
 @pytest.mark.parametrize(
     ("levels", "codes"),
     [
