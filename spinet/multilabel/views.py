@@ -99,8 +99,10 @@ def _is_dense(n_stored: Array, n_rows: int) -> bool:
 def _summarise_all(features: sparse.csr_array) -> list[Array]:
     """Each field of `_Summary`, by column."""
     columns = features.tocsc()
-    stored = np.split(columns.data, columns.indptr[1:-1])
-    summaries = [_summarise(values, features.shape[0]) for values in stored]
+    summaries = [_Summary(shift=0.0)] * features.shape[1]  # of a column with nothing stored
+    for at in np.flatnonzero(np.diff(columns.indptr)):
+        stored = columns.data[columns.indptr[at] : columns.indptr[at + 1]]
+        summaries[at] = _summarise(stored, features.shape[0])
     return [np.array(field) for field in zip(*summaries, strict=True)]
 
 
