@@ -180,6 +180,12 @@ def test_a_tools_header_is_found_under_titles_and_across_blank_lines(name, tmp_p
     assert_clean(spinet.fit_network(tmp_path / name))
 
 
+def test_a_row_of_options_is_the_header_also_apart_from_its_question(tmp_path, assert_clean):
+    question, *rest = (SURVEY / "surveymonkey.csv").read_text().splitlines()
+    (tmp_path / "survey.csv").write_text("\n".join([question, "Wave 1", *rest]))
+    assert_clean(spinet.fit_network(tmp_path / "survey.csv"))
+
+
 def test_options_that_are_ticked_with_their_own_name(saved, assert_clean):
     assert_clean(spinet.fit_network(saved(CLEAN.apply(lambda own: own.map({1: own.name})))))
 

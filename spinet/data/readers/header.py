@@ -33,6 +33,8 @@ def find_header(reading: Reading, rows: Sequence[Row], profile: Profile) -> Head
             return _header_at(rows, at, profile)
         if _spans_options(rows[at], rows[at + 1], profile):
             return _merged_header(rows, at)
+        if _lists_options(rows[at], profile):
+            return _header_at(rows, at, profile)
         if at >= first and profile.fit(rows[at]).fitting:
             break
     end = first
@@ -92,6 +94,15 @@ def _spans_options(upper: Row, lower: Row, profile: Profile) -> bool:
     return is_laid_out and Type.TEXT in words and Type.NUMBER not in words
 
 
+def _lists_options(row: Row, profile: Profile) -> bool:
+    """It reads like somebody who ticked every option by its name, but it has no ID."""
+    cells = [(text, profile.patterns.get(at)) for at, text in enumerate(row.texts)]
+    options = [(text, own) for text, own in cells if own and own.has_gaps and len(own.seen) == 1]
+    lacks_id = any(not text and own and not own.has_gaps for text, own in cells)
+    names = {text for text, own in options if fold(text) in own.seen}
+    return lacks_id and len(names) == len(options) > 2
+
+
 def _merged_header(rows: Sequence[Row], at: int) -> Header:
     lower = rows[at + 1].texts
     names, labels, question = [], [], ""
@@ -100,7 +111,7 @@ def _merged_header(rows: Sequence[Row], at: int) -> Header:
         has_option = option and option not in _NO_OPTION
         labels.append(f"{question} - {option}" if option else "")
         names.append((option if lower.count(option) == 1 else labels[-1]) if has_option else own)
-    return Header([at, at + 1], at + 2, names, labels)
+    return Header([at, at + 1], at + 2 + _starts_with_dashes(rows[at + 2 :]), names, labels)
 
 
 def _count_titles(rows: Sequence[Row], profile: Profile) -> int:

@@ -7,7 +7,7 @@ from spinet.core.errors import UnreadableFileError
 from spinet.data.readers.containers import head_of
 from spinet.data.readers.options import Format
 
-_RESAVE = "Open it in {}, and save it again or as CSV."
+_RESAVE = "Spinet does not know the way it was written. Open it in {}, and save it again or as CSV."
 _IN_R = (
     "It may hold an object that only R can open, such as a fitted model. In R, save the data frame "
     'alone, with saveRDS(data, "data.rds").'
@@ -43,7 +43,7 @@ def refusal(path: Path, form: Format | None, error: BaseException) -> Unreadable
     cause = next((text for pattern, text in _CAUSES.items() if re.search(pattern, said)), None)
     if cause is None:
         cure = _CURES.get(form, "Save it again, or as CSV.")
-        cause = f"If it was cut short in copying, fetch it again. {cure}"
+        cause = f"{cure} If it was cut short in copying, fetch it again."
     return UnreadableFileError(f"The file could not be read as {form or 'zip'}. {cause}")
 
 
