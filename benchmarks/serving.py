@@ -16,7 +16,7 @@ import psutil
 from benchmarks.glmnet import glmnet_on_one_thread
 from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
 from spinet import IsingNetwork
-from tests.support.server import Client, helpers_of, serving
+from tests.support.server import Client, eventually, helpers_of, serving
 
 N_CLIENTS = 50
 N_RESAMPLES, N_TIMED_RESAMPLES = 1000, 50
@@ -67,6 +67,8 @@ def time_to_cancel(api: Client, repeats: int) -> None:
     }
 
     def seconds() -> float:
+        # A process that is still starting would be taken for the busy one.
+        eventually(lambda: all(child.cpu_percent(0.5) < 10 for child in helpers_of(api.process)))
         job = api.start("/v1/recovery-studies", **endless)
         time.sleep(5)
         busy = max(helpers_of(api.process), key=lambda child: child.cpu_percent(0.1))
