@@ -35,7 +35,7 @@ def refuse_unclear(table: Table, items: Sequence[Column], uncoded: Sequence[Colu
             f"Column {quoted(first.name)} is not binary: it holds {listing(first.levels)}.",
             *([f"Nor are {listing(others, 30)}."] if others else []),
             *(notice.message for notice in table.notices if notice.code == "square-matrix"),
-            *_advice(table, items, uncoded),
+            *_advice(table, items, wrong, len(uncoded)),
         ]
         raise InvalidInputError(" ".join(sentences), "/recode")
     if not are_tick_boxes(uncoded):
@@ -61,9 +61,10 @@ def _refuse_lone_ticks(columns: Sequence[Column]) -> None:
             )
 
 
-def _advice(table: Table, items: Sequence[Column], uncoded: Sequence[Column]) -> list[str]:
+def _advice(
+    table: Table, items: Sequence[Column], wrong: Sequence[Column], n_uncoded: int
+) -> list[str]:
     codes = {column.name: _codes_in(column) for column in items}
-    wrong = [column for column in uncoded if not is_codable(column)]
     # `missing_values` applies to every column, so it must not take a real answer from another.
     found = dict.fromkeys(code for column in wrong for code in codes[column.name])
     real = {v for own in items for v in own.levels if v in found and v not in codes[own.name]}
@@ -82,7 +83,8 @@ def _advice(table: Table, items: Sequence[Column], uncoded: Sequence[Column]) ->
         else:
             rest.append(name)
     if rules:
-        is_one_rule = len(rules) == len(uncoded) > 1 and len(set(map(as_json, rules.values()))) == 1
+        covers_all = n_uncoded > 1 and len(rules) == n_uncoded
+        is_one_rule = covers_all and len(set(map(as_json, rules.values()))) == 1
         example = {EVERY_COLUMN: rules[wrong[0].name]} if is_one_rule else rules
         sentences.append(
             f'{"Then say" if safe else "Say"} which values count as 1, for example "recode": '

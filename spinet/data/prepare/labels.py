@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice, severity_of_dropping
 from spinet.data.prepare.advice import advise_missing_values
-from spinet.data.prepare.binary import code_binary
-from spinet.data.prepare.recode import EVERY_COLUMN, Recode, apply_recodes
+from spinet.data.prepare.binary_items import code_columns
+from spinet.data.prepare.recode import EVERY_COLUMN, Recode
 from spinet.data.prepare.tag_separators import SEPARATORS
 from spinet.data.prepare.tags import split_tags
 from spinet.data.prepare.yes_no import answers, is_codable
@@ -90,7 +91,8 @@ def label_columns(
         message = "tag_separator needs `labels` to name one column of tags."
         raise InvalidInputError(message, "/tag_separator")
     else:
-        columns, notices = _code_columns(table, sources, request.recode)
+        refuse = partial(_refuse_non_binary, table)
+        columns, notices = code_columns(table, sources, request.recode, refuse)
     if not columns:
         raise InvalidInputError(f"Column {quoted(first.name)} holds no tags.", "/labels")
     n_cells, cure = table.n_rows * len(columns), "Use fewer of either"
@@ -107,12 +109,8 @@ def _holds_tags(column: Column) -> bool:
     return has_lists or not column.stray_words()
 
 
-def _code_columns(
-    table: Table, columns: list[Column], rules: Mapping[str, Recode]
-) -> tuple[list[Column], list[Notice]]:
-    recoded, recode_notices = apply_recodes(table, columns, rules)
-    rest = [column for column in columns if column.name not in recoded]
-    for column in rest:
+def _refuse_non_binary(table: Table, columns: Sequence[Column]) -> None:
+    for column in columns:
         if not is_codable(column):
             codes = missing_codes(column)
             raise InvalidInputError(
@@ -122,6 +120,3 @@ def _code_columns(
                 "If they are ratings, give it a `recode`.",
                 "/labels",
             )
-    coded, notices = code_binary(rest)
-    by_name = recoded | {column.name: column for column in coded}
-    return [by_name[column.name] for column in columns], recode_notices + notices

@@ -63,7 +63,8 @@ def is_date(column: Column) -> bool:
 
 def _is_unique(column: Column) -> bool:
     """A few may be missing, as when person 99 meets the missing code 99."""
-    return column.n_levels == column.n_rows - column.n_missing >= 0.9 * column.n_rows
+    n_filled = column.n_rows - column.n_missing
+    return column.n_levels == n_filled and n_filled >= 0.9 * column.n_rows
 
 
 def _is_whole_or_words(column: Column) -> bool:

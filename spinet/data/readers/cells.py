@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from spinet.core.arrays import Integers
 from spinet.core.errors import UnreadableFileError, quoted
 from spinet.data.readers.numbers import are_lists, fitting_marks, parse_number
-from spinet.data.readers.plain_numbers import Cells, read_plain_numbers
+from spinet.data.readers.plain_numbers import Cells, distinct_texts, read_plain_numbers
 from spinet.data.readers.reading import DOUBTFUL_MISSING, Reading
 from spinet.data.table import Column, Value
 from spinet.data.table.answers import polarity
@@ -75,8 +75,8 @@ def _holds_long_ids(array: Cells) -> bool:
 
 
 def _from_strings(reading: Reading, name: str, array: Cells) -> Column:
-    encoded = pa.chunked_array(array.fill_null("")).dictionary_encode().combine_chunks()
-    return _from_distinct(reading, name, encoded.dictionary.to_pylist(), encoded.indices.to_numpy())
+    texts, codes = distinct_texts(array)
+    return _from_distinct(reading, name, texts.to_pylist(), codes)
 
 
 def _from_distinct(reading: Reading, name: str, raw: list[Value], codes: Integers) -> Column:

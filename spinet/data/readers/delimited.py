@@ -102,12 +102,13 @@ def _read_any(reading: Reading, rows: Iterator[Row], layout: Layout) -> tuple[pa
 def _as_batch(rows: Sequence[Row], layout: Layout) -> pa.Table:
     width = len(layout.names)
     needed = max((at + 1 for at, name in enumerate(layout.names) if name), default=0)
-    for line, cells, _ in rows:
+    for row in rows:
+        cells = row.cells
         if len(cells) < needed or (len(cells) > width and not is_blank(cells[width:])):
             raise UnreadableFileError(
-                f"Line {line} has {len(cells)} values, but the table has {width} columns. Complete "
-                "or remove that row, and quote any value that holds the delimiter. If the file was "
-                "split wrongly, set `delimiter` or `header`."
+                f"Line {row.line} has {len(cells)} values, but the table has {width} columns. "
+                "Complete or remove that row, and quote any value that holds the delimiter. If the "
+                "file was split wrongly, set `delimiter` or `header`."
             )
     padded = (
         row.cells if len(row.cells) == width else [*row.cells, *[""] * width][:width]

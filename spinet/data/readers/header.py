@@ -12,6 +12,7 @@ from spinet.data.table.values import fold
 
 _UNIT = re.compile(r".{1,3}|.*[(\[/=%°?].*", re.DOTALL)
 _MOST_TITLES = 30
+_LONGEST_NAME = 40  # a longer one may be a first row's text
 _NO_OPTION = ("Response", "Open-Ended Response")  # SurveyMonkey's, under a plain question
 
 
@@ -48,7 +49,8 @@ def find_header(reading: Reading, rows: Sequence[Row], profile: Profile) -> Head
         at = first
     else:
         return Header([], first, [])
-    if not wanted and profile.fit(rows[at]).misfits < 2 and max(map(len, rows[at].texts)) > 40:
+    has_long_name = max(map(len, rows[at].texts)) > _LONGEST_NAME
+    if not wanted and has_long_name and profile.fit(rows[at]).misfits < 2:
         _note_assumption(reading)
     return _header_at(rows, at, profile)
 
@@ -190,7 +192,8 @@ def _stands_out(reading: Reading, rows: Sequence[Row], profile: Profile) -> bool
         return True
     if not profile.patterns:
         is_header = sum(recurs) <= len(recurs) / 2
-        if is_header and any(recurs) and max(map(len, names)) <= 40:
+        # `find_header` gives this notice itself for a long name.
+        if is_header and any(recurs) and max(map(len, names)) <= _LONGEST_NAME:
             _note_assumption(reading)
         return is_header
 

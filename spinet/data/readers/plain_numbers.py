@@ -6,6 +6,7 @@ from typing import TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from spinet.core.arrays import Integers
 from spinet.data.readers.reading import Reading
 from spinet.data.table import Column
 from spinet.data.table.spellings import MOST_SPELLINGS, Spellings
@@ -42,6 +43,12 @@ def read_plain_numbers(reading: Reading, name: str, array: Cells) -> Column | No
     return column if are_digits else replace(column, spellings=_spellings(array, numbers))
 
 
+def distinct_texts(array: Cells) -> tuple[pa.Array, Integers]:
+    """With each row's position among them. A null counts as a blank."""
+    encoded = pa.chunked_array(array.fill_null("")).dictionary_encode().combine_chunks()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
 def _cast(array: Cells) -> "Cells | None":
     try:
         array[:50].cast(pa.float64())  # a failing cast is slow, so find out early
@@ -53,9 +60,8 @@ def _cast(array: Cells) -> "Cells | None":
 def _spellings(array: Cells, numbers: Cells) -> Spellings | None:
     if len(pc.unique(array[: 5 * MOST_SPELLINGS])) > MOST_SPELLINGS:
         return None
-    encoded = pa.chunked_array(array.fill_null("")).dictionary_encode().combine_chunks()
-    texts = encoded.dictionary
+    texts, codes = distinct_texts(array)
     printed = numbers.take(pc.index_in(texts, array)).cast(texts.type)
     differing = pc.indices_nonzero(pc.not_equal(texts, printed))
     lost = dict(zip(differing.to_pylist(), texts.take(differing).to_pylist(), strict=True))
-    return Spellings.of(lost, encoded.indices.to_numpy())
+    return Spellings.of(lost, codes)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -17,7 +18,8 @@ _MOST_COLUMNS = 500  # enough to tell names from data
 _MOST_ANSWERS = 7
 
 
-class Row(NamedTuple):
+@dataclass
+class Row:
     line: int
     cells: Sequence[Any]
     spanned: Sequence[str] = ()  # its lines of text, if a quoted value makes it take several
@@ -26,11 +28,11 @@ class Row(NamedTuple):
     def next_line(self) -> int:
         return self.line + max(1, len(self.spanned))
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
         return [as_name(cell) for cell in self.cells]
 
-    @property
+    @cached_property
     def filled(self) -> list[str]:
         return [text for text in self.texts if text]
 

@@ -74,7 +74,8 @@ def _as_sparse(matrix: RObject) -> sparse.sparray:
     slots = {name: own.values for name, own in matrix.attributes.items() if name in ("i", "j", "p")}
     shape, indices = tuple(matrix.listed("Dim")), slots["i" if "i" in slots else "j"]
     # A pattern matrix stores only where its ones are.
-    cells = np.array(matrix.listed("x"), float) if matrix.listed("x") else np.ones(len(indices))
+    stored = matrix.listed("x")
+    cells = np.array(stored, float) if stored else np.ones(len(indices))
     if "p" not in slots:
         return sparse.coo_array((cells, (slots["i"], slots["j"])), shape)
     compressed = sparse.csc_array if "i" in slots else sparse.csr_array

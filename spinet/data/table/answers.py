@@ -50,8 +50,8 @@ def leaning(answer: str) -> int | None:
 
 def negates(answer: str, other: str) -> bool:
     """As "unemployed" does "employed"."""
-    word = plain_word(answer)
-    return word != plain_word(other) == _NEGATING_PREFIX.sub("", word)
+    word, stem = plain_word(answer), plain_word(other)
+    return word != stem and _NEGATING_PREFIX.sub("", word) == stem
 
 
 def plain_word(text: str) -> str:

@@ -27,8 +27,9 @@ def missing_codes(column: Column) -> list[Value]:
     codes = _standing_apart(list(numbers))
     rest = numbers.keys() - set(codes)
     if len(rest) > 2 and min(rest) == -1:  # which could also be the low end of a scale
-        counts = {number: column.counts[column.levels.index(numbers[number])] for number in rest}
-        codes += [-1] if 2 * counts.pop(-1) < min(counts.values()) else []
+        counts = dict(zip(column.levels, column.counts, strict=True))
+        fewest = min(counts[numbers[number]] for number in rest - {-1})
+        codes += [-1] if 2 * counts[numbers[-1]] < fewest else []
     return said + [numbers[number] for number in codes]
 
 

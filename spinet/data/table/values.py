@@ -44,9 +44,9 @@ def as_value(given: float | str) -> Value:
 
 def as_number(value: Value) -> float | None:
     """A number as it is, and that of a code such as "007"."""
-    return (
-        value if not isinstance(value, str) else float(value) if NUMBER.fullmatch(value) else None
-    )
+    if not isinstance(value, str):
+        return value
+    return float(value) if NUMBER.fullmatch(value) else None
 
 
 def as_given(value: Value | None) -> int | Value | None:
