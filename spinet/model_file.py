@@ -74,7 +74,10 @@ def _network(view: NetworkView, limits: Limits) -> FittedNetwork:
         if node.id != tidy(node.id) or max(abs(node.x), abs(node.y)) > 1:
             raise ValueError("its nodes are not as Spinet makes them")
     if view.graph.n_rows is not None:
-        NetworkRequest.model_validate(settings)
+        request = NetworkRequest.model_validate(settings)
+        request.check_fields()
+        if request.as_recorded().keys() - settings.keys() or (request.min_sum or 0) > n_nodes:
+            raise ValueError("its settings are not as Spinet records them")
     parameters = model_for(settings["method"]).rebuild(view)
     return FittedNetwork(parameters, view.graph, view.nodes, _as_imported(view.notices))
 

@@ -50,6 +50,12 @@ def test_the_tutorial_on_networks_finds_what_it_says(folder):
     assert (folder / "network.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_the_page_on_ratings_uses_every_row_and_the_rating(folder):
+    network = run("docs/ratings.md")["network"]
+    assert network.graph.n_rows == 1200
+    assert network.weights["sleep_trouble"].any()
+
+
 def test_the_tutorial_on_tagging_tags_new_songs(folder, capsys):
     made = run("docs/tutorial-tagging.md")
     assert capsys.readouterr().out == "[['dance']]\n"

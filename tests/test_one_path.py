@@ -45,7 +45,8 @@ def test_a_dataset(places, server):
 def test_a_network(networks, server):
     here, there = (network.to_dict() for network in networks)
     answer = server.compute("networks", server.upload(SURVEY), exclude=["group"], recode=RECODE)
-    assert here == there == without_identity(answer)
+    assert here == there
+    assert without_identity(here) == without_identity(answer)
 
 
 @pytest.mark.parametrize("name", ANALYSES)
@@ -74,7 +75,7 @@ def test_the_network_command(networks, command):
     printed = json.loads(command("network", SURVEY, "--exclude", "group", *flags, "--json").stdout)
     for name in ("bootstrap", "stability"):
         assert printed.pop(name) == getattr(networks[0], name)(**ANALYSES[name]).to_dict()
-    assert without_identity(printed) == networks[0].to_dict()
+    assert without_identity(printed) == without_identity(networks[0].to_dict())
 
 
 def test_a_comparison(places, command):

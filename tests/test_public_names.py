@@ -34,7 +34,8 @@ def public_things():
 @pytest.mark.parametrize("name", FIRST_RELEASE)
 def test_app_still_exports_each_estimator_with_its_arguments(name):
     assert getattr(app, name) is getattr(spinet, name)
-    assert list(inspect.signature(getattr(app, name)).parameters) == FIRST_RELEASE[name].split()
+    released = FIRST_RELEASE[name].split()
+    assert list(inspect.signature(getattr(app, name)).parameters)[: len(released)] == released
 
 
 def test_every_public_name_documents_each_of_its_parameters_in_numpys_style():

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from app.api.problems import Problem, declared, problem
 from app.api.routing import IdempotencyKey, workspace_of
 from app.jobs.kind import JobKind
-from app.jobs.registry import OBJECT_TYPES
+from app.jobs.registry import JOB_KINDS
 from app.service.jobs import JobStatus, State
 from spinet.core import schema
 from spinet.core.errors import NotFoundError, UnavailableError
@@ -75,7 +75,7 @@ class Job(BaseModel):
     def of(status: JobStatus) -> "Job":
         result, failure = None, status.failure
         if status.result_id:
-            url = f"/v1/{OBJECT_TYPES[status.kind].collection}/{status.result_id}"
+            url = f"/v1/{JOB_KINDS[status.kind].result.collection}/{status.result_id}"
             result = Result(id=status.result_id, url=url)
         return Job(
             **vars(status),

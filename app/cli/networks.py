@@ -28,7 +28,10 @@ if TYPE_CHECKING:
 
 def network(
     file: File,
-    gamma: Annotated[float, typer.Option(help="Higher values give fewer edges.")] = 0.25,
+    gamma: Annotated[
+        float | None,
+        typer.Option(help="Higher values give fewer edges. By default 0.25, and 0.5 for glasso."),
+    ] = None,
     rule: Annotated[str, typer.Option(help="and, or.")] = "and",
     columns: Annotated[list[str] | None, typer.Option(help="A column to use. Repeatable.")] = None,
     exclude: Exclude = None,
@@ -41,7 +44,16 @@ def network(
         int | None, typer.Option(help="The sum score that rows were selected on.")
     ] = None,
     lambda_min: Annotated[float | None, typer.Option(help="Bars smaller penalties.")] = None,
-    method: Annotated[str, typer.Option(help="elasso, refit.")] = "elasso",
+    method: Annotated[str, typer.Option(help="elasso, refit; glasso for ratings.")] = "elasso",
+    missing: Annotated[
+        str | None, typer.Option(help="listwise, error, impute; for glasso, pairwise by default.")
+    ] = None,
+    correlation: Annotated[
+        str | None, typer.Option(help="For glasso: spearman by default, pearson, polychoric.")
+    ] = None,
+    calibrate: Annotated[
+        bool, typer.Option("--calibrate", help="Fit the edges again, to reproduce the data.")
+    ] = False,
     bootstrap: Annotated[int | None, typer.Option(help="Bootstrap this many resamples.")] = None,
     stability: Annotated[
         int | None, typer.Option(help="Study stability in this many subsamples.")
@@ -64,7 +76,7 @@ def network(
     read: Read = None,
     as_json: AsJson = False,
 ) -> None:
-    """Estimate an Ising network from a file, analyse it, and write its report."""
+    """Estimate a network from a file, analyse it, and write its report."""
     if plot and plot.suffix.lower() not in (".svg", ".png"):
         raise InvalidInputError(
             f"--plot takes a name that ends in .svg or .png, not {plot.name!r}."
@@ -82,12 +94,24 @@ def network(
         "min_sum": min_sum,
         "lambda_min": lambda_min,
         "method": method,
+        "missing": missing,
+        "correlation": correlation,
+        "seed": seed,
     }
     dataset = read_dataset(file, read)
-    fitted = spinet.fit_network(dataset, **fields)
+
+    def fit(**changes: Any) -> "Network":
+        given = {name: value for name, value in (fields | changes).items() if value is not None}
+        estimated = spinet.fit_network(dataset, **given)
+        return estimated.calibrate(seed=seed) if calibrate else estimated
+
+    fitted = fit()
     results: dict[str, Any] = {}
     if compare_by is not None:
-        a, b = _fit_groups(dataset, fields | {"columns": fitted.nodes["id"]}, compare_by, group)
+        a, b = (
+            fit(columns=fitted.nodes["id"], where=(fields["where"] or {}) | {compare_by: value})
+            for value in _two_groups(dataset, compare_by, group)
+        )
         results["comparison"] = spinet.compare(a, b, n_permutations=permutations, seed=seed)
     if bootstrap is not None:
         results["bootstrap"] = fitted.bootstrap(n_resamples=bootstrap, seed=seed)
@@ -103,9 +127,7 @@ def network(
     _show(fitted, results, as_json=as_json)
 
 
-def _fit_groups(
-    dataset: "Dataset", fields: dict[str, Any], column: str, values: list[Any] | None
-) -> list["Network"]:
+def _two_groups(dataset: "Dataset", column: str, values: list[Any] | None) -> list[Any]:
     if not values:
         names = dataset.columns["name"].str.casefold()
         values = dataset.columns["levels"][names == column.casefold()].iloc[0]
@@ -115,8 +137,7 @@ def _fit_groups(
             f"A comparison needs two values of {column!r}, and not {found}. Choose them with "
             "--group A --group B."
         )
-    selections = ((fields["where"] or {}) | {column: value} for value in values)
-    return [spinet.fit_network(dataset, **fields | {"where": own}) for own in selections]
+    return values
 
 
 def _save_plot(fitted: "Network", path: Path) -> None:

@@ -1,4 +1,4 @@
-"""A stored network, and the job that estimates one."""
+"""A stored network, and the jobs that make one."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ from app.jobs.kind import JobKind
 from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
 from spinet.core.schema import example
 from spinet.networks import request
+from spinet.networks.calibrating import CALIBRATE, CalibrationRequest
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.fitting import FIT_NETWORK
 from spinet.networks.view import GraphView, NetworkOverview, NetworkView
@@ -15,6 +16,10 @@ class NetworkRequest(request.NetworkRequest):
     model_config = example(dataset_id="3f2a9c1e7b5d4068", **example_of(request.NetworkRequest))
 
     dataset_id: str
+
+
+class CalibrationParameters(CalibrationRequest):
+    network_id: str
 
 
 class Graph(GraphView):
@@ -41,10 +46,11 @@ class Network(NetworkView, Stored):
     graph: Graph
 
 
-def new_network(network: FittedNetwork) -> NewObject:
+def new_network(network: FittedNetwork, calibrated_from: str | None = None) -> NewObject:
     needs = [network.origin.dataset_id] if network.origin else []
     fields = fields_of(network.view)
     fields["graph"]["dataset_id"] = needs[0] if needs else None
+    fields["graph"]["calibrated_from"] = calibrated_from
     return replace(NETWORK.new(fields, network.dump()), needs=needs)
 
 
@@ -57,4 +63,10 @@ NETWORK = ObjectType(
 )
 NETWORK_JOB = JobKind(
     FIT_NETWORK, NetworkRequest, NETWORK, lambda ids, network: new_network(network)
+)
+CALIBRATION_JOB = JobKind(
+    CALIBRATE,
+    CalibrationParameters,
+    NETWORK,
+    lambda ids, network: new_network(network, ids["network_id"]),
 )

@@ -9,18 +9,20 @@ from app.jobs.classifiers import CLASSIFIER_JOB
 from app.jobs.datasets import DATASET
 from app.jobs.evaluations import EVALUATION_JOB
 from app.jobs.kind import Ids
-from app.jobs.networks import NETWORK_JOB
+from app.jobs.networks import CALIBRATION_JOB, NETWORK_JOB
 from app.jobs.objects import NewObject, Saved
 from spinet.core.limits import Limits
 from spinet.core.operation import Context
 from spinet.core.parallel import Threads, limit_blas
 from spinet.core.tasks import SplitWork
-from spinet.networks.ising.warm_up import load_kernels
+from spinet.networks.warm_up import load_kernels
 
 JOB_KINDS = {
-    kind.name: kind for kind in (NETWORK_JOB, CLASSIFIER_JOB, EVALUATION_JOB)
+    kind.name: kind for kind in (NETWORK_JOB, CALIBRATION_JOB, CLASSIFIER_JOB, EVALUATION_JOB)
 } | ANALYSIS_JOBS
-OBJECT_TYPES = {DATASET.name: DATASET} | {name: kind.result for name, kind in JOB_KINDS.items()}
+OBJECT_TYPES = {DATASET.name: DATASET} | {
+    kind.result.name: kind.result for kind in JOB_KINDS.values()
+}
 
 
 @dataclass(frozen=True)

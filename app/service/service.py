@@ -19,7 +19,7 @@ from app.store import jobs, schema
 from app.store.database import Database
 from spinet.core.limits import Limits
 from spinet.core.parallel import limit_blas
-from spinet.networks.ising.warm_up import load_inference_kernels
+from spinet.networks.warm_up import load_inference_kernels
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,9 @@ from spinet.core.presentation import frame_of
 from spinet.core.schema import OrNull, Request, example
 from spinet.networks.centrality import centralities
 from spinet.networks.fitted import FittedNetwork
+from spinet.networks.registry import model_for
 
+_NODE_FIELDS = {"prevalence": "Prevalence", "share_imputed": "Imputed", "threshold": "Threshold"}
 _REFERENCES = {
     "Haslbeck & Waldorp, 2018": "Haslbeck, J. M. B., & Waldorp, L. J. (2018). How well do network "
     "models predict observations? On the importance of predictability in network models. Behavior "
@@ -63,20 +65,21 @@ def _section(centrality: Centrality, subject: Subject) -> Section:
         "and betweenness, with the inverse of an edge's absolute weight as its length."
     )
     if any(node.predictability is not None for node in centrality.nodes):
-        methods += (
-            " Predictability is the accuracy of a node's regression beyond the majority class, in "
-            "the same rows (Haslbeck & Waldorp, 2018)."
-        )
-    headings = ["Node", "Prevalence", "Threshold", *TITLES.values(), "Predictability"]
+        meaning = model_for(subject.network.graph.settings["method"]).predictability
+        methods += f" Predictability is {meaning}, in the same rows (Haslbeck & Waldorp, 2018)."
+    nodes = subject.network.nodes
+    shown = [name for name in _NODE_FIELDS if any(getattr(own, name) is not None for own in nodes)]
+    headings = ["Node", *map(_NODE_FIELDS.__getitem__, shown), *TITLES.values(), "Predictability"]
     rows = [
         [
             node.id,
-            *map(number, (node.prevalence, node.threshold, own.strength, own.expected_influence)),
+            *(number(getattr(node, name)) for name in shown),
+            *map(number, (own.strength, own.expected_influence)),
             number(own.closeness, 4),
             number(own.betweenness, 1),
             number(own.predictability),
         ]
-        for node, own in zip(subject.network.nodes, centrality.nodes, strict=True)
+        for node, own in zip(nodes, centrality.nodes, strict=True)
     ]
     return Section(
         title="Centrality",

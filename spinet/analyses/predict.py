@@ -3,22 +3,21 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from pydantic import BaseModel
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values, require_ising
+from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
 from spinet.core.errors import counted
 from spinet.core.operation import Context
-from spinet.core.schema import example
+from spinet.core.schema import WithNotices, example
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.ising import inference
+from spinet.networks.ising import prediction
 
 
-class NodePredictions(BaseModel):
+class NodePredictions(WithNotices):
     model_config = example(
-        nodes=["worry", "tense"], probabilities=[[0.23, 0.62]], exact=True, seed=None
+        nodes=["worry", "tense"], probabilities=[[0.23, 0.62]], exact=True, notices=[], seed=None
     )
 
     nodes: list[str]
@@ -28,14 +27,15 @@ class NodePredictions(BaseModel):
 
 
 def _run(request: NodeRows, context: Context, network: FittedNetwork) -> NodePredictions:
-    model, limits = require_ising(network, "A prediction"), context.limits
+    model, limits = network.require_ising("A prediction"), context.limits
     rows, seed = node_values(network.names, request.rows, limits), seed_or_new(request.seed)
-    answer = inference.predict(model, rows, seed, limits.max_inference_steps)
+    answer = prediction.predict(model, rows, seed, limits.max_inference_steps)
     return NodePredictions(
         nodes=network.names,
         probabilities=answer.value.tolist(),
         exact=answer.exact,
         seed=None if answer.exact else seed,
+        notices=answer.notices + network.misfit_notices,
     )
 
 

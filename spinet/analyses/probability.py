@@ -3,22 +3,21 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from pydantic import BaseModel
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values, require_ising
+from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
 from spinet.core.errors import InvalidInputError, counted, pointer_to, quoted
 from spinet.core.operation import Context
-from spinet.core.schema import example
+from spinet.core.schema import WithNotices, example
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.ising import inference
 
 
-class Probabilities(BaseModel):
+class Probabilities(WithNotices):
     model_config = example(
-        energy=[1.2], probability=[0.137], log_partition=0.79, exact=True, seed=None
+        energy=[1.2], probability=[0.137], log_partition=0.79, exact=True, notices=[], seed=None
     )
 
     energy: list[float]
@@ -29,7 +28,7 @@ class Probabilities(BaseModel):
 
 
 def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabilities:
-    model = require_ising(network, "A probability")
+    model = network.require_ising("A probability")
     rows, seed = node_values(network.names, request.rows, context.limits), seed_or_new(request.seed)
     if np.isnan(rows).any():
         i, j = np.argwhere(np.isnan(rows))[0]
@@ -45,6 +44,7 @@ def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabi
         log_partition=log_partition.value,
         exact=log_partition.exact,
         seed=None if log_partition.exact else seed,
+        notices=log_partition.notices + network.misfit_notices,
     )
 
 

@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.ising_only import require_ising
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
 from spinet.core.operation import Context
-from spinet.core.schema import Seeded, example
+from spinet.core.schema import Seeded, WithNotices, example
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.ising import inference
 
@@ -21,8 +20,10 @@ class SampleRequest(Seeded):
     n: int = Field(ge=1, description="The number of rows.")
 
 
-class Sample(BaseModel):
-    model_config = example(columns=["worry", "tense"], rows=[[0, 0], [1, 1]], exact=True, seed=1)
+class Sample(WithNotices):
+    model_config = example(
+        columns=["worry", "tense"], rows=[[0, 0], [1, 1]], exact=True, notices=[], seed=1
+    )
 
     columns: list[str]
     rows: list[list[int]]
@@ -33,8 +34,14 @@ class Sample(BaseModel):
 def _run(request: SampleRequest, context: Context, network: FittedNetwork) -> Sample:
     context.limits.check_answer(request.n, len(network.names))
     seed = seed_or_new(request.seed)
-    answer = inference.sample(require_ising(network, "A sample"), request.n, seed)
-    return Sample(columns=network.names, rows=answer.value.tolist(), exact=answer.exact, seed=seed)
+    answer = inference.sample(network.require_ising("A sample"), request.n, seed)
+    return Sample(
+        columns=network.names,
+        rows=answer.value.tolist(),
+        exact=answer.exact,
+        seed=seed,
+        notices=answer.notices + network.misfit_notices,
+    )
 
 
 def _figure(sample: Sample) -> Figure:

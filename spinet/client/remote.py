@@ -8,7 +8,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from spinet.analyses.common.analysis import Analysis
 from spinet.client.connection import Connection, error_of, new_key
 from spinet.core.errors import ConflictError, SpinetError
 from spinet.core.operation import Operation
@@ -111,7 +110,7 @@ def _address(
 ) -> tuple[str, dict[str, str | None]]:
     """The route, and the ids that go into the body."""
     ids = {operation.id_field(name): held.id for name, held in inputs.items()}
-    if isinstance(operation, Analysis) and operation.is_of_one_network:
+    if operation.is_of_one_network:
         return f"/v1/networks/{ids.pop('network_id')}/{operation.route_name}", ids
     if operation.collection is None:
         return f"/v1/classifiers/{ids.pop('classifier_id')}/{operation.name}", ids

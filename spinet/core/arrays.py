@@ -11,7 +11,6 @@ Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Floats | sparse.csr_array
-Randomness: TypeAlias = np.random.Generator | list[int]  # or a seed, if it may not be needed
 
 
 def blocks(n_rows: int, cells_per_row: int, cells: int = 1 << 22) -> list[slice]:

@@ -13,6 +13,8 @@ from spinet.core.tasks import SplitWork
 InputKind = Literal["dataset", "network", "classifier"]
 Made = TypeVar("Made")
 
+ONE_NETWORK: Mapping[str, InputKind] = {"network": "network"}
+
 
 @dataclass(frozen=True)
 class Context:
@@ -38,10 +40,24 @@ class Operation(Generic[AnyRequest, Made]):
     """The plural that a server keeps the results under. With None it answers at once."""
     reads_dataset: Callable[[AnyRequest], bool] = lambda request: False
     """Whether its networks must come with the tables that they were estimated from."""
+    called: str | None = None
+    """The name of its method and its route, if that is not `name`."""
+
+    @property
+    def method_name(self) -> str:
+        return self.called or self.name
+
+    @property
+    def route_name(self) -> str:
+        return self.method_name.replace("_", "-")
+
+    @property
+    def is_of_one_network(self) -> bool:
+        return self.inputs == ONE_NETWORK
 
     def accepted(self, request: AnyRequest, limits: Limits, **inputs: Any) -> AnyRequest:
         """The checked request, with a seed if it takes one, so that a retry does the same work."""
-        if isinstance(request, Seeded):
+        if isinstance(request, Seeded) and request.is_random:
             request = request.model_copy(update={"seed": seed_or_new(request.seed)})
         self.check(request, Context(limits), **inputs)
         return request

@@ -25,6 +25,10 @@ class Request(BaseModel):
 class Seeded(Request):
     seed: int | None = Field(None, ge=0, le=MAX_SEED, description="Drawn and reported if left out.")
 
+    @property
+    def is_random(self) -> bool:
+        return True
+
 
 class WithNotices(BaseModel):
     notices: list[Notice]

@@ -1,7 +1,7 @@
 """eLasso as a scikit-learn estimator."""
 
 from functools import partial
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from spinet.core.arrays import Array, Floats, Matrix
-from spinet.core.checks import check_choice, check_number, check_zero_one, seed_or_new
+from spinet.core.checks import MAX_SEED, check_choice, check_number, check_zero_one, seed_or_new
 from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice, warn_of
 from spinet.core.running import run_to_end
@@ -26,12 +26,16 @@ from spinet.estimators.inputs import (
     table_like_training,
     training_table,
 )
-from spinet.networks.ising import inference
+from spinet.networks.ising import inference, prediction
+from spinet.networks.ising.data_fit import DataFit
+from spinet.networks.ising.definition import ISING
 from spinet.networks.ising.estimation import METHODS, Method, estimate
-from spinet.networks.ising.missing import drop_incomplete_rows
+from spinet.networks.ising.missing import rows_of
 from spinet.networks.ising.model import IsingModel
-from spinet.networks.ising.rows import BinaryRows
-from spinet.networks.settings import FitSettings, Rule
+from spinet.networks.ising.rows import BinaryRows, IsingRows
+from spinet.networks.settings import FitSettings, Missing, Rule
+
+Value = TypeVar("Value")
 
 _DTYPES = [np.float64, np.float32, np.int8, np.uint8, np.bool_]
 
@@ -55,6 +59,10 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         Bars smaller penalties.
     method : {"elasso", "refit"}, default "elasso"
         "refit" finds more edges, and shrinks their weights less.
+    missing : {"listwise", "error", "impute"}, default "listwise"
+        Whether incomplete rows are dropped, refused or used.
+    seed : int, optional
+        The seed for "impute".
 
     Attributes
     ----------
@@ -69,6 +77,8 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         What was dropped, recoded or assumed. Each has a `code`, a `message` and a `severity`.
     """
 
+    _data_fit: DataFit | None = None
+
     def __init__(
         self,
         gamma: float = 0.25,
@@ -78,6 +88,8 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         min_sum: int | None = None,
         lambda_min: float | None = None,
         method: Method = "elasso",
+        missing: Missing = "listwise",
+        seed: int | None = None,
     ) -> None:
         self.gamma = gamma
         self.rule = rule
@@ -85,9 +97,11 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         self.min_sum = min_sum
         self.lambda_min = lambda_min
         self.method = method
+        self.missing = missing
+        self.seed = seed
 
     def fit(self, X: Any, y: None = None) -> Self:
-        """Estimate the network. Rows with a missing value are dropped.
+        """Estimate the network.
 
         Parameters
         ----------
@@ -105,14 +119,25 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         SpinetWarning
             For each notice that can change a conclusion, such as many dropped rows.
         """
-        settings = FitSettings(self.gamma, self.rule, self.min_sum, self.lambda_min, self.method)
         check_choice("method", self.method, METHODS)
+        check_choice("missing", self.missing, ISING.missing)
+        check_number("seed", self.seed, 0, MAX_SEED, whole=True)
+        settings = FitSettings(
+            self.gamma,
+            self.rule,
+            self.min_sum,
+            self.lambda_min,
+            self.method,
+            seed=seed_or_new(self.seed),
+        )
         n_threads = None if self.n_jobs == -1 else self.n_jobs
         check_number("n_jobs", n_threads, 1, whole=True)
         rows, notices = self._training_rows(X)
         fit = run_to_end("network", partial(estimate, rows, self.nodes_, settings), n_threads)
         self.weights_, self.thresholds_ = fit.model.weights, fit.model.thresholds
         self.lambdas_, self.notices_ = fit.node_fields["lambda"], notices + fit.notices
+        prevalences = fit.node_fields["prevalence"]
+        self._data_fit = DataFit(fit.model, self.nodes_, prevalences, int(self.min_sum or 0))
         warn_of(self.notices_)
         return self
 
@@ -130,7 +155,7 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         -------
         ndarray of shape (n_rows, n_nodes)
         """
-        return inference.predict(self._model(), self._rows(X), seed_or_new(seed)).value
+        return self._told(prediction.predict(self._model(), self._rows(X), seed_or_new(seed)))
 
     def score_samples(self, X: Any, seed: int | None = None) -> Floats:
         """Each row's log-probability.
@@ -149,7 +174,7 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         model, rows = self._model(), self._rows(X)
         if np.isnan(rows).any():
             raise InvalidInputError("A probability needs complete rows. Drop the rows with a NaN.")
-        return -model.energy(rows) - inference.log_partition(model, seed_or_new(seed)).value
+        return -model.energy(rows) - self._told(inference.log_partition(model, seed_or_new(seed)))
 
     def sample(self, n: int, seed: int | None = None) -> Array:
         """Draw independent rows.
@@ -166,26 +191,30 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         """
         check_number("n", n, 1, whole=True)
         model, drawn = self._model(), seed_or_new(seed)
-        return run_to_end("sample", lambda threads: inference.sample(model, n, drawn).value)
+        return self._told(run_to_end("sample", lambda threads: inference.sample(model, n, drawn)))
+
+    def _told(self, answer: inference.Answer[Value]) -> Value:
+        warn_of(answer.notices + (self._data_fit.notices if self._data_fit else []))
+        return answer.value
 
     def _model(self) -> IsingModel:
         check_is_fitted(self, "weights_")
         return IsingModel(self.weights_, self.thresholds_)
 
-    def _training_rows(self, X: Any) -> tuple[BinaryRows, list[Notice]]:
+    def _training_rows(self, X: Any) -> tuple[IsingRows, list[Notice]]:
         if holds_only_numbers(X):
             options = {"ensure_all_finite": "allow-nan", "ensure_min_samples": 2, "dtype": _DTYPES}
             matrix = checked_matrix(self, X, **options)
             if holds_zero_one(matrix):  # the usual case, which needs far less memory than a table
                 self._columns = self.nodes_ = column_names(X, matrix.shape[1])
                 self._codings: list[AnswerCoding] | None = None
-                return _complete_rows(matrix, self.nodes_)
+                return _rows_of(matrix, self.nodes_, self.missing)
         table = training_table(self, X)
         items = select_items(table)
         coded, coding_notices = code_items(items)
         self._columns, self.nodes_ = table.names, items.names
         self._codings = list(map(AnswerCoding.between, items.columns, coded))
-        rows, notices = _complete_rows(stack(coded, np.float32), self.nodes_)
+        rows, notices = _rows_of(stack(coded, np.float32), self.nodes_, self.missing)
         return rows, [*table.notices, *items.notices, *coding_notices, *notices]
 
     def _rows(self, X: Any) -> Floats:
@@ -205,8 +234,8 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def _complete_rows(matrix: Matrix, names: list[str]) -> tuple[BinaryRows, list[Notice]]:
+def _rows_of(matrix: Matrix, names: list[str], missing: Missing) -> tuple[IsingRows, list[Notice]]:
     if isinstance(matrix, np.ndarray) and not np.isnan(matrix).any():
         return BinaryRows.of(matrix), []
-    rows, _, notices = drop_incomplete_rows(as_sparse(matrix), names)
-    return rows, notices
+    coded = rows_of(as_sparse(matrix), names, missing)
+    return coded.rows, coded.notices

@@ -62,7 +62,7 @@ class Calls:
 
     @takes_fields_of(NetworkRequest)
     def fit_network(self, data: Any, **fields: Any) -> Network:
-        """Estimate a network from yes/no items.
+        """Estimate a network from yes/no items, or with `glasso` from ratings and numbers too.
 
         Parameters
         ----------

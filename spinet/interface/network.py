@@ -13,6 +13,7 @@ from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.ising_only import NodeRows
 from spinet.core.drawing.canvas import drawn
+from spinet.core.notices import warn_of
 from spinet.core.presentation import Presentation, frame_of
 from spinet.interface.analysing import Analysed, analyse
 from spinet.interface.backend import Backend, Held
@@ -20,9 +21,11 @@ from spinet.interface.dataset import index_of, listed_rows, table_of
 from spinet.interface.keywords import (
     describe_fields,
     positional_signature,
+    request_from,
     takes_fields_of,
 )
 from spinet.interface.result import Result
+from spinet.networks.calibrating import CALIBRATE, CalibrationRequest
 from spinet.networks.exports import as_graph
 from spinet.networks.figure import draw_network, with_layout_of
 from spinet.networks.view import Edge, NetworkView, Node
@@ -51,7 +54,7 @@ class Network(Result):
 
     @property
     def nodes(self) -> pd.DataFrame:
-        """Each node's id, threshold, prevalence, lambda, predictability and position."""
+        """Each node's id, parameters, prevalence, predictability, share imputed and position."""
         return frame_of(self._held.view.nodes, Node)
 
     @property
@@ -119,6 +122,25 @@ class Network(Result):
         Result
         """
         return self._ask_about("probability", rows, fields)
+
+    @takes_fields_of(CalibrationRequest)
+    def calibrate(self, **fields: Any) -> "Network":
+        """A new network with the same edges, whose thresholds and weights reproduce the data.
+
+        Take chances, samples and interventions from that one.
+
+        Parameters
+        ----------
+        {fields}
+
+        Returns
+        -------
+        Network
+        """
+        request = request_from(CalibrationRequest, fields)
+        held = self._backend.run(CALIBRATE, request, {"network": self._held}, NetworkView)
+        warn_of(own for own in held.view.notices if own not in self._held.view.notices)
+        return Network(held, self._backend, self._dataset_name)
 
     def report(self, path: str | os.PathLike[str], include: Iterable[Analysed] = ()) -> None:
         """Write one HTML file with the figures, the tables and a methods paragraph.

@@ -62,13 +62,17 @@ def as_graphology(network: NetworkView) -> Graphology:
 
 
 def as_graphml(network: NetworkView) -> str:
-    """GraphML holds only plain values, so nulls and the settings are left out."""
+    """GraphML holds only plain values, so nulls and the nested fields are left out."""
     graph = as_graph(network)
     for attributes in (graph.graph, *graph.nodes.values()):
-        for key in [key for key, value in attributes.items() if value is None or key == "settings"]:
+        for key in [key for key, value in attributes.items() if not _is_plain(value)]:
             del attributes[key]
     graph = nx.relabel_nodes(graph, lambda name: _NOT_XML.sub("\ufffd", name))
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + "\n".join(nx.generate_graphml(graph))
+
+
+def _is_plain(value: object) -> bool:
+    return isinstance(value, str | int | float)
 
 
 def as_matrix(network: NetworkView) -> tuple[list[str], list[list[object]]]:

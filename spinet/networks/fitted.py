@@ -12,9 +12,11 @@ from spinet.core.arrays import Array, Integers
 from spinet.core.errors import InvalidInputError, listing
 from spinet.core.notices import Notice
 from spinet.data.table import Table
+from spinet.networks.ising.data_fit import DataFit
+from spinet.networks.ising.model import IsingModel
 from spinet.networks.layout import place_nodes
 from spinet.networks.model import Estimate, Parameters, Rows
-from spinet.networks.registry import NETWORK_MODELS
+from spinet.networks.registry import NETWORK_MODELS, model_for
 from spinet.networks.settings import FitSettings
 from spinet.networks.view import GraphView, NetworkView, Node, edges_of
 
@@ -96,6 +98,25 @@ class FittedNetwork:
                 pointer,
             )
         return self.origin
+
+    def require_ising(self, purpose: str) -> IsingModel:
+        if not isinstance(self.model, IsingModel):
+            title = model_for(self.graph.settings["method"]).title
+            raise InvalidInputError(
+                f"{purpose} has no meaning for this {title}: it needs an Ising network, of yes/no "
+                "items. Estimate one with the method 'elasso'."
+            )
+        return self.model
+
+    @cached_property
+    def misfit_notices(self) -> list[Notice]:
+        """For an answer that rests on an Ising network's chances."""
+        prevalences = np.array([node.prevalence for node in self.nodes], float)
+        has_data = self.graph.n_rows is not None and not np.isnan(prevalences).any()
+        if not has_data or not isinstance(self.model, IsingModel):
+            return []
+        min_sum = self.graph.settings.get("min_sum") or 0
+        return DataFit(self.model, self.names, prevalences, min_sum).notices
 
     def positions(self, names: Collection[str], pointer: str) -> list[int]:
         known = {name: j for j, name in enumerate(self.names)}

@@ -18,18 +18,20 @@ from spinet.networks.request import NetworkRequest
 
 
 def _check(request: NetworkRequest, context: Context, dataset: Table) -> None:
+    request.check_fields()
     _, coded = _coded_items(request, dataset, context.limits)
     model_for(request.method).check(coded.rows, request.settings())
 
 
 def _run(request: NetworkRequest, context: Context, dataset: Table) -> FittedNetwork:
-    items, (rows, kept, notices) = _coded_items(request, dataset, context.limits)
+    items, (rows, kept, notices, n_missing) = _coded_items(request, dataset, context.limits)
     settings = request.settings()
     estimate = model_for(request.method).estimate(rows, items.names, settings, context.threads)
     graph = {
         "n_rows": len(rows),
         "n_rows_dropped": len(kept) - len(rows),
-        "settings": request.model_dump(mode="json", exclude_none=True),
+        "n_missing": n_missing,
+        "settings": request.as_recorded(),
     }
     used = items.selected.copy()
     used[items.selected] = kept
@@ -47,8 +49,14 @@ def _coded_items(
     columns, recode = request.columns, request.recode
     if request.labels:
         table, columns, recode = _labels_as_items(table, request, limits)
-    items = select_items(table, columns, request.exclude or [], request.where, recode)
-    coded = model_for(request.method).code(items, request.missing)
+    model = model_for(request.method)
+    items = select_items(
+        table, columns, request.exclude or [], request.where, recode, numbers=model.takes_numbers
+    )
+    if model.takes_numbers or request.missing == "impute":  # these make a sparse file dense
+        n_cells, cure = items.table.n_rows * len(items.names), "Name fewer in `columns`"
+        limits.check_work("max_cells", n_cells, "The items have {} cells", cure)
+    coded = model.code(items, request.missing)
     limits.check_work(
         "max_nodes", len(items.names), "The network would have {} nodes", "Name fewer in `columns`"
     )

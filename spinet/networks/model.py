@@ -4,13 +4,15 @@ Centralities, resampling, comparisons, figures and exports use nothing else of i
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, Self, TypeVar
+
+import numpy as np
 
 from spinet.core.arrays import Flags, Floats, Integers
 from spinet.core.notices import Notice
 from spinet.core.parallel import Threads
-from spinet.networks.settings import FitSettings
+from spinet.networks.settings import FitSettings, Missing
 
 if TYPE_CHECKING:  # the mathematics imports this module, and must not load the readers
     from spinet.data.prepare.items import Items
@@ -51,12 +53,18 @@ class CodedRows(NamedTuple, Generic[OwnRows]):
     rows: OwnRows
     kept: Flags  # by selected row
     notices: list[Notice]
+    n_missing: int = 0  # answers, in the rows that were kept
 
 
 @dataclass(frozen=True)
 class Estimate(Generic[OwnParameters]):
     model: OwnParameters
     node_fields: Mapping[str, Floats]  # any of those that `Node` has
+    notices: list[Notice]
+
+
+class Population(NamedTuple, Generic[OwnRows]):
+    draw: Callable[[int, np.random.Generator], OwnRows]  # that many rows. It must pickle.
     notices: list[Notice]
 
 
@@ -79,3 +87,16 @@ class NetworkModel(Generic[OwnRows, OwnParameters]):
     """The start of a paper's methods paragraph."""
     references: Mapping[str, str]
     """By the form in which `describe` cites them."""
+    predictability: str = ""
+    """What that is for its nodes, in a methods paragraph."""
+    population: (
+        Callable[[OwnParameters, OwnRows | None, np.random.Generator], Population[OwnRows]] | None
+    ) = None
+    """For studies of sample size. It gets the network's own rows, if there are any."""
+    takes_numbers: bool = False
+    """If so, a column is not taken for an ID just because all of its numbers differ."""
+    missing: tuple[Missing, ...] = ("listwise", "error")
+    own_fields: tuple[str, ...] = ()
+    """Those of a request that other models refuse."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """For a request's fields, where they differ from eLasso's."""

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from spinet.networks.gaussian.definition import GAUSSIAN
 from spinet.networks.ising.definition import ISING
 from spinet.networks.model import NetworkModel
 
-NETWORK_MODELS: tuple[NetworkModel[Any, Any], ...] = (ISING,)
+NETWORK_MODELS: tuple[NetworkModel[Any, Any], ...] = (ISING, GAUSSIAN)
 
 _BY_METHOD = {method: model for model in NETWORK_MODELS for method in model.methods}
 METHODS = tuple(_BY_METHOD)

@@ -12,7 +12,10 @@ def describe_sample(graph: GraphView) -> Iterator[str]:
         yield f"Only rows in which {condition} were used."
     for column, rule in graph.settings.get("recode", {}).items():
         items = "Items were" if column == "*" else f"{column} was"
-        yield f"{items} coded 1 for {_ones(rule)}."
+        if "order" in rule:
+            yield f"{items} scored in the order {', '.join(map(_either, rule['order']))}."
+        else:
+            yield f"{items} coded 1 for {_ones(rule)}."
     if graph.n_rows_dropped:
         yield f"Listwise deletion removed {graph.n_rows_dropped:,} further, incomplete rows."
 

@@ -11,13 +11,24 @@ from spinet.core.schema import OrNull, WithNotices
 Coding = Literal["01", "pm1"]
 
 
+class Calibration(BaseModel):
+    seed: int
+    exact: bool = Field(description="Whether all sums were exact, so that the seed had no effect.")
+    prevalence_gap: float = Field(description="The largest between the model and the data.")
+    sum_sd: float = Field(description="The SD of the sum score in the model.")
+    observed_sum_sd: float
+
+
 class GraphView(BaseModel):
     n_rows: int | None = Field(None, description="The rows that were used.")
     n_rows_dropped: int | None = Field(None, description="The rows that had missing values.")
+    n_missing: int | None = Field(None, description="The missing answers in the rows used.")
     n_nodes: int
     n_edges: int
     coding: Coding = "01"
     settings: dict[str, Any]
+    calibration: Calibration | None = None
+    calibrated_from: str | None = Field(None, description="On a server, the id of its source.")
 
 
 class Node(BaseModel):
@@ -26,6 +37,7 @@ class Node(BaseModel):
     prevalence: float | None = None
     penalty: OrNull = Field(None, alias="lambda")
     predictability: OrNull = None
+    share_imputed: float | None = None
     x: float
     y: float
 

@@ -70,8 +70,9 @@ def test_the_cs_coefficient_needs_over_95_percent_above_the_bar():
 
 
 def effects_on(model, shift):
-    study = shifting.Shifting(model, model.components(), shift, seed=1)
-    return study.effects([study.draw(index, None, ONE_THREAD) for index in range(study.n_draws)])
+    study = shifting.Shifting(model, model.components(), shift)
+    rng = np.random.default_rng(1)
+    return study.effects([study.draw(index, rng, ONE_THREAD) for index in range(study.n_draws)])
 
 
 def test_interventions_equal_brute_force():

@@ -30,7 +30,7 @@ def api(tmp_path_factory):
     folder = tmp_path_factory.mktemp("seams")
     library = Path(shutil.copytree(ROOT / "spinet", folder / "spinet"))
     (library / "analyses" / "degree.py").write_text(examples("CONTRIBUTING.md", "python")[0])
-    register("toy_model", library / "networks", "TOY", "(ISING,)")
+    register("toy_model", library / "networks", "TOY", "(ISING, GAUSSIAN)")
     register("toy_feature", library / "data" / "features", "Tildes", "(Number, ")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(folder))

@@ -19,6 +19,7 @@ def without_identity(answer):
         "id",
         "created_at",
         "dataset_id",
+        "calibrated_from",
         "classifier_id",
         "network_id",
         "network_a",

@@ -53,3 +53,12 @@ def training_frame(n=120, n_labels=3, seed=0):
     X, Y = multilabel(n, 4, n_labels, seed)
     features = pd.DataFrame(X.round(3), columns=list("abcd"))
     return features.join(pd.DataFrame(Y, columns=[f"label{j}" for j in range(n_labels)]))
+
+
+def rating_frame(n=300, p=6, seed=0):
+    """Five-point ratings, each of which depends on the one before."""
+    latent = np.random.default_rng(seed).normal(size=(n, p))
+    for j in range(1, p):
+        latent[:, j] = 0.6 * latent[:, j - 1] + 0.8 * latent[:, j]
+    points = 1 + np.digitize(latent, [-1.1, -0.3, 0.4, 1.2])
+    return pd.DataFrame(points, columns=[f"item{j + 1}" for j in range(p)])

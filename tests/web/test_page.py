@@ -9,7 +9,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from spinet.analyses.recovery.graphs import random_model
-from tests.support.data import EXAMPLES
+from tests.support.data import EXAMPLES, item_frame, rating_frame
 from tests.support.in_process import hosting
 
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
@@ -245,3 +245,16 @@ def test_it_asks_for_a_key_when_the_server_wants_one(visit, tmp_path):
         expect(page.get_by_text("There are no networks yet")).to_be_visible()
         press(page, "Forget key")
         expect(page.get_by_label("API key")).to_be_visible()
+
+
+def test_a_gaussian_network_opens_without_chances(visit, server):
+    page = visit(server, server.network(rating_frame(), method="glasso"))
+    expect(page.get_by_text("glasso on spearman correlations")).to_be_visible()
+    press(page, "item1")
+    expect(page.get_by_role("cell", name="item2", exact=True)).to_have_count(2)
+    expect(page.get_by_label("State of item1")).to_have_count(0)
+
+
+def test_chances_that_are_far_from_the_data_come_with_their_warning(visit, server):
+    page = visit(server, server.network(item_frame(60, 12)))
+    expect(page.get_by_text("This network is far from its data")).to_be_visible()

@@ -109,6 +109,8 @@ def _as_asked(request: Request, analysis: Analysis[Any, Any], result: BaseModel)
         return result
     seed = getattr(result, "seed", None)
     headers = {} if seed is None else {"Spinet-Seed": str(seed)}
+    if codes := [own.code for own in getattr(result, "notices", []) if own.severity == "warning"]:
+        headers["Spinet-Warnings"] = ", ".join(codes)
     return csv_response(frame_as_csv(analysis.table(result)), headers)
 
 

@@ -8,9 +8,18 @@ from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
 from app.api.routing import TheWorkspace, new_router
-from app.jobs.networks import NETWORK, NETWORK_JOB, Network, NetworkRequest, new_network
+from app.jobs.networks import (
+    CALIBRATION_JOB,
+    NETWORK,
+    NETWORK_JOB,
+    CalibrationParameters,
+    Network,
+    NetworkRequest,
+    new_network,
+)
 from spinet.core.csv_text import csv_pieces
 from spinet.networks import exports
+from spinet.networks.calibrating import CalibrationRequest
 from spinet.networks.exports import Cytoscape, Graphology
 from spinet.networks.importing import import_network
 from spinet.networks.ising.coding import in_plus_minus_coding
@@ -24,8 +33,14 @@ router = new_router(NETWORK.collection)
 
 @router.post("", **SUBMISSION)
 async def estimate_network(answers: JobAnswers, body: NetworkRequest) -> Job:
-    """Estimate an Ising network."""
+    """Estimate an Ising network from yes/no items, or a Gaussian one from ratings."""
     return await answers.submit(NETWORK_JOB, body)
+
+
+@router.post("/{id}/calibrate", **SUBMISSION)
+async def calibrate_network(answers: JobAnswers, id: str, body: CalibrationRequest) -> Job:
+    """Make a new network with the same edges, whose thresholds and weights reproduce the data."""
+    return await answers.submit(CALIBRATION_JOB, CalibrationParameters(network_id=id, **dict(body)))
 
 
 @router.post("/import", status_code=201, response_model=Network, responses=declared(413, 415))

@@ -5,7 +5,7 @@ import * as api from "../api.js";
 import { count, decimal, fill, h } from "../dom.js";
 import { action, errorLine, save, select } from "../parts/forms.js";
 import { drawGraph } from "../parts/graph.js";
-import { card, hint, table, track } from "../parts/results.js";
+import { card, hint, notices, table, track } from "../parts/results.js";
 
 export function exploreTab({ network, path, query, signal }) {
   const canvas = h("div.canvas", {
@@ -28,7 +28,10 @@ export function exploreTab({ network, path, query, signal }) {
     remember("node", ...(at === null ? [] : [at]));
   }
   const weak = cutOff(network, query, (cut) => graph.hideBelow(cut));
-  const whatIf = switches(network, path, query, names, (...state) => graph.shade(...state), signal);
+  const hasChances = network.nodes[0].threshold !== null;
+  const whatIf = hasChances
+    ? switches(network, path, query, names, (...state) => graph.shade(...state), signal)
+    : { control: card("Nodes", table(names, { Node: (name) => name })), apply() {} };
 
   // Cytoscape.js measures its container, so that must be in the page first.
   new ResizeObserver((_, observer) => {
@@ -63,7 +66,7 @@ export function exploreTab({ network, path, query, signal }) {
       h(
         "div.row.hint",
         !isEmpty && [h("span.key", "positive"), h("span.key.negative", "negative")],
-        h("span", "A node is filled by its chance of being 1."),
+        hasChances && h("span", "A node is filled by its chance of being 1."),
       ),
     ),
     h("div.stack", whatIf.control, details),
@@ -96,7 +99,7 @@ function cutOff(network, query, onChange) {
 }
 
 function switches(network, path, query, names, onChange, signal) {
-  const [error, note] = [errorLine(), h("p.status.hint")];
+  const [error, note, warnings] = [errorLine(), h("p.status.hint"), h("div")];
   const stateOf = (at) =>
     query.getAll("on").includes(`${at}`) ? 1 : query.getAll("off").includes(`${at}`) ? 0 : "";
   const pickers = network.nodes.map(({ id }, at) =>
@@ -118,11 +121,10 @@ function switches(network, path, query, names, onChange, signal) {
     remember("off", ...[...known.keys()].filter((at) => known[at] === 0));
     const turn = ++latest;
     try {
-      const {
-        probabilities: [own],
-        exact,
-      } = await api.post(`${path}/predict`, { rows: [known], seed: 1 });
+      const answer = await api.post(`${path}/predict`, { rows: [known], seed: 1 });
       if (turn !== latest || signal.aborted) return;
+      const [[own], exact] = [answer.probabilities, answer.exact];
+      fill(warnings, notices(answer));
       chances.forEach((cell, at) =>
         fill(cell, known[at] === null && [`${Math.round(100 * own[at])}%`, track(own[at], false)]),
       );
@@ -151,6 +153,7 @@ function switches(network, path, query, names, onChange, signal) {
       "#Chance": (at) => chances[at],
     }),
     note,
+    warnings,
   );
   return { control, apply };
 }
@@ -162,14 +165,10 @@ function nodeDetails({ edges }, node) {
     node.prevalence === null
       ? ""
       : ` It is 1 in ${Math.round(100 * node.prevalence)}% of the rows.`;
+  const threshold =
+    node.threshold === null ? "" : `, and a threshold of ${decimal(node.threshold)}`;
   return [
-    h(
-      "div",
-      h("h2", node.id),
-      hint(
-        `${count(own.length, "edge")}, and a threshold of ${decimal(node.threshold)}.${prevalence}`,
-      ),
-    ),
+    h("div", h("h2", node.id), hint(`${count(own.length, "edge")}${threshold}.${prevalence}`)),
     own.length > 0 &&
       table(own, {
         Neighbour: (edge) => (edge.source === node.id ? edge.target : edge.source),

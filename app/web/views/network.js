@@ -22,12 +22,16 @@ export const describeRows = ({ where = {} }) =>
     .map(([column, value]) => `${column} is ${[value].flat().join(" or ")}`)
     .join(" and ");
 
-export function describeNetwork({ n_nodes, n_edges, n_rows, settings }) {
+function describeMethod({ method, rule, correlation }) {
+  if (method === "glasso") return `glasso on ${correlation} correlations`;
+  return method === "refit" ? "refit" : `eLasso, ${rule.toUpperCase()} rule`;
+}
+
+export function describeNetwork({ n_nodes, n_edges, n_rows, settings, calibration }) {
   const size = `${count(n_nodes, "node")} and ${count(n_edges, "edge")}`;
   if (n_rows === null) return `${size}, imported`;
   const where = describeRows(settings) && ` where ${describeRows(settings)}`;
-  const method =
-    settings.method === "refit" ? "refit" : `eLasso, ${settings.rule.toUpperCase()} rule`;
+  const method = describeMethod(settings) + (calibration ? ", calibrated" : "");
   return `${size}, from ${count(n_rows, "row")}${where} (${method}, gamma ${settings.gamma})`;
 }
 

@@ -19,9 +19,8 @@ class Resampling:
 
     def draw(self, index: int, rng: np.random.Generator, threads: Threads) -> Snapshot:
         n_rows = len(self.rows)
-        return Snapshot.of(
-            self.rows.take(rng.integers(n_rows, size=n_rows)), self.settings, threads
-        )
+        resample = self.rows.take(rng.integers(n_rows, size=n_rows))
+        return Snapshot.of(resample, self.settings.reseeded(rng), threads)
 
 
 def difference_intervals(draws: Floats, among: Integers) -> Iterator[tuple[int, int, float, float]]:

@@ -43,7 +43,7 @@ def count_without_variance(
         return 0, []
     worst = np.argsort(-lost.sum(axis=0), kind="stable")[: lost.any(axis=0).sum()]
     message = (
-        f"In {count} of {len(lost)} {draws} a node had fewer than two of one value, and so no "
-        f"edges: {listing([names[j] for j in worst])}."
+        f"In {count} of {len(lost)} {draws} a node varied too little to have edges: "
+        f"{listing([names[j] for j in worst])}."
     )
     return count, [Notice("draws-without-variance", message)]

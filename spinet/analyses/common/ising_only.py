@@ -11,8 +11,6 @@ from spinet.core.limits import Limits
 from spinet.core.schema import Seeded, example
 from spinet.data.table.answers import polarity
 from spinet.data.table.values import as_value
-from spinet.networks.fitted import FittedNetwork
-from spinet.networks.ising.model import IsingModel
 
 SEED_IF_USED = Field(description="The seed, if the answer is not exact.")
 
@@ -23,13 +21,6 @@ class NodeRows(Seeded):
     rows: list[list[Any] | dict[str, Any]] = Field(
         min_length=1, description="Values of 0, 1 or null, as lists in node order or as objects."
     )
-
-
-def require_ising(network: FittedNetwork, purpose: str) -> IsingModel:
-    if not isinstance(network.model, IsingModel):
-        message = f"{purpose} needs an Ising network. Estimate one, with the method 'elasso'."
-        raise InvalidInputError(message)
-    return network.model
 
 
 def node_values(names: list[str], rows: list[list[Any] | dict[str, Any]], limits: Limits) -> Floats:

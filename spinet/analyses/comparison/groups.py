@@ -93,9 +93,12 @@ def _in_order_of(a: FittedNetwork, b: FittedNetwork, origin: Origin) -> Rows:
 
 
 def _one_setting(a: Origin, b: Origin) -> FitSettings:
-    for name, value in asdict(a.settings).items():
-        other = getattr(b.settings, name)
-        if (value or 0) != (other or 0):
+    if a.settings.calibrated != b.settings.calibrated:
+        message = "Only one of the networks is calibrated. Calibrate both, or neither."
+        raise InvalidInputError(message, "/network_b")
+    for name in dict.fromkeys(["method", *asdict(a.settings)]):
+        value, other = getattr(a.settings, name), getattr(b.settings, name)
+        if name != "seed" and (value or 0) != (other or 0):
             raise InvalidInputError(
                 f"The networks were estimated with different values of {name}: {quoted(value)} and "
                 f"{quoted(other)}. Estimate both with the same settings.",

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from spinet.analyses.common.draws import check_draws, count_without_variance
 from spinet.analyses.common.snapshot import Snapshot, pairs
 from spinet.analyses.comparison.groups import Groups, independent_groups, paired_groups
@@ -22,6 +24,7 @@ from spinet.core.operation import Context
 from spinet.core.tasks import SplitWork, split_draws
 from spinet.networks.centrality import MEASURES
 from spinet.networks.fitted import FittedNetwork
+from spinet.networks.model import Rows
 
 _ALPHA = 0.05
 
@@ -38,13 +41,23 @@ def run(
     request: ComparisonRequest, context: Context, network_a: FittedNetwork, network_b: FittedNetwork
 ) -> SplitWork[Comparison]:
     groups = _groups(request, network_a, network_b)
-    a, b = (Snapshot.of(rows, groups.settings, context.threads) for rows in (groups.a, groups.b))
+    a = _as_tested(network_a, groups.a, network_a.names, context)
+    b = _as_tested(network_b, groups.b, network_a.names, context)
     pooled, paired = groups.a + groups.b, request.pair_by is not None
     test = Permuting(pooled, len(groups.a), paired, groups.settings, Contrast.of(a, b))
     finish = _Observed(
         request, network_a.names, *_tested(request, network_a), groups, a, b
     ).summarise
     return split_draws(test.draw, request.n_permutations, request.seed, pooled.shape, finish)
+
+
+def _as_tested(network: FittedNetwork, rows: Rows, names: list[str], context: Context) -> Snapshot:
+    """Estimated as the permutations are, but for one whose random draws would then differ."""
+    origin, order = network.require_origin("A comparison"), network.positions(names, "/network_b")
+    is_random = origin.settings.missing == "impute" or origin.settings.calibrated
+    if not is_random or len(rows) < len(origin.rows):
+        return Snapshot.of(rows, origin.settings, context.threads)
+    return Snapshot.of_weights(network.model.weights[np.ix_(order, order)], rows.lack_variance())
 
 
 def _groups(request: ComparisonRequest, a: FittedNetwork, b: FittedNetwork) -> Groups:

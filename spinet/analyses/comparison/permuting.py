@@ -49,7 +49,10 @@ class Permuting:
             in_a = np.concatenate([stays, ~stays])
         else:
             in_a = rng.permutation(len(self.pooled)) < self.n_a
-        a, b = (Snapshot.of(self.pooled.take(own), self.settings, threads) for own in (in_a, ~in_a))
+        a, b = (
+            Snapshot.of(self.pooled.take(own), self.settings.reseeded(rng), threads)
+            for own in (in_a, ~in_a)
+        )
         both = zip(Contrast.of(a, b), self.observed, strict=True)
         reached = (np.abs(drawn) >= np.abs(seen) * (1 - _TIE) - _TIE**2 for drawn, seen in both)
         return Contrast(*reached), a.set_aside | b.set_aside

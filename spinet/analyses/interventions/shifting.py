@@ -9,13 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinet.core.arrays import Array, Floats, Integers
+from spinet.core.arrays import Floats, Integers
 from spinet.core.parallel import Threads
-from spinet.networks.ising import enumeration, gibbs
+from spinet.networks.ising import enumeration, sampling
 from spinet.networks.ising.inference import is_small
 from spinet.networks.ising.model import IsingModel
 
-CHAINS = 5000
+
+class MeanSum(NamedTuple):
+    """The expected sum score of one component."""
+
+    value: float
+    error: float = 0.0
+    is_doubtful: bool = False
 
 
 class Effects(NamedTuple):
@@ -31,33 +37,27 @@ class Shifting:
     model: IsingModel
     components: list[Integers]
     shift: float
-    seed: int
 
     @property
     def n_draws(self) -> int:
         return self.model.size + len(self.components)
 
-    def draw(self, index: int, rng: np.random.Generator, threads: Threads) -> Array:
-        """The component's sum score: one exact mean, or one value per chain."""
+    def draw(self, index: int, rng: np.random.Generator, threads: Threads) -> MeanSum:
         p = self.model.size
-        home = self._home(index) if index < p else index - p
-        nodes = self.components[home]
+        nodes = self.components[self._home(index) if index < p else index - p]
         part = self.model.part(nodes, self.model.thresholds + self.shift * (np.arange(p) == index))
-        # All draws on a component share their random numbers, so most noise cancels in an effect.
-        shared = np.random.default_rng([self.seed, home])
         if is_small(nodes):
-            means, _ = enumeration.moments(part, np.empty((0, len(nodes))), shared)
-            return np.array([means.sum()])
-        sums: Array = gibbs.sample(part, CHAINS, shared).sum(axis=1, dtype=np.int32)
-        return sums
+            return MeanSum(enumeration.moments(part, np.empty((0, len(nodes))))[0].sum())
+        found = sampling.mean_sum(part, rng, sampling.Budget())
+        return MeanSum(float(found.value), float(found.error), found.is_doubtful)
 
-    def effects(self, draws: list[Array]) -> Effects:
+    def effects(self, draws: list[MeanSum]) -> Effects:
         p = self.model.size
-        changes = [draws[node] - draws[p + self._home(node)] for node in range(p)]
+        both = [(draws[node], draws[p + self._home(node)]) for node in range(p)]
         return Effects(
-            baseline=float(sum(sums.mean() for sums in draws[p:])),
-            effects=np.array([change.mean() for change in changes]),
-            standard_errors=np.array([change.std() / math.sqrt(len(change)) for change in changes]),
+            baseline=sum(own.value for own in draws[p:]),
+            effects=np.array([shifted.value - plain.value for shifted, plain in both]),
+            standard_errors=np.array([math.hypot(a.error, b.error) for a, b in both]),
         )
 
     def _home(self, node: int) -> int:

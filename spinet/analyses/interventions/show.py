@@ -51,7 +51,7 @@ def section(study: Intervention, subject: Subject) -> Section:
         "of causes."
     )
     moving = "lowering" if study.direction == "alleviate" else "raising"
-    how = "exactly" if study.exact else f"by Gibbs sampling, with seed {study.seed}"
+    how = "exactly" if study.exact else f"by Markov chain Monte Carlo, with seed {study.seed}"
     return Section(
         title="Simulated interventions",
         parts=[Paragraph(f"{means}."), Chart(caption)],

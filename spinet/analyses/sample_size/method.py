@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from spinet.analyses.common.ising_only import require_ising
-from spinet.analyses.common.simulation import RecoveryCounts, check_simulation, pool, recover
+from spinet.analyses.common.simulation import RecoveryCounts, check_simulation, pool
 from spinet.analyses.sample_size.schema import SampleSizeRequest, SampleSizeStudy
-from spinet.core.errors import InvalidInputError
+from spinet.core.arrays import Floats
+from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
 from spinet.core.parallel import Threads
 from spinet.core.tasks import SplitWork, split_draws
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.ising import inference
 from spinet.networks.ising.estimation import idle_settings
-from spinet.networks.ising.model import IsingModel
+from spinet.networks.model import Population
+from spinet.networks.registry import model_for
+from spinet.networks.request import NetworkRequest, refuse_foreign_fields
 from spinet.networks.settings import FitSettings
 
 
@@ -24,18 +26,30 @@ from spinet.networks.settings import FitSettings
 class SampleSizes:
     """The draws take the sizes in turn."""
 
-    truth: IsingModel
+    truth: Floats
+    population: Population[Any]
     sizes: list[int]
     settings: FitSettings
 
     def draw(self, index: int, rng: np.random.Generator, threads: Threads) -> RecoveryCounts:
-        size = self.sizes[index % len(self.sizes)]
-        values = inference.sample(self.truth, size, int(rng.integers(2**63))).value
-        return recover(self.truth, values, self.settings, threads)
+        rows = self.population.draw(self.sizes[index % len(self.sizes)], rng)
+        weights, _ = model_for(self.settings.method).refit(rows, self.settings, threads)
+        return RecoveryCounts.of(self.truth, weights)
 
 
 def check(request: SampleSizeRequest, context: Context, network: FittedNetwork) -> None:
-    sizes, p = request.sample_sizes, require_ising(network, "A study of sample sizes").size
+    sizes, p = request.sample_sizes, len(network.names)
+    model = model_for(network.graph.settings["method"])
+    if model.population is None:
+        message = f"Rows cannot be simulated from this {model.title}. Use the method 'elasso'."
+        raise InvalidInputError(message)
+    if request.method and request.method not in model.methods:
+        raise InvalidInputError(
+            f"The method {quoted(request.method)} has no meaning for this {model.title}. Use "
+            f"{listing(model.methods)}, or leave it out.",
+            "/method",
+        )
+    refuse_foreign_fields(model.methods[0], request.model_dump(exclude_none=True))
     if p < 2:
         raise InvalidInputError("One node has no edges to recover. Use at least 2 nodes.")
     check_simulation(context.limits, max(sizes), p, len(sizes) * request.repeats)
@@ -44,15 +58,24 @@ def check(request: SampleSizeRequest, context: Context, network: FittedNetwork) 
 def run(
     request: SampleSizeRequest, context: Context, network: FittedNetwork
 ) -> SplitWork[SampleSizeStudy]:
-    truth = require_ising(network, "A study of sample sizes")
-    own, sizes = network.origin.settings if network.origin else FitSettings(), request.sample_sizes
+    graph, sizes = network.graph, request.sample_sizes
+    given = NetworkRequest.model_validate({} if graph.n_rows is None else graph.settings).settings()
     asked = request.model_dump(include={"gamma", "rule", "method"}, exclude_none=True)
-    study = SampleSizes(truth, sizes, replace(own, min_sum=None, **asked))
-    notices = idle_settings(study.settings)
-    if own.min_sum:
+    settings = replace(given, min_sum=None, **asked)
+    make_population = model_for(settings.method).population
+    assert make_population
+    rows = network.origin.rows if network.origin else None
+    population = make_population(network.model, rows, np.random.default_rng(request.seed))
+    study = SampleSizes(network.model.weights, population, sizes, settings)
+
+    notices = idle_settings(settings) + population.notices + network.misfit_notices
+    if given.min_sum:
         message = "The rows were simulated from the whole population, so min_sum was not applied."
         notices.append(Notice("min-sum-ignored", message))
-    finish, shape = partial(_summarise, request, study, notices), (max(sizes), truth.size)
+    if graph.n_missing:
+        message = "The simulated rows have no missing answers. With gaps, a study needs more rows."
+        notices.append(Notice("complete-simulation", message))
+    finish, shape = partial(_summarise, request, study, notices), (max(sizes), graph.n_nodes)
     return split_draws(study.draw, len(sizes) * request.repeats, request.seed, shape, finish)
 
 
@@ -65,5 +88,7 @@ def _summarise(
     sizes = [
         {"n_rows": n} | pool(draws[at :: len(study.sizes)]) for at, n in enumerate(study.sizes)
     ]
-    fields = vars(study.settings) | {"sizes": sizes, "notices": notices}
+    fields = vars(study.settings) | {"seed": request.seed, "sizes": sizes, "notices": notices}
+    if "rule" not in model_for(study.settings.method).own_fields:
+        fields["rule"] = None
     return SampleSizeStudy.model_validate(request.model_dump() | fields)

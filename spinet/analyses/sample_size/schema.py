@@ -6,8 +6,7 @@ from pydantic import Field
 
 from spinet.analyses.common.simulation import SCORES_EXAMPLE, Scores
 from spinet.core.schema import Seeded, WithNotices, example
-from spinet.networks.ising.estimation import Method
-from spinet.networks.request import Gamma
+from spinet.networks.request import Gamma, Method
 from spinet.networks.settings import MIN_ROWS, Rule
 
 _ITS_OWN = Field(None, description="By default, the network's own.")
@@ -33,7 +32,7 @@ class SampleSizeSummary(WithNotices):
     seed: int
     repeats: int
     gamma: float
-    rule: Rule
+    rule: Rule | None
     method: Method
 
 

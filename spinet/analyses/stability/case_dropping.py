@@ -29,7 +29,8 @@ class CaseDropping:
     def draw(self, index: int, rng: np.random.Generator, threads: Threads) -> tuple[Floats, Flags]:
         """The correlation of each centrality and then of the edges, and the nodes set aside."""
         kept = rng.permutation(len(self.rows))[: self.n_kept(index % len(DROPS))]
-        part, full = Snapshot.of(self.rows.take(kept), self.settings, threads), self.full
+        part = Snapshot.of(self.rows.take(kept), self.settings.reseeded(rng), threads)
+        full = self.full
         alike = map(correlation, [*part.centralities, part.edges], [*full.centralities, full.edges])
         return np.array(list(alike)), part.set_aside
 

@@ -1,4 +1,4 @@
-"""Refuse columns that are not yes/no, with advice that is safe to follow as it stands."""
+"""Refuse columns that a method cannot take, with advice that is safe to follow as it stands."""
 
 import re
 from collections import Counter
@@ -21,9 +21,10 @@ from spinet.data.prepare.yes_no import (
 from spinet.data.table import Column, Table, Value
 from spinet.data.table.answers import leaning, plain_word
 from spinet.data.table.missing_codes import missing_codes
-from spinet.data.table.values import as_given, as_text
+from spinet.data.table.values import as_given, as_number, as_text
 
 _MOST_POINTS = 11  # of a rating scale
+_KEEP_RATINGS = 'Ratings lose much by a cut. "method": "glasso" takes them as they are.'
 _AGREEING = re.compile(r"(?<!not )(?<!neither )\b(agree|true)\b")
 
 
@@ -36,10 +37,36 @@ def refuse_unclear(table: Table, items: Sequence[Column], uncoded: Sequence[Colu
             *([f"Nor are {listing(others, 30)}."] if others else []),
             *(notice.message for notice in table.notices if notice.code == "square-matrix"),
             *_advice(table, items, wrong, len(uncoded)),
+            *([_KEEP_RATINGS] if any(map(_could_be_rating, wrong)) else []),
         ]
         raise InvalidInputError(" ".join(sentences), "/recode")
     if not are_tick_boxes(uncoded):
         _refuse_lone_ticks(uncoded)
+
+
+def refuse_unordered(table: Table, items: Sequence[Column], wrong: Sequence[Column]) -> None:
+    """`wrong` are those of `items` whose values have no known order."""
+    if not wrong:
+        return
+    first, others = wrong[0], [column.name for column in wrong[1:]]
+    safe = _safe_codes(items, wrong)
+    sentences = [
+        f"The values of column {quoted(first.name)} have no known order: {listing(first.levels)}.",
+        *([f"Nor have those of {listing(others, 30)}."] if others else []),
+        *([advise_missing_values(table, safe)] if safe else []),
+    ]
+    worded = [
+        column.name
+        for column in wrong
+        if any(as_number(level) is None and level not in safe for level in column.levels)
+    ]
+    if worded:
+        sentences.append(
+            "If they are ratings, list the values from low to high in `recode`, as in "
+            '{"*": {"order": [lowest, ..., highest]}}, with a column\'s name in place of "*" for '
+            f'each other scale. Otherwise leave them out with "exclude": {as_json(worded)}.'
+        )
+    raise InvalidInputError(" ".join(sentences), "/recode")
 
 
 def advise_missing_values(table: Table, codes: Sequence[Value]) -> str:
@@ -65,10 +92,7 @@ def _advice(
     table: Table, items: Sequence[Column], wrong: Sequence[Column], n_uncoded: int
 ) -> list[str]:
     codes = {column.name: _codes_in(column) for column in items}
-    # `missing_values` applies to every column, so it must not take a real answer from another.
-    found = dict.fromkeys(code for column in wrong for code in codes[column.name])
-    real = {v for own in items for v in own.levels if v in found and v not in codes[own.name]}
-    safe = [code for code in found if code not in real and "," not in as_text(code)]
+    safe = _safe_codes(items, wrong)
     sentences = [advise_missing_values(table, safe)] if safe else []
 
     cleaned = {column.name: _without(column, codes[column.name]) for column in wrong}
@@ -103,6 +127,21 @@ def _advice_on_others(items: Sequence[Column], names: list[str]) -> str:
         return f"Give each {rules}. If a column lists tags or ticked options, name it in `labels`."
     field, listed = ("columns", kept) if len(names) > max(30, len(kept)) else ("exclude", names)
     return f'Leave out what is no item with "{field}": {as_json(listed)}, or give it {rules}.'
+
+
+def _safe_codes(items: Sequence[Column], wrong: Sequence[Column]) -> list[Value]:
+    """`missing_values` applies to every column, so it must not take a real answer from another."""
+    codes = {column.name: _codes_in(column) for column in items}
+    found = dict.fromkeys(code for column in wrong for code in codes[column.name])
+    real = {v for own in items for v in own.levels if v in found and v not in codes[own.name]}
+    return [code for code in found if code not in real and "," not in as_text(code)]
+
+
+def _could_be_rating(column: Column) -> bool:
+    cleaned = _without(column, _codes_in(column))
+    return not is_codable(cleaned) and (
+        cleaned.kind == "numeric" or cleaned.n_levels <= _MOST_POINTS
+    )
 
 
 def _codes_in(column: Column) -> list[Value]:

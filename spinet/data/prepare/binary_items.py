@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from spinet.core.errors import InvalidInputError, pointer_to
 from spinet.core.notices import Notice
 from spinet.data.prepare.advice import refuse_unclear
 from spinet.data.prepare.binary import code_binary
@@ -23,6 +24,13 @@ def code_columns(
     refuse: Callable[[Sequence[Column]], None],
 ) -> tuple[list[Column], list[Notice]]:
     """`refuse` is given the columns that no rule covers, and raises if one is not yes/no."""
+    for name, rule in rules.items():
+        if len(rule.order or []) > 2:
+            raise InvalidInputError(
+                '`order` makes a rating, which only a network with "method": "glasso" takes. For '
+                "yes and no, list the values that count as 1 in `ones`.",
+                pointer_to("recode", name, "order"),
+            )
     recoded, recode_notices = apply_recodes(table, columns, rules)
     rest = [column for column in columns if column.name not in recoded]
     refuse(rest)

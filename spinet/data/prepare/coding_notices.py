@@ -45,13 +45,7 @@ class CodingNotices:
             Notice("recoded", f"In {listing(names, 30)}: {coding}.")
             for coding, names in self._known.items()
         ]
-        for code, names in self._counted.items():
-            message = (
-                f"{quoted(code)} looks like a code for a missing answer, but counts as an answer "
-                f"in {listing(names, 30)}. If it means missing, name it in `missing_values` and "
-                "read the data again."
-            )
-            notices.append(Notice("missing-code-counted", message, "warning"))
+        notices += [counted_code_notice(code, names) for code, names in self._counted.items()]
         for coding, rules in self._guessed.items():
             message = (
                 f"In {listing(list(rules), 30)}: {coding}. That is a guess at which is yes. If it "
@@ -67,6 +61,15 @@ class CodingNotices:
         return notices
 
 
+def counted_code_notice(code: Value, names: list[str]) -> Notice:
+    message = (
+        f"{quoted(code)} looks like a code for a missing answer, but counts as an answer in "
+        f"{listing(names, 30)}. If it means missing, name it in `missing_values` and read the data "
+        "again."
+    )
+    return Notice("missing-code-counted", message, "warning")
+
+
 def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
@@ -77,7 +80,8 @@ def _describe(column: Column, coding: Coding) -> str:
         return f"{quoted(level)} ({label})" if label else quoted(level)
 
     parts, pairs = [], list(zip(column.levels, coding.numbers, strict=True))
-    for outcome in ("1", "0", "nan"):
+    ranks = sorted({number for number in coding.numbers if not math.isnan(number)}, reverse=True)
+    for outcome in (*(f"{rank:g}" for rank in ranks), "nan"):
         if levels := [level for level, number in pairs if f"{number:g}" == outcome]:
             some = ", ".join(map(shown, levels[:8])) + (", ..." if len(levels) > 8 else "")
             parts.append(f"{some} became {outcome.replace('nan', 'missing')}")

@@ -1,4 +1,4 @@
-"""The user's own rules for turning a column into 0 and 1."""
+"""The user's own rules for turning a column into 0 and 1, or into a rating."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,7 @@ from spinet.data.prepare.coding_notices import CodingNotices
 from spinet.data.prepare.yes_no import Coding, is_codable
 from spinet.data.table import Column, Table
 from spinet.data.table.lookup import Lookup
+from spinet.data.table.missing_codes import missing_codes
 from spinet.data.table.values import as_number, as_value
 
 EVERY_COLUMN = "*"
@@ -30,15 +31,24 @@ class Recode(BaseModel):
         None,
         description="Values that become 0; all others are then missing. null stands for a blank.",
     )
+    order: list[bool | float | str] | None = Field(
+        None, min_length=2, description="A rating's values from low to high. Others are missing."
+    )
 
     @model_validator(mode="after")
     def _one_rule(self) -> Self:
-        n_rules = sum(rule is not None for rule in (self.at_least, self.median, self.ones))
-        if n_rules != 1 or (self.zeros and not self.ones):
-            raise ValueError("give either at_least, or median, or ones with optional zeros")
+        rules = self.at_least, self.median, self.ones, self.order
+        if sum(rule is not None for rule in rules) != 1 or (self.zeros and not self.ones):
+            raise ValueError(
+                "give either at_least, or median, or order, or ones with optional zeros"
+            )
         if both := [value for value in self.ones or [] if value in (self.zeros or [])]:
             raise ValueError(f"{listing(both)} cannot be in both ones and zeros")
         return self
+
+    @property
+    def named_values(self) -> list[Given]:
+        return [*(self.ones or []), *(self.zeros or []), *(self.order or [])]
 
 
 def find_levels(column: Column, given: Sequence[Given]) -> set[int]:
@@ -70,7 +80,7 @@ def apply_recodes(
     """Recode those of `columns` that a rule covers."""
     named = [name for name in rules if name != EVERY_COLUMN]
     keys = {c.name: key for c, key in zip(table.select(named, "/recode"), named, strict=True)}
-    recoded, notices, flattened = {}, CodingNotices(), []
+    recoded, notices, flattened, warnings = {}, CodingNotices(), [], []
     hits: dict[str, tuple[bool, Column]] = {}
     for column in columns:
         key = keys.get(column.name, EVERY_COLUMN)
@@ -79,12 +89,13 @@ def apply_recodes(
         rule = rules[key]
         coding = _coding(column, rule, pointer_to("recode", key))
         recoded[column.name] = column.recode(coding.numbers, coding.blank)
-        named_levels = find_levels(column, [*(rule.ones or []), *(rule.zeros or [])])
+        named_levels = find_levels(column, rule.named_values)
         notices.add(column, coding, [column.levels[at] for at in named_levels])
         if column.n_levels > 1 and recoded[column.name].n_levels <= 1:
             flattened.append(column.name)
         if not hits.get(key, (False,))[0]:
             hits[key] = rule.ones is None or 1 in [*coding.numbers, coding.blank], column
+        warnings += _unordered_values(column, coding) if rule.order else []
     for key, (was_hit, column) in hits.items():
         if not was_hit:
             raise InvalidInputError(
@@ -96,7 +107,7 @@ def apply_recodes(
         f"`recode` gives every row the same value in {listing(flattened, 30)}. Give those a rule "
         "of their own. If they are yes/no already, name only the other columns."
     )
-    warnings = [Notice("made-constant", message, "warning")] if flattened else []
+    warnings += [Notice("made-constant", message, "warning")] if flattened else []
     return recoded, notices.all() + warnings
 
 
@@ -104,6 +115,9 @@ def _is_beside_the_rule(column: Column, rule: Recode) -> bool:
     """A rule for every column spares a binary one that is written in other terms."""
     if rule.median:
         return is_codable(column)
+    if rule.order:
+        n_found = len(find_levels(column, rule.order))
+        return not n_found or (n_found < column.n_levels and is_codable(column))
     given = [as_value(v) for v in [*(rule.ones or [0]), *(rule.zeros or [])] if v is not None]
     has_words = any(as_number(level) is None for level in column.levels)
     in_other_terms = all((as_number(value) is None) != has_words for value in given)
@@ -116,6 +130,8 @@ def _coding(column: Column, rule: Recode, pointer: str) -> Coding:
         return Coding([float(number >= rule.at_least) for number in numbers])
     if rule.median:
         return _median_split(column, pointer)
+    if rule.order:
+        return _ranks(column, rule.order, f"{pointer}/order")
 
     ones, zeros = rule.ones or [], rule.zeros or []
     numbers = [math.nan if any(value is not None for value in zeros) else 0.0] * column.n_levels
@@ -123,6 +139,34 @@ def _coding(column: Column, rule: Recode, pointer: str) -> Coding:
         for at in find_levels(column, given):
             numbers[at] = number
     return Coding(numbers, 1.0 if None in ones else 0.0 if None in zeros else math.nan)
+
+
+def _ranks(column: Column, order: Sequence[Given], pointer: str) -> Coding:
+    numbers = [math.nan] * column.n_levels
+    for rank, value in enumerate(order):
+        for at in find_levels(column, [value]):
+            if not math.isnan(numbers[at]):
+                message = f"`order` lists {quoted(column.levels[at])} twice. List each value once."
+                raise InvalidInputError(message, pointer)
+            numbers[at] = rank
+    if numbers and np.isnan(numbers).all():
+        raise InvalidInputError(
+            f"None of {listing(order)} occurs. Column {quoted(column.name)} holds "
+            f"{listing(column.levels)}.",
+            pointer,
+        )
+    return Coding(numbers)
+
+
+def _unordered_values(column: Column, coding: Coding) -> list[Notice]:
+    codes = missing_codes(column)
+    pairs = zip(column.levels, coding.numbers, strict=True)
+    lost = [level for level, number in pairs if math.isnan(number) and level not in codes]
+    message = (
+        f"{quoted(column.name)} holds {listing(lost)}, which `order` does not list, so those "
+        "answers count as missing. If they are ratings, add them."
+    )
+    return [Notice("values-not-ordered", message, "warning")] if lost else []
 
 
 def _median_split(column: Column, pointer: str) -> Coding:

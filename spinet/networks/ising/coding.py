@@ -4,7 +4,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from spinet.core.errors import InvalidInputError
 from spinet.networks.ising.model import IsingModel
+from spinet.networks.registry import model_for
 from spinet.networks.view import NetworkView, edges_of
 
 AnyNetwork = TypeVar("AnyNetwork", bound=NetworkView)
@@ -12,6 +14,10 @@ AnyNetwork = TypeVar("AnyNetwork", bound=NetworkView)
 
 def in_plus_minus_coding(network: AnyNetwork) -> AnyNetwork:
     """With the parameters for values coded -1 and +1."""
+    if any(node.threshold is None for node in network.nodes):
+        title = model_for(network.graph.settings["method"]).title
+        message = f"The coding pm1 has no meaning for this {title}. Leave `coding` out."
+        raise InvalidInputError(message)
     thresholds = np.array([node.threshold for node in network.nodes])
     model = IsingModel(network.weights(), thresholds).plus_minus_parameters()
     recoded = network.model_copy(deep=True)

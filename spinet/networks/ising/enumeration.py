@@ -4,23 +4,36 @@ import math
 
 import numpy as np
 
-from spinet.core.arrays import Array, Floats, Randomness
+from spinet.core.arrays import Array, Floats
 from spinet.core.compiled import compiled, inner
 from spinet.networks.ising.model import IsingModel
 
 
-def log_partition(model: IsingModel, rng: np.random.Generator) -> float:
-    return _enumerate(model.weights, model.thresholds, np.empty((0, model.size)))[0]
+def distribution(model: IsingModel, min_sum: int = 0) -> tuple[Floats, float]:
+    """Each state's probability among those with at least that sum, and their log Z."""
+    _, log_weights, _, _ = _enumerate(model.weights, model.thresholds, np.empty((0, model.size)))
+    if min_sum:
+        log_weights[np.bitwise_count(np.arange(len(log_weights))) < min_sum] = -math.inf
+    highest = log_weights.max()
+    weights = np.exp(log_weights - highest)
+    return weights / weights.sum(), float(highest + math.log(weights.sum()))
+
+
+def joint_chances(probabilities: Floats) -> Floats:
+    """From each state's probability, the chance that at least its nodes are 1."""
+    chances = probabilities.copy()
+    for j in range(len(chances).bit_length() - 1):
+        halves = chances.reshape(-1, 2, 1 << j)
+        halves[:, 0] += halves[:, 1]
+    return chances
 
 
 def sample(model: IsingModel, n: int, rng: np.random.Generator) -> Array:
-    _, log_weights, _, _ = _enumerate(model.weights, model.thresholds, np.empty((0, model.size)))
-    weights = np.exp(log_weights - log_weights.max())
-    states = rng.choice(len(weights), size=n, p=weights / weights.sum())
+    states = rng.choice(1 << model.size, size=n, p=distribution(model)[0])
     return np.column_stack([(states >> j & 1).astype(np.uint8) for j in range(model.size)])
 
 
-def moments(model: IsingModel, tilts: Floats, seed: Randomness) -> tuple[Floats, Floats]:
+def moments(model: IsingModel, tilts: Floats) -> tuple[Floats, Floats]:
     """Return E[x], and log E[exp(t . x)] for each row t of `tilts`."""
     return _enumerate(model.weights, model.thresholds, tilts)[2:]
 

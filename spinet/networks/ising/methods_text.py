@@ -1,7 +1,10 @@
 """How an Ising network was estimated, in the words of a paper."""
 
 from collections.abc import Iterator
+from itertools import chain
 
+from spinet.networks.ising.calibration import WEIGHT_SD
+from spinet.networks.ising.imputation import N_TABLES
 from spinet.networks.sample_text import describe_sample
 from spinet.networks.view import GraphView
 
@@ -11,6 +14,8 @@ REFERENCES = {
     "van Borkulo et al., 2014": "van Borkulo, C. D., Borsboom, D., Epskamp, S., Blanken, T. F., "
     "Boschloo, L., Schoevers, R. A., & Waldorp, L. J. (2014). A new method for constructing "
     "networks from binary data. Scientific Reports, 4, 5918. doi:10.1038/srep05918",
+    "Zhang & Chen, 2024": "Zhang, S., & Chen, Y. (2024). A note on Ising network analysis with "
+    "missing data. Psychometrika, 89, 1186-1202.",
 }
 
 
@@ -21,7 +26,29 @@ def describe(graph: GraphView) -> str:
         f"We estimated an Ising network of {graph.n_nodes} binary items, coded 0 and 1, from "
         f"{graph.n_rows:,} rows."
     )
-    return " ".join([opening, *describe_sample(graph), *_estimator(graph.settings)])
+    steps = (describe_sample(graph), _imputation(graph), _estimator(graph.settings))
+    return " ".join([opening, *chain(*steps), *_calibration(graph)])
+
+
+def _imputation(graph: GraphView) -> Iterator[str]:
+    if graph.n_missing:
+        yield (
+            f"We imputed {graph.n_missing:,} missing answers {N_TABLES} times from an Ising model "
+            f"(after Zhang & Chen, 2024), with seed {graph.settings.get('seed')}, assuming that "
+            "they were missing at random given the other answers. The network was estimated from "
+            "the stacked tables, with the real number of rows, and with a higher penalty on pairs "
+            "that fewer rows answered together."
+        )
+
+
+def _calibration(graph: GraphView) -> Iterator[str]:
+    if own := graph.calibration:
+        how = "with exact sums" if own.exact else f"by Monte Carlo, with seed {own.seed}"
+        yield (
+            "Keeping these edges, we then estimated their weights and the thresholds again by "
+            f"maximum likelihood ({how}), under a normal prior with an SD of {WEIGHT_SD:g} on the "
+            "weights."
+        )
 
 
 def _estimator(settings: dict[str, object]) -> Iterator[str]:

@@ -1,45 +1,28 @@
-"""Listwise deletion."""
+"""From a matrix of 0, 1 and NaN to rows: without the incomplete ones, or with their gaps marked."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
 
-from spinet.core.arrays import Flags
-from spinet.core.errors import InvalidInputError, quoted
-from spinet.core.notices import MANY_DROPPED, Notice
-from spinet.networks.ising.rows import BinaryRows
+from spinet.core.notices import Notice
+from spinet.networks.gaps import count_gaps, listwise_notices
+from spinet.networks.ising.rows import BinaryRows, GappedRows, IsingRows
+from spinet.networks.model import CodedRows
 
 
-def drop_incomplete_rows(
-    matrix: sparse.csr_array, names: Sequence[str], *, refuse: bool = False
-) -> tuple[BinaryRows, Flags, list[Notice]]:
-    """From a matrix of 0, 1 and NaN, its complete rows and which they are."""
-    n_rows, notices = matrix.shape[0], []
-    complete = np.ones(n_rows, bool)
-    gaps = np.flatnonzero(np.isnan(matrix.data))
-    if len(gaps):
-        complete[np.searchsorted(matrix.indptr, gaps, side="right") - 1] = False
-        n_dropped = n_rows - int(complete.sum())
-        by_column = np.bincount(matrix.indices[gaps])
-        worst = ", ".join(
-            f"{quoted(names[j])} ({by_column[j]})"
-            for j in np.argsort(-by_column, kind="stable")[:5]
-            if by_column[j]
+def rows_of(matrix: sparse.csr_array, names: Sequence[str], missing: str) -> CodedRows[IsingRows]:
+    n_rows, is_gap = matrix.shape[0], np.isnan(matrix.data)
+    ones, kept = BinaryRows.of(matrix), np.ones(n_rows, bool)
+    n_gaps = np.bincount(matrix.indices[is_gap], minlength=len(names))
+    if missing == "impute":
+        gaps = sparse.csr_array((is_gap, matrix.indices, matrix.indptr), shape=matrix.shape)
+        message = (
+            f"{count_gaps(names, n_rows, n_gaps)} They were imputed, which assumes that they are "
+            "missing at random, given the other answers."
         )
-        found = f"{n_dropped} of {n_rows} rows have missing values"
-        if refuse:
-            raise InvalidInputError(
-                f'{found}, most of them in {worst}. Set missing to "listwise" to drop those rows.',
-                "/missing",
-            )
-        if n_dropped == n_rows:
-            raise InvalidInputError(f"All {found}, most of them in {worst}. Exclude those columns.")
-        notices.append(Notice("rows-dropped", f"{found} and were dropped."))
-        if n_dropped > MANY_DROPPED * n_rows:
-            message = (
-                f"Dropping {n_dropped} of {n_rows} rows ({n_dropped / n_rows:.0%}) can bias the "
-                f"network. Most values are missing in {worst}. Excluding those keeps more rows."
-            )
-            notices.append(Notice("many-rows-dropped", message))
-    return BinaryRows.of(matrix).take(complete), complete, notices
+        notices = [Notice("imputed", message)] if is_gap.any() else []
+        return CodedRows(GappedRows(ones, BinaryRows.of(gaps)), kept, notices, int(n_gaps.sum()))
+    kept[np.searchsorted(matrix.indptr, np.flatnonzero(is_gap), side="right") - 1] = False
+    notices = listwise_notices(names, kept, n_gaps, refuse=missing == "error", better="impute")
+    return CodedRows(ones.take(kept), kept, notices)

@@ -12,7 +12,7 @@ def test_predictability_counts_the_errors_on_each_nodes_own_rows(min_sum):
     X = X[X.sum(axis=1) >= (min_sum or 0)]
     rng = np.random.default_rng(0)
     slopes, intercepts = rng.normal(size=(11, 11)) * (1 - np.eye(11)), rng.normal(size=11)
-    found = predictability(BinaryRows.of(X), slopes, intercepts, min_sum)
+    found = predictability(BinaryRows.of(X), BinaryRows.of(X), slopes, intercepts, min_sum)
     for node in range(11):
         own = X[X.sum(axis=1) - X[:, node] >= (min_sum or 0)]
         y = own[:, node]

@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,25 +5,9 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from spinet.core.errors import TooMuchWorkError
-from spinet.networks.ising import enumeration, gibbs, inference
+from spinet.networks.ising import enumeration, gibbs, inference, prediction
 from spinet.networks.ising.model import IsingModel
-
-
-def random_model(p, seed, density=0.5, scale=1.0):
-    rng = np.random.default_rng(seed)
-    upper = np.triu(rng.normal(0, scale, (p, p)) * (rng.random((p, p)) < density), k=1)
-    return IsingModel(upper + upper.T, rng.normal(size=p))
-
-
-def brute_force(model, values=(0, 1)):
-    states = np.array(list(itertools.product(values, repeat=model.size)), float)
-    pairs = list(itertools.combinations(range(model.size), 2))
-    log_weights = [
-        model.thresholds @ x + sum(model.weights[j, k] * x[j] * x[k] for j, k in pairs)
-        for x in states
-    ]
-    total = np.exp(log_weights).sum()
-    return states, np.exp(log_weights) / total, np.log(total)
+from tests.support.ising import brute_force, random_model
 
 
 def chain(p, seed):
@@ -57,7 +39,7 @@ def test_predictions_equal_brute_force(model, data):
     cells = st.lists(st.sampled_from([0, 1, np.nan]), min_size=model.size, max_size=model.size)
     row = np.array(data.draw(cells), float)
     states, probabilities, _ = brute_force(model)
-    predicted = inference.predict(model, row[None], seed=0).value[0]
+    predicted = prediction.predict(model, row[None], seed=0).value[0]
     for node in range(model.size):
         others = ~np.isnan(row) & (np.arange(model.size) != node)
         fitting = (states[:, others] == row[others]).all(axis=1)
@@ -102,12 +84,12 @@ def test_many_small_components_stay_exact():
     assert answer.value == pytest.approx(10 * brute_force(part)[2])
 
 
-def test_gibbs_predictions_are_close_to_exact_ones(monkeypatch):
+def test_simulated_predictions_are_close_to_exact_ones(monkeypatch):
     model = random_model(14, seed=4, density=0.4)
     row = np.array([[1, 0, 1] + [np.nan] * 11])
-    exact = inference.predict(model, row, seed=0)
+    exact = prediction.predict(model, row, seed=0)
     monkeypatch.setattr(inference, "EXACT_NODES", 3)
-    estimated = inference.predict(model, row, seed=0)
+    estimated = prediction.predict(model, row, seed=0)
     assert (exact.exact, estimated.exact) == (True, False)
     assert estimated.value == pytest.approx(exact.value, abs=0.02)
 
@@ -115,9 +97,9 @@ def test_gibbs_predictions_are_close_to_exact_ones(monkeypatch):
 def test_huge_weights_do_not_overflow():
     model = random_model(6, seed=0, scale=1e5)
     assert np.isfinite(inference.log_partition(model, seed=0).value)
-    assert np.isfinite(inference.predict(model, np.array([[1, 0] + [np.nan] * 4]), 0).value).all()
+    assert np.isfinite(prediction.predict(model, np.array([[1, 0] + [np.nan] * 4]), 0).value).all()
 
 
 def test_too_much_summing_is_refused_before_it_starts():
     with pytest.raises(TooMuchWorkError, match="fewer rows"):
-        inference.predict(chain(20, 0)[0], np.full((3, 20), np.nan), seed=0, max_steps=2**21)
+        prediction.predict(chain(20, 0)[0], np.full((3, 20), np.nan), seed=0, max_steps=2**21)

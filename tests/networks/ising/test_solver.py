@@ -26,7 +26,7 @@ GAMMAS = st.sampled_from([0.0, 0.25, 1.0])
 def choose(X, gamma, **shortcuts):
     usable = np.minimum(X.sum(axis=0), (1 - X).sum(axis=0)) >= 2
     choices = Choices.blank(X.shape[1])
-    search = Search(usable, gamma, 0.0, 0, **shortcuts)
+    search = Search(usable, gamma, 0.0, 0, np.ones((len(usable),) * 2), **shortcuts)
     choose_points(pack(BinaryRows.of(X)), search, np.arange(X.shape[1]), choices)
     return usable, choices
 
@@ -98,7 +98,7 @@ def test_a_point_that_was_leapt_over_can_still_win(X, gamma):
 def test_the_deviance_falls_by_at_least_the_sure_gain_and_at_first_by_little_more():
     X = items(400, 5, seed=4, strength=0.6)
     X = X[:, np.argsort(abs(X.mean(axis=0) - 0.5))]  # the bound is tightest for an even split
-    problem = regress(pack(BinaryRows.of(X)), 0, np.ones(5, bool), 0)
+    problem = regress(pack(BinaryRows.of(X)), 0, np.ones(5, bool), 0, np.ones(5))
     path = start_path(problem, new_iterate(problem), 4)
     peers = [fit_peer(X, 0, penalty) for penalty in path.lambdas[1:20]]
     deviances = [800 * log_loss(X[:, 0], p.predict_proba(scale(X[:, 1:]))) for p in peers]

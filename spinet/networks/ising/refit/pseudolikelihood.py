@@ -72,7 +72,8 @@ class Pseudolikelihood:
             optimum = point.coefficients[node, own] - inverse @ gradient[own]
             scores[node, own] = optimum / inverse.diagonal()
             information[node, own] = 1 / inverse.diagonal() - prior
-        return _both_ways(scores), _both_ways(information).clip(min=0)
+        inflation = self.search.inflation
+        return _both_ways(scores) / inflation, _both_ways(information).clip(min=0) / inflation
 
     def _precisions(self) -> Floats:
         return np.append(np.full(len(self.support), 1 / self.variance), _THRESHOLD_PRECISION)
@@ -118,7 +119,7 @@ def _derivatives(
     for node in range(len(support)):
         if not support[node, -1]:
             continue
-        problem = regress(patterns, node, search.usable, search.min_sum)
+        problem = regress(patterns, node, search.usable, search.min_sum, search.inflation[node])
         loss += evaluate(problem, coefficients[node], weights, gradients[node])
         for i in range(len(weights)):
             weights[i] *= (1.0 - weights[i]) * problem.counts[i]

@@ -19,9 +19,9 @@ _ROUGH, _EXACT = 1e-2, 1e-12
 
 def refit(patterns: Patterns, search: Search, start: IsingModel, regressed: Flags) -> IsingModel:
     """Nodes that are not `regressed` keep their thresholds, and get no edges."""
-    if regressed.sum() < 2:
+    eligible = np.outer(regressed, regressed) & np.isfinite(search.inflation)
+    if not np.triu(eligible, k=1).any():
         return IsingModel(np.zeros_like(start.weights), start.thresholds)
-    eligible = np.outer(regressed, regressed)
     pairs, edges = np.nonzero(np.triu(eligible, k=1)), (start.weights != 0) & eligible
     # gamma raises the bar by as much as it does in the EBIC.
     bar = math.log(_LEAST_ODDS) + search.gamma * math.log(regressed.sum() - 1)

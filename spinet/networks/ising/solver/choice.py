@@ -41,6 +41,9 @@ class Search(NamedTuple):
     gamma: float
     lambda_min: float
     min_sum: int
+    # (p, p), at least 1: how many times filled gaps overstate a pair's evidence. A slope counts
+    # that often in the EBIC, and its penalty grows by the root. Infinity bars the pair.
+    inflation: Floats
     # The rest changes the speed alone. With 0 and infinity, every point is solved exactly.
     rough: float = 0.1  # how near to the optimum a first solution must be, in standard errors
     hopeless: float = 3.0  # leap while a slope has this many times its cost still to gain
@@ -67,7 +70,7 @@ def choose_points(patterns: Patterns, search: Search, nodes: Integers, choices: 
     """Fill in the rows of `choices` that belong to `nodes`."""
     n_predictors = search.usable.sum() - 1
     for node in nodes:
-        problem = regress(patterns, node, search.usable, search.min_sum)
+        problem = regress(patterns, node, search.usable, search.min_sum, search.inflation[node])
         n_rows, ones = problem.totals[-1], problem.hits[-1]
         if min(ones, n_rows - ones) < 2:
             choices.coefficients[node, -1] = log_odds(ones, n_rows)

@@ -31,13 +31,16 @@ class Regression(NamedTuple):
     totals: Floats  # X'1: the intercept's entry is n
     hits: Floats  # X'y: the intercept's entry is the number of ones
     scales: Floats  # n * SD; 0 for the intercept, and infinite for a column that must stay out
+    inflation: Floats  # by column: see `Search`
     factors: Floats  # scratch space, by code
     table: Floats  # scratch space, by code
     odds: Floats  # scratch space, for a tile
 
 
 @compiled
-def regress(patterns: Patterns, node: int, usable: Flags, min_sum: int) -> Regression:
+def regress(
+    patterns: Patterns, node: int, usable: Flags, min_sum: int, inflation: Floats
+) -> Regression:
     """Set up the regression of `node` on the other `usable` columns."""
     counts = patterns.counts.copy()
     if min_sum > 0 and usable[node]:
@@ -52,10 +55,10 @@ def regress(patterns: Patterns, node: int, usable: Flags, min_sum: int) -> Regre
     cross_products(patterns, size - 1, counts, table, totals)
     cross_products(patterns, node, counts, table, hits)
     for k in range(size - 1):
-        scale = math.sqrt(totals[k] * (totals[-1] - totals[k]))
+        scale = math.sqrt(totals[k] * (totals[-1] - totals[k]) * inflation[k])
         scales[k] = scale if usable[k] and k != node and scale > 0 else math.inf
     return Regression(
-        patterns, counts, totals, hits, scales, np.empty(n_codes), table, np.empty(_TILE)
+        patterns, counts, totals, hits, scales, inflation, np.empty(n_codes), table, np.empty(_TILE)
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinet.core.arrays import Flags, Floats, Integers
+from spinet.core.arrays import Flags, Floats
 from spinet.core.compiled import compiled, inner
 from spinet.networks.ising.solver.hessian import apply_inverse
 from spinet.networks.ising.solver.iterate import Iterate
@@ -30,7 +30,7 @@ class Path(NamedTuple):
     coefficients: Floats
     deviances: Floats
     errors: Floats  # the margin on each deviance
-    slopes: Integers  # the number of slopes that are non-zero beyond doubt
+    slopes: Floats  # the number of slopes that are non-zero beyond doubt
     is_fine: Flags
     violations: Floats  # NaN until the point has been solved exactly
 
@@ -51,7 +51,7 @@ def start_path(problem: Regression, it: Iterate, n_predictors: int) -> Path:
         coefficients=np.zeros((_N_LAMBDAS, len(problem.scales))),
         deviances=np.zeros(_N_LAMBDAS),
         errors=np.zeros(_N_LAMBDAS),
-        slopes=np.zeros(_N_LAMBDAS, np.int64),
+        slopes=np.zeros(_N_LAMBDAS),
         is_fine=np.zeros(_N_LAMBDAS, np.bool_),
         violations=np.full(_N_LAMBDAS, math.nan),
     )
@@ -114,7 +114,7 @@ def record(problem: Regression, it: Iterate, path: Path, point: int, distance: f
     if not distance:
         path.violations[point] = violation(problem, it, path.lambdas[point])
         for k in range(len(answer) - 1):
-            path.slopes[point] += answer[k] != 0
+            path.slopes[point] += problem.inflation[k] if answer[k] else 0.0
         return
 
     # The optimum lies in an ellipsoid about the target: take the worst case over it.
@@ -130,5 +130,5 @@ def record(problem: Regression, it: Iterate, path: Path, point: int, distance: f
         # A column that others can nearly stand in for may lose its whole slope to them.
         is_distinct = variance * it.hessian[k, k] < _MOST_INFLATION
         if problem.scales[k] and is_distinct and answer[k] ** 2 > radius**2 * variance:
-            path.slopes[point] += 1
+            path.slopes[point] += problem.inflation[k]
     path.errors[point] = 2 * radius * (math.sqrt(abs(squared_slope)) + 2 * radius)

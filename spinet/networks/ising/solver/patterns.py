@@ -37,8 +37,9 @@ class Patterns(NamedTuple):
     n_blocks: int
 
 
-def pack(rows: BinaryRows) -> Patterns:
+def pack(rows: BinaryRows, row_weight: float = 1.0) -> Patterns:
     firsts, counts = _merge_equal_rows(rows.bits)
+    counts *= row_weight
     sums, n_columns = rows.sums()[firsts], rows.n_columns + 1
     width = _cheapest_width(len(firsts), n_columns, density=(sums.mean() + 1) / n_columns)
     # Alike patterns share a quad. The last is filled up with copies that count for nothing.

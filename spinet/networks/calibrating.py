@@ -1,0 +1,110 @@
+"""From an estimated Ising network to one with the same edges that reproduces its data."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from spinet.core.notices import Notice
+from spinet.core.operation import Context, Operation
+from spinet.core.schema import Seeded, example
+from spinet.networks.fitted import FittedNetwork, Origin
+from spinet.networks.ising import inference
+from spinet.networks.ising.calibration import calibrate, count_sampled_terms
+from spinet.networks.ising.diagnostics import predictability
+from spinet.networks.ising.imputation import Filled, fill_gaps
+from spinet.networks.ising.model import IsingModel
+from spinet.networks.ising.rows import IsingRows
+from spinet.networks.view import Calibration
+
+_LARGEST_GAP = 0.02  # of a prevalence
+_LARGEST_SD_GAP = 0.1  # of the sum score's SD, as a share of it
+# These speak of the lasso's weights, or of an earlier calibration.
+_OUTDATED = frozenset({"not-converged", "calibrated", "calibration-short", "sum-score-differs"})
+
+
+class CalibrationRequest(Seeded):
+    model_config = example(seed=1)
+
+
+def _check(request: CalibrationRequest, context: Context, network: FittedNetwork) -> None:
+    model, origin = _inputs(network)
+    context.limits.check_work(
+        "max_calibrated_terms",
+        count_sampled_terms(model, origin.settings.min_sum or 0),
+        "One connected part has {} nodes and edges",
+        "Use fewer nodes or a higher gamma",
+    )
+
+
+def _run(request: CalibrationRequest, context: Context, network: FittedNetwork) -> FittedNetwork:
+    source, origin = _inputs(network)
+    assert isinstance(origin.rows, IsingRows)
+    seed, min_sum = request.seed or 0, origin.settings.min_sum or 0
+    data = fill_gaps(origin.rows, origin.settings)  # by the network's own seed: the same tables
+    model = calibrate(source, data, replace(origin.settings, seed=seed), context.threads.progress)
+    explained = predictability(origin.rows, data.rows, model.weights, model.thresholds, min_sum)
+    nodes = []
+    for node, threshold, share in zip(network.nodes, model.thresholds, explained, strict=True):
+        own: dict[str, Any] = {"threshold": threshold, "predictability": share, "lambda": None}
+        nodes.append(node.model_validate(node.model_dump(by_alias=True) | own))
+    outcome = _outcome(model, data, min_sum, seed)
+    return replace(
+        network,
+        model=model,
+        graph=network.graph.model_copy(update={"calibration": outcome}),
+        nodes=nodes,
+        notices=[own for own in network.notices if own.code not in _OUTDATED] + _notices(outcome),
+        origin=replace(origin, settings=replace(origin.settings, calibrated=True)),
+    )
+
+
+def _inputs(network: FittedNetwork) -> tuple[IsingModel, Origin]:
+    return network.require_ising("Calibration"), network.require_origin("Calibration")
+
+
+def _outcome(model: IsingModel, data: Filled, min_sum: int, seed: int) -> Calibration:
+    """By exact sums, or by new chains from opposite starts."""
+    found = inference.summary(model, min_sum, seed)
+    chances, sum_sd = found.value
+    return Calibration(
+        seed=seed,
+        exact=found.exact,
+        prevalence_gap=np.abs(chances - data.rows.totals() / len(data.rows)).max(),
+        sum_sd=sum_sd,
+        observed_sum_sd=data.rows.sums().std(),
+    )
+
+
+def _notices(outcome: Calibration) -> list[Notice]:
+    gap, sd, observed = outcome.prevalence_gap, outcome.sum_sd, outcome.observed_sum_sd
+    message = (
+        "The edges were kept, and their weights and the thresholds were fitted again by maximum "
+        f"likelihood, with no lasso penalty. Each prevalence is within {gap:.3f} of the data's."
+    )
+    notices = [Notice("calibrated", message)]
+    if gap > _LARGEST_GAP:
+        message = (
+            f"Calibration left a prevalence off by {gap:.2f}, so chances from this network are "
+            "rough. Few rows cause this, and so do humps that the sampler cannot cross."
+        )
+        notices.append(Notice("calibration-short", message, "warning"))
+    if abs(sd - observed) > _LARGEST_SD_GAP * observed:
+        message = (
+            f"The sum score has an SD of {sd:.2f} in this network, and of {observed:.2f} in the "
+            "data, so the items are related in ways that these edges miss. A lower gamma keeps "
+            "more edges."
+        )
+        notices.append(Notice("sum-score-differs", message, "warning"))
+    return notices
+
+
+CALIBRATE: Operation[CalibrationRequest, FittedNetwork] = Operation(
+    name="calibration",
+    called="calibrate",
+    collection="networks",
+    request=CalibrationRequest,
+    inputs={"network": "network"},
+    check=_check,
+    run=_run,
+)

@@ -1,0 +1,1 @@
+"""Gaussian networks of ratings and numbers, as qgraph's EBICglasso estimates them."""
