@@ -1,5 +1,6 @@
 """From an estimated Ising network to one with the same edges that reproduces its data."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -78,9 +79,10 @@ def _outcome(model: IsingModel, data: Filled, min_sum: int, seed: int) -> Calibr
 
 def _notices(outcome: Calibration) -> list[Notice]:
     gap, sd, observed = outcome.prevalence_gap, outcome.sum_sd, outcome.observed_sum_sd
+    bound = math.ceil(1000 * gap) / 1000
     message = (
         "The edges were kept, and their weights and the thresholds were fitted again by maximum "
-        f"likelihood, with no lasso penalty. Each prevalence is within {gap:.3f} of the data's."
+        f"likelihood, with no lasso penalty. No prevalence is off by over {bound:g}."
     )
     notices = [Notice("calibrated", message)]
     if gap > _LARGEST_GAP:

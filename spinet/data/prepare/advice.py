@@ -24,7 +24,7 @@ from spinet.data.table.missing_codes import missing_codes
 from spinet.data.table.values import as_given, as_number, as_text
 
 _MOST_POINTS = 11  # of a rating scale
-_KEEP_RATINGS = 'Ratings lose much by a cut. "method": "glasso" takes them as they are.'
+_KEEP_RATINGS = 'A network of ratings takes "method": "glasso". This method needs yes or no.'
 _AGREEING = re.compile(r"(?<!not )(?<!neither )\b(agree|true)\b")
 
 
@@ -36,8 +36,8 @@ def refuse_unclear(table: Table, items: Sequence[Column], uncoded: Sequence[Colu
             f"Column {quoted(first.name)} is not binary: it holds {listing(first.levels)}.",
             *([f"Nor are {listing(others, 30)}."] if others else []),
             *(notice.message for notice in table.notices if notice.code == "square-matrix"),
-            *_advice(table, items, wrong, len(uncoded)),
             *([_KEEP_RATINGS] if any(map(_could_be_rating, wrong)) else []),
+            *_advice(table, items, wrong, len(uncoded)),
         ]
         raise InvalidInputError(" ".join(sentences), "/recode")
     if not are_tick_boxes(uncoded):
