@@ -1,7 +1,7 @@
 """CSV for clients that ask for it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fastapi import Request
@@ -9,6 +9,7 @@ from fastapi.responses import StreamingResponse
 
 from app.api.files import file_content
 from app.api.problems import declared
+from spinet.core.notices import Notice
 
 JSON_OR_CSV: dict[int | str, dict[str, Any]] = {
     **file_content("csv"),
@@ -28,3 +29,8 @@ def wants_csv(request: Request) -> bool:
 
 def csv_response(pieces: Iterator[str], headers: dict[str, str] | None = None) -> StreamingResponse:
     return StreamingResponse(pieces, media_type="text/csv", headers=headers)
+
+
+def naming_notices(notices: Iterable[Notice]) -> dict[str, str]:
+    """As a header, since a table has no place for them."""
+    return {"Spinet-Notices": ", ".join(dict.fromkeys(notice.code for notice in notices))}

@@ -131,10 +131,10 @@ def test_too_large_a_calibration_is_refused(monkeypatch):
         spinet.fit_network(item_frame(300, 5)).calibrate()
 
 
-def test_a_csv_answer_names_its_warnings_in_a_header(server):
+def test_a_csv_answer_names_its_notices_in_a_header(server):
     url = server.network(item_frame(60, 12))
     response = server.post(f"{url}/sample", json={"n": 2}, headers={"Accept": "text/csv"})
-    assert response.headers["Spinet-Warnings"] == "far-from-data"
+    assert response.headers["Spinet-Notices"] == "far-from-data"
 
 
 def test_what_has_no_meaning_for_a_gaussian_network_is_refused(server):

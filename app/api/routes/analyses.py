@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from app.api.collections import add_collection_routes
-from app.api.csv_answers import JSON_OR_CSV, csv_response, wants_csv
+from app.api.csv_answers import JSON_OR_CSV, csv_response, naming_notices, wants_csv
 from app.api.files import IMAGE_FORMATS, file_content, file_response, file_route
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.routing import TheWorkspace, new_router
@@ -109,8 +109,7 @@ def _as_asked(request: Request, analysis: Analysis[Any, Any], result: BaseModel)
         return result
     seed = getattr(result, "seed", None)
     headers = {} if seed is None else {"Spinet-Seed": str(seed)}
-    if codes := [own.code for own in getattr(result, "notices", []) if own.severity == "warning"]:
-        headers["Spinet-Warnings"] = ", ".join(codes)
+    headers |= naming_notices(getattr(result, "notices", []))
     return csv_response(frame_as_csv(analysis.table(result)), headers)
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from fastapi import Request
 
 from app.api.collections import add_collection_routes
-from app.api.csv_answers import JSON_OR_CSV, csv_response, wants_csv
+from app.api.csv_answers import JSON_OR_CSV, csv_response, naming_notices, wants_csv
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.routing import TheWorkspace, new_router
 from app.jobs.classifiers import CLASSIFIER, CLASSIFIER_JOB, ClassifierRequest, PredictionRequest
@@ -33,5 +33,6 @@ def predict_labels(
     if not wants_csv(request):
         return workspace.answers.predict(id, body)
     predictor = workspace.answers.predictor(id, body)
-    codes = ", ".join(dict.fromkeys(notice.code for notice in predictor.notices))
-    return csv_response(csv_pieces(predictor.header(), predictor.rows()), {"Spinet-Notices": codes})
+    return csv_response(
+        csv_pieces(predictor.header(), predictor.rows()), naming_notices(predictor.notices)
+    )
