@@ -10,6 +10,7 @@ from app.api.metrics import Metrics
 from app.api.middleware import Guard, Observer
 from app.api.problems import install_handlers
 from app.api.routes import (
+    aliases,
     analyses,
     classifiers,
     datasets,
@@ -56,6 +57,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
         networks,
         figures,
         classifiers,
+        aliases,
         evaluations,
         open_inference,
         health,
@@ -71,7 +73,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=access.origins,
-            allow_methods=("GET", "POST", "DELETE"),
+            allow_methods=("GET", "POST", "PUT", "DELETE"),
             allow_headers=("*",),
             expose_headers=_READABLE_HEADERS,
         )

@@ -17,6 +17,7 @@ from app.cli.options import (
     Recode,
     Seed,
     TagSeparator,
+    Unlabelled,
     check_outputs,
     parse_recode,
     read_dataset,
@@ -39,6 +40,7 @@ def train(
     exclude: Exclude = None,
     tag_separator: TagSeparator = None,
     recode: Recode = None,
+    unlabelled: Unlabelled = "keep",
     seed: Seed = None,
     read: Read = None,
     as_json: AsJson = False,
@@ -57,6 +59,7 @@ def train(
         exclude=exclude,
         tag_separator=tag_separator,
         recode=parse_recode(recode),
+        unlabelled=unlabelled,
         seed=seed,
     )
     classifier.save(out)
@@ -113,6 +116,7 @@ def evaluate(
     exclude: Exclude = None,
     tag_separator: TagSeparator = None,
     recode: Recode = None,
+    unlabelled: Unlabelled = "keep",
     read: Read = None,
     as_json: AsJson = False,
 ) -> None:
@@ -128,6 +132,7 @@ def evaluate(
         exclude=exclude,
         tag_separator=tag_separator,
         recode=parse_recode(recode),
+        unlabelled=unlabelled,
     )
     if as_json:
         print_json(evaluation.to_dict() | {"dataset_id": LOCAL_ID, "classifier_id": None})

@@ -26,6 +26,7 @@ Labels = Annotated[
     typer.Option(help="Label columns (a,b,c), one column of tags, or MULAN's XML. Repeatable."),
 ]
 TagSeparator = Annotated[str | None, typer.Option(help="Found if left out.")]
+Unlabelled = Annotated[str, typer.Option(help="Rows with no label: keep, drop.")]
 Recode = Annotated[
     str | None, typer.Option(help='Which values count as 1, such as {"*": {"at_least": 2}}.')
 ]

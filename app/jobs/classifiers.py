@@ -60,6 +60,7 @@ CLASSIFIER = ObjectType(
     Classifier,
     ClassifierSummary,
     lambda saved: FittedClassifier.load(saved.view, saved.payload),
+    has_aliases=True,
 )
 CLASSIFIER_JOB = JobKind(
     TRAIN, ClassifierRequest, CLASSIFIER, lambda ids, classifier: new_classifier(classifier)

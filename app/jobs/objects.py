@@ -47,6 +47,7 @@ class ObjectType(Generic[View]):
     view: type[View]
     summary: type[Stored]
     load: Callable[[Saved], Any] = lambda saved: saved.view  # most results are only their view
+    has_aliases: bool = False
 
     @property
     def noun(self) -> str:

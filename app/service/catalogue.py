@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from app.jobs.objects import NewObject, ObjectType, Saved, Stored, View
 from app.jobs.registry import OBJECT_TYPES
 from app.service.cache import ModelCache
-from app.store import files, objects
+from app.store import aliases, files, objects
 from app.store.database import Database
 from app.store.objects import OwnerAndKind
 from app.store.schema import Row, new_id
@@ -31,7 +31,7 @@ class Page(BaseModel, Generic[Item]):
 
 
 class Catalogue:
-    """One owner's objects."""
+    """One owner's objects. Where a kind has aliases, those work in place of its ids."""
 
     def __init__(self, database: Database, cache: ModelCache, owner: str) -> None:
         self._database = database
@@ -49,18 +49,26 @@ class Catalogue:
 
     def get(self, kind: ObjectType[View], object_id: str) -> View:
         with self._database.transaction() as connection:
-            row = objects.get(connection, self._scope(kind.name), object_id)
+            found = self._resolved(connection, kind, object_id)
+            row = objects.get(connection, self._scope(kind.name), found)
         if row is None:
             raise _not_found(kind, object_id)
         return _validated(kind.view, row)
 
+    def id_of(self, kind: ObjectType[Any], id_or_alias: str, pointer: str | None = None) -> str:
+        with self._database.transaction() as connection:
+            object_id = self._resolved(connection, kind, id_or_alias)
+            if objects.exists(connection, self._scope(kind.name), object_id):
+                return object_id
+        self._cache.forget(
+            (self._scope(kind.name), object_id)
+        )  # another server may have deleted it
+        raise _not_found(kind, id_or_alias, pointer)
+
     def load(self, kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> Any:
         """The table or model itself. `pointer` is the request's field that named it, if one did."""
+        object_id = self.id_of(kind, object_id, pointer)
         key = self._scope(kind.name), object_id
-        with self._database.transaction() as connection:
-            if not objects.exists(connection, *key):  # another server may have deleted it
-                self._cache.forget(key)
-                raise _not_found(kind, object_id, pointer)
         with self._cache.turn_at(key):
             if (value := self._cache.get(key)) is None:
                 with self._database.transaction() as connection:
@@ -91,6 +99,7 @@ class Catalogue:
         return Page(items=[_validated(kind.summary, row) for row in rows], next_cursor=next_cursor)
 
     def delete(self, kind: ObjectType[Any], object_id: str) -> None:
+        object_id = self.id_of(kind, object_id)
         try:
             with self._database.transaction() as connection:
                 if not objects.delete(connection, self._scope(kind.name), object_id):
@@ -102,6 +111,11 @@ class Catalogue:
                 f"This {kind.noun} is needed by {listing(holders)}. Delete or cancel those first."
             ) from None
         self._cache.forget((self._scope(kind.name), object_id))
+
+    def _resolved(self, connection: sa.Connection, kind: ObjectType[Any], given: str) -> str:
+        if kind.has_aliases and aliases.could_be_name(given):
+            return aliases.target(connection, self._owner, given) or given
+        return given
 
     def _id_from(self, key: str, new: NewObject) -> str:
         digest = hashlib.sha256(json.dumps([self._owner, key, new.view]).encode())

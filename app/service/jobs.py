@@ -81,7 +81,7 @@ class Jobs:
         if first := self._first_with(idempotency):
             return first
         parameters, needs = kind.accept(
-            request,
+            self._without_aliases(kind, request),
             self._limits,
             lambda need: self._catalogue.load(OBJECT_TYPES[need.kind], need.id, f"/{need.field}"),
         )
@@ -97,6 +97,15 @@ class Jobs:
             raise NotFoundError(message) from None
         self._wake_worker()
         return _status(row)
+
+    def _without_aliases(self, kind: JobKind, request: Request) -> Request:
+        """A job keeps the object that a name meant when it was sent."""
+        ids = {}
+        for name, input_kind in kind.operation.inputs.items():
+            field, object_type = kind.operation.id_field(name), OBJECT_TYPES[input_kind]
+            if object_type.has_aliases and (given := getattr(request, field)) is not None:
+                ids[field] = self._catalogue.id_of(object_type, given, f"/{field}")
+        return request.model_copy(update=ids)
 
     def get(self, job_id: str) -> JobStatus:
         with self._database.transaction() as connection:

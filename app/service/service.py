@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from app.service.aliases import Aliases
 from app.service.answers import Answers
 from app.service.cache import ModelCache
 from app.service.catalogue import Catalogue
@@ -28,6 +29,7 @@ class Workspace:
 
     limits: Limits
     catalogue: Catalogue
+    aliases: Aliases
     jobs: Jobs
     answers: Answers
     uploads: Uploads
@@ -50,6 +52,7 @@ class Service:
         return Workspace(
             limits,
             catalogue,
+            Aliases(self._database, catalogue, owner),
             Jobs(self._database, catalogue, limits, owner, self.queue.wake),
             Answers(catalogue, limits),
             Uploads(catalogue, self._parsers, limits),

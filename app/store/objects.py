@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from app.store.database import now
 from app.store.paging import page
-from app.store.schema import Row, chunks, could_be_id, job_needs, object_needs, objects
+from app.store.schema import Row, aliases, chunks, could_be_id, job_needs, object_needs, objects
 
 CHUNK_BYTES = 8 << 20
 
@@ -81,7 +81,7 @@ def delete(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> bo
 
 
 def holders(connection: sa.Connection, object_id: str) -> list[str]:
-    """What needs the object, each as its kind and id."""
+    """What needs the object, each as its kind and its id or name."""
     by_objects = sa.select(objects.c.kind, objects.c.id).join(
         object_needs, object_needs.c.holder_id == objects.c.id
     )
@@ -89,6 +89,7 @@ def holders(connection: sa.Connection, object_id: str) -> list[str]:
     query = sa.union_all(
         by_objects.where(object_needs.c.object_id == object_id),
         by_jobs.where(job_needs.c.object_id == object_id),
+        sa.select(sa.literal("alias"), aliases.c.name).where(aliases.c.object_id == object_id),
     )
     return [f"{kind} {holder}" for kind, holder in connection.execute(query)]
 

@@ -80,6 +80,29 @@ jobs = sa.Table(
     sqlite_autoincrement=True,
 )
 
+# As with the needs below, the foreign key refuses to delete what a name points to.
+aliases = sa.Table(
+    "aliases",
+    metadata,
+    sa.Column("position", _SERIAL, primary_key=True),
+    sa.Column("owner", _NAME, nullable=False),
+    sa.Column("name", _NAME, nullable=False),
+    sa.Column("object_id", sa.ForeignKey(objects.c.id), nullable=False, index=True),
+    sa.UniqueConstraint("owner", "name"),
+    sqlite_autoincrement=True,
+)
+
+alias_history = sa.Table(
+    "alias_history",
+    metadata,
+    sa.Column("position", _SERIAL, primary_key=True),
+    sa.Column("alias", sa.ForeignKey(aliases.c.position, ondelete="CASCADE"), nullable=False),
+    sa.Column("object_id", _ID, nullable=False),  # which may have been deleted since
+    sa.Column("set_at", _TIME, nullable=False),
+    sa.Index(None, "alias", "position"),
+    sqlite_autoincrement=True,
+)
+
 
 def _needs(name: str, holders: sa.Table) -> sa.Table:
     """The foreign key on `object_id` is what refuses a delete, so no race can slip past it."""

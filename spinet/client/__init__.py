@@ -1,10 +1,11 @@
 """The library's calls, run on a server."""
 
-from typing import Self
+from typing import Any, Self
 from urllib.parse import quote
 
 from spinet.client.connection import Connection
 from spinet.client.remote import RemoteBackend, held_from
+from spinet.core.errors import InvalidInputError
 from spinet.interface.calls import Calls
 from spinet.interface.classifier import Classifier
 from spinet.interface.network import Network
@@ -66,6 +67,7 @@ class Client(Calls):
         Parameters
         ----------
         id : str
+            Or an alias. The result stays the classifier that the alias points to now.
 
         Returns
         -------
@@ -73,6 +75,52 @@ class Client(Calls):
         """
         answer = self._backend.get(f"/v1/classifiers/{quote(id, safe='')}")
         return Classifier(held_from(answer, ClassifierView), self._backend)
+
+    def set_alias(self, name: str, classifier: Classifier | str) -> dict[str, Any]:
+        """Make or switch a name that works wherever a classifier's id does.
+
+        Parameters
+        ----------
+        name : str
+        classifier : Classifier or str
+            One on this server, or its id. To roll back, give an id from the alias's history.
+
+        Returns
+        -------
+        dict
+            As from `get_alias`.
+        """
+        id = classifier if isinstance(classifier, str) else classifier.id
+        if id is None:
+            message = (
+                "This classifier is on no server. Save it, and give it to the client's `load`."
+            )
+            raise InvalidInputError(message)
+        response = self._connection.send("PUT", _alias_path(name), json={"classifier_id": id})
+        return dict(response.json())
+
+    def get_alias(self, name: str) -> dict[str, Any]:
+        """Look up what a name points to, and has pointed to.
+
+        Parameters
+        ----------
+        name : str
+
+        Returns
+        -------
+        dict
+            With `classifier_id`, and `history`, which has the newest first.
+        """
+        return dict(self._backend.get(_alias_path(name)))
+
+    def delete_alias(self, name: str) -> None:
+        """Remove a name and its history. The classifiers stay.
+
+        Parameters
+        ----------
+        name : str
+        """
+        self._connection.send("DELETE", _alias_path(name))
 
     def close(self) -> None:
         """Close its connections. A `with` block does this at its end."""
@@ -86,3 +134,7 @@ class Client(Calls):
 
     def __repr__(self) -> str:
         return f"spinet.Client({self._connection.url!r})"
+
+
+def _alias_path(name: str) -> str:
+    return f"/v1/aliases/{quote(name, safe='')}"

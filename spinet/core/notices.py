@@ -21,7 +21,7 @@ _WARNINGS = frozenset({
     "separation", "determined-nodes", "not-converged", "empty-network",
     "baseline-differs", "draws-without-variance", "few-draws", "groups-overlap", "min-sum-ignored",
     "no-shift",
-    "constant-labels", "labels-left-out", "training-data", "unknown-categories",
+    "constant-labels", "labels-left-out", "training-data", "unknown-categories", "unknown-text",
 })  # fmt: skip
 
 

@@ -50,6 +50,7 @@ def fit_classifier(
         data.dataset_id,
         fit.settings,
         data.fingerprint,
+        data.declared_missing,
     )
     return FittedClassifier(view, trained)
 

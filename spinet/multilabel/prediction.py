@@ -59,6 +59,11 @@ class Predictions(BaseModel):
         description="Calibrated. Only the ensembles of the `auto` preset give them."
     )
     predictions: list[list[str]]
+    lines: list[int] | None = Field(
+        None,
+        exclude_if=lambda lines: lines is None,
+        description="For a dataset, each row's line in its file, since blank ones are skipped.",
+    )
     kept: list[dict[str, int | float | str | None]] | None = Field(
         None, exclude_if=lambda kept: kept is None, description="Each row's columns of `keep`."
     )
@@ -82,6 +87,7 @@ class Predictor:
         dataset: Table | None = None,
     ) -> None:
         trained, pointer = classifier.trained, "/dataset_id"
+        self._lines = None if dataset is None else dataset.line_numbers
         if dataset is None:
             rows, names = request.rows or [], trained.preparation.names
             limits.check_shape(len(rows), len(names))
@@ -109,6 +115,7 @@ class Predictor:
             scores=np.concatenate(scores).tolist(),
             probabilities=np.concatenate(probabilities).tolist() if self._model.calibrate else None,
             predictions=list(chain.from_iterable(chosen)),
+            lines=None if self._lines is None else self._lines.tolist(),
             kept=kept or None,
             notices=self.notices,
         )

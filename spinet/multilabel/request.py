@@ -1,5 +1,7 @@
 """What can be asked of a training."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from spinet.core.schema import Request, Seeded, example
@@ -22,6 +24,9 @@ class TrainingFields(Seeded):
         None, description="By default, all other columns, less IDs and dates."
     )
     exclude: list[str] | None = Field(None, description="Columns to leave out.")
+    unlabelled: Literal["keep", "drop"] = Field(
+        "keep", description="Whether a row with no label is an example of having none, or left out."
+    )
 
     def label_request(self) -> LabelRequest:
         return LabelRequest(self.labels, self.tag_separator, self.recode or {})

@@ -6,7 +6,9 @@ from spinet.core.arrays import Flags
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.data.features.selection import select_features
+from spinet.data.prepare.declared_missing import DeclaredMissing
 from spinet.data.prepare.labels import LabelSource, select_labels
+from spinet.data.prepare.unlabelled import dropping_unlabelled, warning_of_unlabelled
 from spinet.data.table import Table
 from spinet.multilabel.request import TrainingFields
 
@@ -19,6 +21,7 @@ class TrainingSet:
     labels: Flags  # (N, K)
     label_names: list[str]
     label_source: LabelSource
+    declared_missing: DeclaredMissing
     notices: list[Notice]
 
     @staticmethod
@@ -26,6 +29,11 @@ class TrainingSet:
         cure = "Train on a sample"
         limits.check_work("max_training_rows", table.n_rows, "There are {} rows", cure)
         labels = select_labels(table, fields.label_request(), limits)
+        labels = (
+            dropping_unlabelled(labels)
+            if fields.unlabelled == "drop"
+            else warning_of_unlabelled(labels)
+        )
         rows = table.take(labels.known)
         features, notices = select_features(
             rows, fields.features, fields.exclude or [], labels.source.columns
@@ -37,6 +45,7 @@ class TrainingSet:
             labels.present,
             labels.names,
             labels.source,
+            DeclaredMissing.of(table),
             table.notices + labels.notices + notices,
         )
 

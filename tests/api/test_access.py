@@ -158,3 +158,17 @@ def test_logs_tie_a_job_to_its_request_and_hold_no_data_and_no_key(tmp_path, dat
     assert (request["job_id"], request["owner"], request["status"]) == (job["id"], "lab", 202)
     assert any(line.get("job_id") == job["id"] and line.get("attempt") == 1 for line in lines)
     assert not any(secret in str(lines) for secret in ("Patient", "s3cret"))
+
+
+def test_an_alias_belongs_to_its_owner(guarded):
+    with holding("s3cret", guarded) as lab, holding("0ther:key", guarded) as clinic:
+        songs = lab.upload(EXAMPLES / "songs.csv")
+        body = {"classifier_id": lab.compute("classifiers", songs, labels=["tags"])["id"]}
+        lab.ok("PUT", "/v1/aliases/live", json=body)
+        assert clinic.ok("GET", "/v1/aliases")["items"] == []
+        for url in ("/v1/aliases/live", "/v1/classifiers/live"):
+            assert_problem(clinic.get(url), 404)
+            assert_problem(clinic.delete(url), 404)
+        assert_problem(clinic.put("/v1/aliases/mine", json=body), 404, pointer="/classifier_id")
+        assert lab.ok("GET", "/v1/classifiers/live")["id"] == body["classifier_id"]
+        lab.ok("DELETE", "/v1/aliases/live")

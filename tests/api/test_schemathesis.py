@@ -36,6 +36,10 @@ def test_every_route_keeps_to_its_schema(tmp_path, database_url, caplog):
             + "".join(f'"body.{field}" = "{own}"\n' for field, own in fields.items())
             for collection, fields in in_bodies.items()
         ]
+        blocks.append(
+            '[[operations]]\ninclude-path-regex = "^/v1/aliases/"\n[operations.parameters]\n'
+            f'"body.classifier_id" = "{ids["classifiers"]}"\n'
+        )
         (tmp_path / "schemathesis.toml").write_text("\n".join(blocks))
 
         command = [

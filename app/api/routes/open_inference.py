@@ -1,4 +1,4 @@
-"""The Open Inference Protocol (KServe v2) over REST. A model's name is a classifier's id."""
+"""The Open Inference Protocol (KServe v2) over REST. A model is a classifier, by id or alias."""
 
 from fastapi import Request
 from pydantic import BaseModel

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import ClassVar, Self
 
 import numpy as np
@@ -51,7 +52,22 @@ class Words:
         if training:
             wording = "These features were split into words, weighted by TF-IDF: {}."
             remarks.append(Remark("tf-idf", wording, self.name))
+        elif n_unknown := sum(
+            compress(column.counts.tolist(), map(self._is_unknown, column.levels))
+        ):
+            wording = (
+                "Some texts hold no word from training, so their answers ignore them (column, "
+                "rows): {}. Check their language and their column."
+            )
+            remarks.append(Remark("unknown-text", wording, (self.name, n_unknown)))
         return remarks
+
+    def _is_unknown(self, value: Value) -> bool:
+        return not any(word[0] in self._known for word in WORD.finditer(fold(_text(value))))
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self.vocabulary)
 
     @cached_property
     def _vectoriser(self) -> TfidfVectorizer:

@@ -37,7 +37,8 @@ def read_stata(reading: Reading, path: Path) -> Table:
 
 def _read(reading: Reading, path: Path, read: Callable[..., Any]) -> Table:
     options = {"encoding": reading.options.encoding, "output_format": "dict"}
-    _, about = read(str(path), metadataonly=True, **options)
+    _, about = read(str(path), metadataonly=True, user_missing=True, **options)
+    codes = about.missing_ranges
     reading.limits.check_shape(about.number_rows or 0, about.number_columns)
     variables, about = read(
         str(path),
@@ -54,6 +55,7 @@ def _read(reading: Reading, path: Path, read: Callable[..., Any]) -> Table:
             from_objects(reading, as_name(name), shown),
             value_labels={as_value(code): as_name(text) for code, text in labels.items()},
             label=as_name(about.column_names_to_labels.get(name)) or None,
+            missing_ranges=[[own["lo"], own["hi"]] for own in codes.get(name, [])],
         )
         columns.append(column)
     return assemble(reading, columns)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -35,6 +35,9 @@ class Column:
     label: str | None = None  # its question, or a variable label
     is_ordered: bool = False  # the file declares the order of `categories`
     spellings: Spellings | None = None
+    missing_ranges: list[list[Value]] = field(
+        default_factory=list
+    )  # SPSS's codes, each low to high
 
     @staticmethod
     def from_cells(name: str, cells: Floats, categories: list[Value] | None = None) -> "Column":
@@ -161,6 +164,15 @@ class Column:
         spellings = self.spellings and self.spellings.take(kept, new_rows)
         n_rows = int(new_rows[-1]) + 1
         return replace(self, n_rows=n_rows, rows=rows, cells=cells, spellings=spellings)
+
+    def without(self, values: Collection[Value]) -> "Column":
+        """Those values become missing."""
+        unwanted, cells = set(values), self.dense()
+        cells[np.array([*(own in unwanted for own in self.levels), False])[self.positions()]] = (
+            np.nan
+        )
+        blanked = Column.from_cells(self.name, cells)
+        return replace(self, rows=blanked.rows, cells=blanked.cells, spellings=None)
 
     def with_gaps(self, places: Integers, n_rows: int) -> "Column":
         """Its rows move to `places`, and all others are missing."""

@@ -25,6 +25,7 @@ class PackedColumn:
     label: str | None = None
     is_ordered: bool = False
     spellings: Spellings | None = None
+    missing_ranges: list[list[Value]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ def _pack(column: Column) -> PackedColumn:
         column.label,
         column.is_ordered,
         column.spellings,
+        column.missing_ranges,
     )
 
 
@@ -116,4 +118,5 @@ def _unpack(packed: PackedColumn, n_rows: int) -> Column:
         packed.label,
         packed.is_ordered,
         packed.spellings,
+        packed.missing_ranges,
     )

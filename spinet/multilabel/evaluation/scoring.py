@@ -11,6 +11,7 @@ from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.data.prepare.labels import LabelRequest, Labels, select_labels
 from spinet.data.prepare.recode import Recode
+from spinet.data.prepare.unlabelled import dropping_unlabelled
 from spinet.data.table import Table, same_data
 from spinet.data.table.values import fold
 from spinet.multilabel.evaluation.outcomes import Outcome, compare
@@ -32,7 +33,11 @@ class Scoring:
     def of(
         classifier: TrainedClassifier, table: Table, fields: TrainingFields, limits: Limits
     ) -> "Scoring":
+        is_training_set = same_data(table, classifier)
+        table = classifier.declared_missing.applied_to(table, classifier.label_source.columns)
         labels = _select_labels(classifier, table, fields, limits)
+        if fields.unlabelled == "drop":
+            labels = dropping_unlabelled(labels)
         rows = table.take(labels.known)
         features, notices = classifier.encode(rows, "/dataset_id")
         found = _match(classifier.labels, labels.names)
@@ -56,7 +61,7 @@ class Scoring:
             if len(names):
                 message = f"These labels were not scored, as {reason}: {listing(list(names), 30)}."
                 notices.append(Notice("labels-left-out", message))
-        if same_data(table, classifier):
+        if is_training_set:
             message = "The classifier was trained on this dataset, so these figures flatter it."
             notices.append(Notice("training-data", message))
         return Scoring(classifier, features, scored, truth[:, scored], notices)
