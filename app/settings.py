@@ -6,12 +6,13 @@ from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
 from spinet.core.errors import listing
 from spinet.core.limits import EnvironmentLimits, Limits, from_environment
+from spinet.data.features.embedding import EmbeddingSettings
 
 _NAME_AND_KEY = re.compile(r"[\w.@-]{1,64}:[!-~]+")
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/*\s]+")
 
 
-class Settings(EnvironmentLimits):
+class Settings(EnvironmentLimits, EmbeddingSettings):
     database_url: str = "sqlite:///spinet.db"
     lease_seconds: PositiveFloat = 30
     max_attempts: PositiveInt = 3

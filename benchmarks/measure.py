@@ -56,12 +56,12 @@ def in_fresh_process(work: Callable[[], object]) -> tuple[float, float]:
 
 
 def _peaks(work: Callable[[], object]) -> tuple[float, float]:
-    before = _peak()
+    before = peak_memory()
     work()
-    return before, _peak()
+    return before, peak_memory()
 
 
-def _peak() -> float:
+def peak_memory() -> float:
     # Not getrusage, whose figure a child inherits from its parent.
     kilobytes = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
     return int(kilobytes) * 1024 / 1e6

@@ -16,10 +16,15 @@ from spinet.core.arrays import Array
 from spinet.core.errors import ConflictError, TooMuchWorkError, UnreadableFileError
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
+from spinet.core.operation import Context
+from spinet.core.schema import Request
 from spinet.data.table import Column, Table
 from spinet.data.table.values import tidy
+from spinet.multilabel.curves import CURVES
 from spinet.multilabel.fitted import FittedClassifier
 from spinet.multilabel.prediction import PredictionRequest, Predictor
+from spinet.multilabel.review import MOST_SUSPECTS
+from spinet.multilabel.suspects import SUSPECTS, SuspectsRequest
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.registry import model_for
 from spinet.networks.request import NetworkRequest
@@ -86,7 +91,10 @@ def _classifier(fields: dict[str, Any], payload: bytes, limits: Limits) -> Fitte
     classifier = FittedClassifier.load(fields, payload)
     view = classifier.view
     blanks = Table([Column.from_cells(name, np.full(1, np.nan)) for name in view.features])
-    trial = Predictor(PredictionRequest(), limits, classifier, blanks).whole()
+    trial = Predictor(PredictionRequest(top_k=1, explain=True), limits, classifier, blanks).whole()
+    if classifier.trained.review:
+        CURVES.run(Request(), Context(limits), classifier)
+        SUSPECTS.run(SuspectsRequest(limit=MOST_SUSPECTS), Context(limits), classifier)
     if trial.labels != view.labels or np.isfinite(trial.scores).sum() != len(view.labels):
         raise ValueError("its model does not fit its description")
     return replace(classifier, view=view.model_copy(update={"notices": _as_imported(view.notices)}))

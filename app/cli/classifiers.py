@@ -27,6 +27,10 @@ from spinet.core.errors import InvalidInputError
 
 _CHOSEN = "Chosen in training if left out."
 
+Objective = Annotated[str, typer.Option(help="For the thresholds: hamming, micro_f1, macro_f1.")]
+MinPrecision = Annotated[float | None, typer.Option(help="Asks for the most recall at this.")]
+Embeddings = Annotated[bool, typer.Option("--embeddings", help="Add a sentence encoder to texts.")]
+
 
 def train(
     file: File,
@@ -41,11 +45,17 @@ def train(
     tag_separator: TagSeparator = None,
     recode: Recode = None,
     unlabelled: Unlabelled = "keep",
+    objective: Objective = "hamming",
+    min_precision: MinPrecision = None,
+    embeddings: Embeddings = False,
+    suspects: Annotated[
+        int | None, typer.Option(min=1, max=1000, help="List this many doubtful training labels.")
+    ] = None,
     seed: Seed = None,
     read: Read = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train a multi-label classifier on a file, and save it."""
+    """Train a multi-label classifier on a file, print its quality, and save it."""
     check_outputs([file], out)
     dataset, names = read_training_set(file, read, labels)
     classifier = spinet.train(
@@ -60,13 +70,19 @@ def train(
         tag_separator=tag_separator,
         recode=parse_recode(recode),
         unlabelled=unlabelled,
+        objective=objective,
+        min_precision=min_precision,
+        embeddings=embeddings,
         seed=seed,
     )
+    doubts = {} if suspects is None else {"suspects": classifier.suspects(limit=suspects)}
     classifier.save(out)
     if as_json:
-        print_json(classifier.to_dict() | {"dataset_id": LOCAL_ID})
-    else:
-        print_result(classifier)
+        listed = {name: own.to_dict() for name, own in doubts.items()}
+        print_json(classifier.to_dict() | listed | {"dataset_id": LOCAL_ID})
+        return
+    for result in (classifier, *doubts.values()):
+        print_result(result, result.to_frame())
 
 
 def predict(
@@ -79,6 +95,9 @@ def predict(
         float | None, typer.Option(help="Predicts the labels whose probability is above this.")
     ] = None,
     top_k: Annotated[int | None, typer.Option(help="Predicts this many labels.")] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add the words or columns behind each label.")
+    ] = False,
     out: Annotated[
         Path | None,
         typer.Option(dir_okay=False, help="The CSV file to write. By default, printed."),
@@ -93,7 +112,7 @@ def predict(
     if not isinstance(classifier, spinet.Classifier):
         raise InvalidInputError(f"{model} holds a network. Give a file from `spinet train`.")
     answer = classifier.predict(
-        read_dataset(file, read), keep=keep, threshold=threshold, top_k=top_k
+        read_dataset(file, read), keep=keep, threshold=threshold, top_k=top_k, explain=explain
     )
     content = "".join(frame_as_csv(answer.to_frame())).encode()
     if out:
@@ -117,15 +136,22 @@ def evaluate(
     tag_separator: TagSeparator = None,
     recode: Recode = None,
     unlabelled: Unlabelled = "keep",
+    objective: Objective = "hamming",
+    min_precision: MinPrecision = None,
+    embeddings: Embeddings = False,
     read: Read = None,
     as_json: AsJson = False,
 ) -> None:
     """Compare classifiers on a file, by cross-validation."""
+    from spinet.interface.calls import method_fields
+    from spinet.multilabel.settings import METHODS
+
     dataset, names = read_training_set(file, read, labels)
+    shared = {"objective": objective, "min_precision": min_precision, "embeddings": embeddings}
     evaluation = spinet.evaluate(
         dataset,
         labels=names,
-        methods=method or None,
+        methods=[own | shared for own in method_fields(method or list(METHODS))],
         folds=folds,
         repeats=repeats,
         seed=seed,

@@ -10,8 +10,9 @@ from app.jobs.networks import NETWORK
 from app.service.catalogue import Catalogue, Page
 from spinet.analyses.common.analysis import Analysis
 from spinet.core.limits import Limits
-from spinet.core.operation import Context
+from spinet.core.operation import Context, Made, Operation
 from spinet.core.schema import Request
+from spinet.core.tasks import SplitWork
 from spinet.data.summary import DatasetRow, rows_between
 from spinet.multilabel.prediction import Predictions, Predictor
 
@@ -35,6 +36,14 @@ class Answers:
         self._limits.check_answer(stop - start, len(table.columns), "Lower `limit`")
         next_cursor = str(stop) if stop < table.n_rows else None
         return Page(items=rows_between(table, start, stop), next_cursor=next_cursor)
+
+    def ask_classifier(
+        self, operation: Operation[Any, Made], classifier_id: str, request: Request
+    ) -> Made:
+        classifier = self._catalogue.load(CLASSIFIER, classifier_id)
+        answer = operation.run(request, Context(self._limits), classifier=classifier)
+        assert not isinstance(answer, SplitWork)
+        return answer
 
     def predictor(self, classifier_id: str, request: PredictionRequest) -> Predictor:
         classifier, dataset = self._catalogue.load(CLASSIFIER, classifier_id), None

@@ -19,6 +19,8 @@ from spinet.core.drawing.canvas import ImageFormat, picture
 from spinet.core.errors import OutOfMemoryError, TooMuchWorkError
 from spinet.core.limits import Limits
 from spinet.core.parallel import Progress
+from spinet.core.schema import Request
+from spinet.multilabel.curves import CURVES, draw_curves
 from spinet.networks.figure import draw_network, with_layout_of
 from spinet.networks.view import NetworkView
 from spinet.report import THIS_NETWORK, Finding, write_report
@@ -47,6 +49,10 @@ class Publishing:
             stored = self._catalogue.get(ANALYSIS_JOBS[analysis.name].result, object_id)
             result = as_in_the_library(analysis, stored)
         return self._draw(partial(_chart, analysis.name, result, form))
+
+    def curves_figure(self, classifier_id: str, form: ImageFormat) -> bytes:
+        curves = self._answers.ask_classifier(CURVES, classifier_id, Request())
+        return self._draw(partial(picture, form, draw_curves, curves))
 
     def report(self, network_id: str) -> str:
         network = self._catalogue.get(NETWORK, network_id)

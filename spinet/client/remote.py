@@ -52,6 +52,8 @@ class RemoteBackend:
         body = request.model_dump(mode="json", exclude_unset=True) | ids
         if operation.collection:
             path = self._run_job(operation.name.replace("_", " "), path, body)
+        elif operation.is_query:
+            return held_from(self._connection.send("GET", path, params=body).json(), view)
         elif operation.request.model_fields:
             return held_from(self._connection.send("POST", path, json=body).json(), view)
         answer = self.get(path)

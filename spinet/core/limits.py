@@ -34,6 +34,7 @@ class Limits(BaseModel):
     max_figure_seconds: PositiveFloat = 120
     max_answer_cells: PositiveInt = 10_000_000
     max_calibrated_terms: PositiveInt = 5_000
+    max_explained_rows: PositiveInt = 1_000
     max_inference_steps: PositiveInt = 1_000_000_000
 
     def check(self, limit: str, amount: int, what: str, cure: str = "Send less") -> None:

@@ -40,6 +40,8 @@ class Operation(Generic[AnyRequest, Made]):
     """The plural that a server keeps the results under. With None it answers at once."""
     reads_dataset: Callable[[AnyRequest], bool] = lambda request: False
     """Whether its networks must come with the tables that they were estimated from."""
+    is_query: bool = False
+    """A server takes its fields in the query of a GET."""
     called: str | None = None
     """The name of its method and its route, if that is not `name`."""
 

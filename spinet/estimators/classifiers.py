@@ -57,7 +57,7 @@ class GKLClassifier(_Ensemble):
 
 
 class RAkELClassifier(_Ensemble):
-    """The members of `GKLClassifier`, with equal weights: a label's score is its mean vote.
+    """The members of `GKLClassifier`, with equal weights: a label's score is from its mean vote.
 
     Parameters
     ----------

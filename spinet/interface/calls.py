@@ -149,7 +149,7 @@ class Calls:
         "rakel:paper".
         """
         if fields.get("methods") is not None:
-            fields["methods"] = _method_fields(as_plain(fields["methods"]))
+            fields["methods"] = method_fields(as_plain(fields["methods"]))
         request, inputs = request_from(EvaluationRequest, fields), {}
         if classifier is not None:
             if not isinstance(classifier, Classifier) or classifier._backend is not self._backend:
@@ -185,7 +185,7 @@ def _with_labels(data: Any, labels: list[str] | None) -> Any:
     return source_of(data).with_labels_beside() if is_path(data) and not labels else data
 
 
-def _method_fields(methods: Any) -> list[Any]:
+def method_fields(methods: Any) -> list[Any]:
     return [
         dict(zip(("method", "preset"), method.split(":", 1), strict=False))
         if isinstance(method, str)

@@ -5,16 +5,19 @@ from pathlib import Path
 from typing import Any
 
 from spinet.core.notices import warn_of
+from spinet.core.schema import Request
 from spinet.interface.backend import Backend, Held
 from spinet.interface.dataset import index_of, listed_rows, placed
 from spinet.interface.keywords import request_from, takes_fields_of
 from spinet.interface.result import Result
+from spinet.multilabel.curves import CURVES, CURVES_PRESENTATION, Curves
 from spinet.multilabel.prediction import PREDICT, PredictionRequest, Predictions
 from spinet.multilabel.presentation import (
     CLASSIFIER_PRESENTATION,
     EVALUATION_PRESENTATION,
     PREDICTIONS_PRESENTATION,
 )
+from spinet.multilabel.suspects import SUSPECTS, SUSPECTS_PRESENTATION, Suspects, SuspectsRequest
 
 
 class Classifier(Result):
@@ -27,6 +30,8 @@ class Classifier(Result):
         The columns that it needs to predict.
     settings : dict
         Those that were given, and those that were chosen on the training rows.
+    quality
+        Its `metrics` on training rows that were left out of the fit. `to_frame()` has each label's.
     """
 
     def __init__(self, held: Held, backend: Backend) -> None:
@@ -59,10 +64,36 @@ class Classifier(Result):
         warn_of(held.view.notices)
         return Result(held, PREDICTIONS_PRESENTATION, index_of(rows))
 
+    def curves(self) -> Result:
+        """Precision against recall, overall and per label, on rows left out of the fit.
+
+        Returns
+        -------
+        Result
+        """
+        held = self._backend.run(CURVES, Request(), {"classifier": self._held}, Curves)
+        return Result(held, CURVES_PRESENTATION)
+
+    @takes_fields_of(SuspectsRequest)
+    def suspects(self, **fields: Any) -> Result:
+        """The training rows whose labels are most likely wrong, the most doubtful first.
+
+        Parameters
+        ----------
+        {fields}
+
+        Returns
+        -------
+        Result
+        """
+        request = request_from(SuspectsRequest, fields)
+        held = self._backend.run(SUSPECTS, request, {"classifier": self._held}, Suspects)
+        return Result(held, SUSPECTS_PRESENTATION)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a model file, which `load` and a server's ``POST /v1/import`` read.
 
-        It holds no code, but it usually holds the features of the training rows.
+        It holds no code, but it holds the features of the training rows.
 
         Parameters
         ----------

@@ -1,19 +1,20 @@
 """From scores between -1 and 1 to probabilities, by beta calibration (Kull and others 2017).
 
-All labels share one rising curve, so a rare label needs no examples of its own, and the
-probabilities rank as the scores do.
+All labels share one rising curve. Each then tilts and shifts it, as far as its own rows bear out.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
 from spinet.core.arrays import Flags, Floats
 
 _EDGE = 1e-6
 _N_BINS = 2000
+_PRECISIONS = np.array([[0.2], [0.4]]) ** -2  # of the priors on a label's tilt and its shift
+_LEAST_SLOPE = 0.2
 _PLAIN = np.array([1.0, 1.0, 0.0])  # the curve that takes (score + 1) / 2 as it is
 
 
@@ -39,9 +40,59 @@ class Calibration:
         return Calibration(minimize(loss, _PLAIN, jac=True, method="L-BFGS-B", bounds=rising).x)
 
     def __call__(self, scores: Floats) -> Floats:
-        (up, down), (a, b, c) = _logs(scores), self.weights
-        probabilities: Floats = expit(a * up + b * down + c)
+        probabilities: Floats = expit(self.log_odds(scores))
         return probabilities
+
+    def log_odds(self, scores: Floats) -> Floats:
+        (up, down), (a, b, c) = _logs(scores), self.weights
+        log_odds: Floats = a * up + b * down + c
+        return log_odds
+
+
+AS_IT_IS = Calibration(_PLAIN)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelCalibration:
+    """Gives scores again, as 2 p - 1, so that scores and probabilities rank alike."""
+
+    shared: Calibration
+    slopes: Floats  # by label, on the shared curve's log-odds
+    shifts: Floats
+
+    @staticmethod
+    def fit(scores: Floats, labels: Flags) -> "LabelCalibration":
+        shared = Calibration.fit(scores, labels)
+        log_odds = shared.log_odds(scores)
+        weights = expit(log_odds) * expit(-log_odds) + 1e-12
+        centres = np.average(log_odds, axis=0, weights=weights)
+        centred = log_odds - centres
+        curvatures = np.array([(weights * centred**2).sum(axis=0), weights.sum(axis=0)])
+        units = (curvatures + _PRECISIONS) ** -0.5  # in which all parameters are about equally sure
+
+        def loss(point: Floats) -> tuple[float, Floats]:
+            changes = point.reshape(2, -1) * units
+            own = log_odds + changes[0] * centred + changes[1]
+            errors = expit(own) - labels
+            value = np.logaddexp(0, own).sum() - own[labels].sum()
+            gradient = np.array([(errors * centred).sum(axis=0), errors.sum(axis=0)])
+            pull = _PRECISIONS * changes
+            return value + np.sum(pull * changes) / 2, ((gradient + pull) * units).ravel()
+
+        lowest = np.append((_LEAST_SLOPE - 1) / units[0], np.full(len(centres), -np.inf))
+        options = {"gtol": 0.01}
+        found = minimize(
+            loss, np.zeros(units.size), jac=True, bounds=Bounds(lowest), options=options
+        )
+        tilts, shifts = found.x.reshape(2, -1) * units
+        return LabelCalibration(shared, 1 + tilts, shifts - tilts * centres)
+
+    def __call__(self, scores: Floats) -> Floats:
+        calibrated: Floats = np.tanh(self.log_odds(scores) / 2)
+        return calibrated
+
+    def log_odds(self, scores: Floats) -> Floats:
+        return self.slopes * self.shared.log_odds(scores) + self.shifts
 
 
 def _terms(scores: Floats) -> Floats:

@@ -4,17 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from scipy import sparse
-
 from spinet.core.archive import Archive
+from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice
 from spinet.data.features.preparation import Preparation
-from spinet.data.features.registry import FEATURE_KINDS
+from spinet.data.features.registry import STORED_CLASSES
 from spinet.data.prepare.declared_missing import DeclaredMissing
 from spinet.data.prepare.labels import LabelSource
-from spinet.data.table import Table
+from spinet.data.table import Column, Table
+from spinet.multilabel.examples import Examples
 from spinet.multilabel.model import Model
 from spinet.multilabel.parts import FORMER_NAMES, MODEL_PARTS
+from spinet.multilabel.quality import Quality
+from spinet.multilabel.review import Review
 from spinet.multilabel.view import ClassifierView
 
 
@@ -30,13 +32,14 @@ class TrainedClassifier:
     settings: dict[str, Any]
     fingerprint: str = ""  # of the training set
     declared_missing: DeclaredMissing = field(default_factory=DeclaredMissing)
+    review: Review | None = None
+    examples: Examples | None = None
 
-    def encode(self, table: Table, pointer: str) -> tuple[sparse.csr_array, list[Notice]]:
-        """`pointer` is the request's field that the table came from."""
+    def inputs(self, table: Table, pointer: str) -> tuple[list[Column], list[Notice]]:
+        """The features' columns. `pointer` is the request's field that the table came from."""
         table = self.declared_missing.applied_to(table, self.preparation.names)
         columns = table.match(self.preparation.names, pointer)
-        features = self.preparation.encode(columns)
-        return features, table.notices + self.preparation.notices(columns, training=False)
+        return columns, table.notices + self.preparation.notices(columns, training=False)
 
 
 _ARCHIVE = Archive(
@@ -44,7 +47,9 @@ _ARCHIVE = Archive(
     DeclaredMissing,
     LabelSource,
     Preparation,
-    *FEATURE_KINDS,
+    Review,
+    Examples,
+    *STORED_CLASSES,
     *MODEL_PARTS,
     renamed=FORMER_NAMES,
 )
@@ -61,3 +66,11 @@ class FittedClassifier:
 
     def dump(self) -> bytes:
         return _ARCHIVE.dump(self.trained)
+
+    def require_review(self, purpose: str) -> tuple[Review, Quality]:
+        if self.trained.review is None or self.view.quality is None:
+            raise InvalidInputError(
+                f"This classifier has no {purpose}, as it is from the first release or from only "
+                "two rows. Train it again."
+            )
+        return self.trained.review, self.view.quality

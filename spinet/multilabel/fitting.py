@@ -1,35 +1,44 @@
 """From a table to a classifier."""
 
+from scipy import sparse
+
 from spinet.core.operation import Context, Operation
 from spinet.core.parallel import Threads
+from spinet.data.features.embedding import Embedding
 from spinet.data.features.preparation import Preparation
 from spinet.data.table import Table
+from spinet.multilabel.examples import Examples
 from spinet.multilabel.fitted import FittedClassifier, TrainedClassifier
 from spinet.multilabel.gkl.ensemble import Ensemble
-from spinet.multilabel.model import Fit
+from spinet.multilabel.quality import quality_of, short_of_precision
 from spinet.multilabel.request import ClassifierRequest
+from spinet.multilabel.review import Review
 from spinet.multilabel.settings import MethodSettings
-from spinet.multilabel.training import check_training, train
+from spinet.multilabel.training import check_training, train_and_judge
 from spinet.multilabel.training_set import TrainingSet
 from spinet.multilabel.view import ClassifierView, Member
+from spinet.multilabel.views import candidate_views
 
 
-def prepare_and_train(
-    data: TrainingSet, settings: MethodSettings, threads: Threads
-) -> tuple[Preparation, Fit]:
-    preparation = Preparation.fit(data.features.columns)
-    features = preparation.encode(data.features.columns)
-    return preparation, train(features, data.labels, data.label_names, settings, threads)
+def prepare(data: TrainingSet, settings: MethodSettings) -> tuple[Preparation, sparse.csr_array]:
+    embedding = Embedding.of_settings() if settings.embeddings else None
+    preparation = Preparation.fit(data.features.columns, embedding)
+    return preparation, preparation.encode(data.features.columns)
 
 
 def fit_classifier(
     data: TrainingSet, settings: MethodSettings, threads: Threads
 ) -> FittedClassifier:
-    preparation, fit = prepare_and_train(data, settings, threads)
-    names, members = data.label_names, []
+    data = data.for_method(settings)
+    (preparation, features), names, members = prepare(data, settings), data.label_names, []
+    fit, verdicts = train_and_judge(features, data.labels, names, settings, threads)
+    lines = data.features.line_numbers
+    quality = quality_of(fit.model, verdicts, data.labels, names) if verdicts else None
+    encoder = {"embedding_model": own.model} if (own := preparation.embedding) else {}
     if isinstance(ensemble := fit.model.scorer, Ensemble):
         pairs = zip(ensemble.vote_sum.labelsets, ensemble.vote_sum.coefficients, strict=True)
         members = [Member(labels=[names[j] for j in js], coefficient=beta) for js, beta in pairs]
+    scaling = ensemble.view if isinstance(ensemble, Ensemble) else candidate_views(features)[0]
     encoded = preparation.notices(data.features.columns, training=True)
     view = ClassifierView(
         method=settings.method,
@@ -38,9 +47,13 @@ def fit_classifier(
         label_columns=data.label_source.columns,
         tag_separator=data.label_source.separator,
         features=preparation.names,
-        settings=fit.settings,
+        settings=fit.settings | encoder,
+        quality=quality,
         members=members,
-        notices=data.notices + encoded + fit.notices,
+        notices=data.notices
+        + encoded
+        + fit.notices
+        + short_of_precision(quality, settings.min_precision),
     )
     trained = TrainedClassifier(
         names,
@@ -51,13 +64,18 @@ def fit_classifier(
         fit.settings,
         data.fingerprint,
         data.declared_missing,
+        Review.of(fit.model, verdicts, data.labels, lines) if verdicts else None,
+        Examples.of(scaling, features, data.labels, lines),
     )
     return FittedClassifier(view, trained)
 
 
 def _check(request: ClassifierRequest, context: Context, dataset: Table) -> None:
-    data = TrainingSet.of(dataset, request, context.limits)
-    check_training(data.labels, request.settings(request.seed))
+    data, settings = (
+        TrainingSet.of(dataset, request, context.limits),
+        request.settings(request.seed),
+    )
+    check_training(data.for_method(settings).labels, settings)
 
 
 def _run(request: ClassifierRequest, context: Context, dataset: Table) -> FittedClassifier:

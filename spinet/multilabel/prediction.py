@@ -11,14 +11,17 @@ from spinet.core.arrays import Floats
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
-from spinet.core.parallel import Progress, no_progress
+from spinet.core.parallel import Progress, no_progress, stop_if_interrupted
 from spinet.core.schema import Request, example
 from spinet.data.readers import read_rows
 from spinet.data.table import Table
 from spinet.data.table.values import as_given
+from spinet.multilabel.explanation import Explanation, explain
 from spinet.multilabel.fitted import FittedClassifier
 
 LABEL_SEPARATOR = "|"
+
+_REASONS_IN_A_CELL = 3
 
 
 class PredictionRequest(Request):
@@ -35,6 +38,9 @@ class PredictionRequest(Request):
     top_k: int | None = Field(None, ge=1, description="Predicts this many labels, the best first.")
     keep: list[str] | None = Field(
         None, description="Columns to copy into the answer, such as an ID."
+    )
+    explain: bool = Field(
+        False, description="Adds the words or values behind each label, and similar training rows."
     )
 
     @model_validator(mode="after")
@@ -67,6 +73,9 @@ class Predictions(BaseModel):
     kept: list[dict[str, int | float | str | None]] | None = Field(
         None, exclude_if=lambda kept: kept is None, description="Each row's columns of `keep`."
     )
+    explanations: list[dict[str, Explanation]] | None = Field(
+        None, exclude_if=lambda own: own is None, description="For each row, by predicted label."
+    )
     notices: list[Notice]
 
 
@@ -74,6 +83,7 @@ class _Block(NamedTuple):
     scores: Floats
     probabilities: Floats | None
     chosen: list[list[str]]
+    explanations: list[dict[str, Explanation]]  # empty unless they were asked for
 
 
 class Predictor:
@@ -93,7 +103,11 @@ class Predictor:
             limits.check_shape(len(rows), len(names))
             dataset, pointer = read_rows(rows, names, limits), "/rows"
         self._labels, self._model, self._request = trained.labels, trained.model, request
-        self._features, self.notices = trained.encode(dataset, pointer)
+        if request.explain:
+            what, cure = "This would explain {} rows", "Send fewer at a time"
+            limits.check_work("max_explained_rows", dataset.n_rows, what, cure)
+        self._trained, (self._columns, self.notices) = trained, trained.inputs(dataset, pointer)
+        self._features = trained.preparation.encode(self._columns)
         self._kept = {
             column.name: list(map(as_given, column.values()))
             for column in dataset.select(request.keep or [], "/keep")
@@ -108,7 +122,7 @@ class Predictor:
         return self._features.shape[0], len(self._labels)
 
     def whole(self, progress: Progress = no_progress) -> Predictions:
-        scores, probabilities, chosen = zip(*self._blocks(progress), strict=True)
+        scores, probabilities, chosen, explanations = zip(*self._blocks(progress), strict=True)
         kept = [dict(zip(self._kept, row, strict=True)) for row in self._kept_rows()]
         return Predictions(
             labels=self._labels,
@@ -117,18 +131,27 @@ class Predictor:
             predictions=list(chain.from_iterable(chosen)),
             lines=None if self._lines is None else self._lines.tolist(),
             kept=kept or None,
+            explanations=list(chain.from_iterable(explanations)) or None,
             notices=self.notices,
         )
 
     def header(self) -> list[str]:
-        return table_header(list(self._kept), self._labels, self._model.calibrate is not None)
+        return table_header(
+            list(self._kept), self._labels, self._model.calibrate is not None, self._request.explain
+        )
 
     def rows(self) -> Iterator[list[object]]:
         kept = self._kept_rows()
-        for scores, probabilities, chosen in self._blocks(no_progress):
+        for scores, probabilities, chosen, explanations in self._blocks(no_progress):
+            reasons = ([as_reasons(own)] for own in explanations)
             numbers = scores if probabilities is None else np.hstack([scores, probabilities])
             for row, labels in zip(numbers, chosen, strict=True):
-                yield [*next(kept, ()), *row.tolist(), LABEL_SEPARATOR.join(labels)]
+                yield [
+                    *next(kept, ()),
+                    *row.tolist(),
+                    LABEL_SEPARATOR.join(labels),
+                    *next(reasons, ()),
+                ]
 
     def _kept_rows(self) -> Iterator[tuple[Any, ...]]:
         return zip(*self._kept.values(), strict=True)
@@ -137,8 +160,6 @@ class Predictor:
         model, threshold, top_k = self._model, self._request.threshold, self._request.top_k
         n_done = 0
         for scores in model.score_blocks(self._features):
-            n_done += len(scores)
-            progress(n_done, self.shape[0])
             probabilities = model.calibrate(scores) if model.calibrate else None
             if top_k is not None:
                 chosen = list(np.argsort(-scores, axis=1, kind="stable")[:, :top_k])
@@ -147,12 +168,31 @@ class Predictor:
                 chosen = list(map(np.flatnonzero, passes))
             else:
                 chosen = list(map(np.flatnonzero, model.decide(scores)))
-            yield _Block(scores, probabilities, [[self._labels[j] for j in js] for js in chosen])
+            names = [[self._labels[j] for j in js] for js in chosen]
+            rows = enumerate(names if self._request.explain else [], start=n_done)
+            yield _Block(scores, probabilities, names, [self._explain(*row) for row in rows])
+            n_done += len(scores)
+            progress(n_done, self.shape[0])
+
+    def _explain(self, row: int, labels: list[str]) -> dict[str, Explanation]:
+        stop_if_interrupted()
+        values = [column.values_between(row, row + 1)[0] for column in self._columns]
+        return explain(self._trained, values, labels)
 
 
-def table_header(kept: list[str], labels: list[str], has_probabilities: bool) -> list[str]:
+def table_header(
+    kept: list[str], labels: list[str], has_probabilities: bool, has_reasons: bool
+) -> list[str]:
     calibrated = [f"P({label})" for label in labels] if has_probabilities else []
-    return [*kept, *labels, *calibrated, "predictions"]
+    return [*kept, *labels, *calibrated, "predictions", *(["reasons"] if has_reasons else [])]
+
+
+def as_reasons(explanations: dict[str, Explanation]) -> str:
+    """For one cell of a table, as in "rock: guitar, riff|live: crowd"."""
+    return LABEL_SEPARATOR.join(
+        f"{label}: {', '.join(reason.name for reason in own.features[:_REASONS_IN_A_CELL])}"
+        for label, own in explanations.items()
+    )
 
 
 def _run(request: PredictionRequest, context: Context, **inputs: Any) -> Predictions:

@@ -10,36 +10,36 @@ from spinet.core.arrays import Floats
 from spinet.core.drawing.canvas import BLUE
 from spinet.core.drawing.charts import bar_chart, named_rows
 from spinet.core.errors import counted
-from spinet.core.presentation import Presentation
+from spinet.core.presentation import Presentation, frame_of
 from spinet.multilabel.evaluation.view import EvaluationView, MethodResult
 from spinet.multilabel.metrics import HIGHER_IS_BETTER, METRICS, Metric
-from spinet.multilabel.prediction import LABEL_SEPARATOR, Predictions, table_header
+from spinet.multilabel.prediction import LABEL_SEPARATOR, Predictions, as_reasons, table_header
+from spinet.multilabel.quality import LabelQuality
 from spinet.multilabel.view import ClassifierView
 
 _DRAWN_METRICS: tuple[Metric, ...] = ("average_precision", "micro_f1", "macro_f1", "hamming_loss")
 
 
 def _classifier_headline(classifier: ClassifierView) -> str:
-    return (
+    size = (
         f"A {classifier.method} classifier of {counted(len(classifier.labels), 'label')}, from "
         f"{classifier.n_rows:,} rows of {counted(len(classifier.features), 'column')}."
     )
+    if not (quality := classifier.quality):
+        return size
+    micro, macro = (quality.metrics[name] or 0 for name in ("micro_f1", "macro_f1"))
+    return f"{size} On rows left out of its fit, micro F1 is {micro:.2f} and macro F1 {macro:.2f}."
 
 
 def _label_table(classifier: ClassifierView) -> pd.DataFrame:
-    """For each label, the members that vote on it, and the sum of their coefficients."""
-    rows = []
-    for label in classifier.labels:
-        own = [member.coefficient for member in classifier.members if label in member.labels]
-        rows.append({"label": label, "n_members": len(own), "coefficient": float(sum(own))})
-    return pd.DataFrame(rows)
+    if classifier.quality:
+        return frame_of(classifier.quality.per_label, LabelQuality)
+    return pd.DataFrame({"label": classifier.labels}, columns=list(LabelQuality.model_fields))
 
 
 def _label_figure(classifier: ClassifierView) -> Figure:
-    meaning = "Summed coefficients of the members that vote on the label"
-    if not classifier.members:
-        meaning = f"{classifier.method} is no ensemble, so it has no coefficients"
-    return bar_chart(classifier.labels, _label_table(classifier)["coefficient"], meaning)
+    meaning = "F1 on rows left out of the fit" if classifier.quality else "Its quality is unknown"
+    return bar_chart(classifier.labels, _label_table(classifier)["f1"], meaning)
 
 
 def _predictions_headline(answer: Predictions) -> str:
@@ -52,8 +52,11 @@ def _predictions_table(answer: Predictions) -> pd.DataFrame:
     kept = pd.DataFrame(answer.kept or [{}] * len(answer.scores), dtype=object).convert_dtypes()
     numbers = np.hstack([part for part in (answer.scores, answer.probabilities) if part])
     chosen = pd.Series(map(LABEL_SEPARATOR.join, answer.predictions))
-    frame = pd.concat([kept, pd.DataFrame(numbers), chosen], axis=1)
-    frame.columns = table_header(list(kept), answer.labels, answer.probabilities is not None)
+    reasons = [pd.Series(map(as_reasons, answer.explanations))] if answer.explanations else []
+    frame = pd.concat([kept, pd.DataFrame(numbers), chosen, *reasons], axis=1)
+    frame.columns = table_header(
+        list(kept), answer.labels, bool(answer.probabilities), bool(reasons)
+    )
     return frame
 
 

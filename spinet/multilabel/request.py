@@ -1,13 +1,11 @@
 """What can be asked of a training."""
 
-from typing import Literal
-
 from pydantic import Field
 
 from spinet.core.schema import Request, Seeded, example
 from spinet.data.prepare.labels import LabelRequest
 from spinet.data.prepare.recode import Recode
-from spinet.multilabel.settings import Method, MethodSettings, Preset
+from spinet.multilabel.settings import Method, MethodSettings, Objective, Preset, Unlabelled
 
 
 class TrainingFields(Seeded):
@@ -24,7 +22,7 @@ class TrainingFields(Seeded):
         None, description="By default, all other columns, less IDs and dates."
     )
     exclude: list[str] | None = Field(None, description="Columns to leave out.")
-    unlabelled: Literal["keep", "drop"] = Field(
+    unlabelled: Unlabelled = Field(
         "keep", description="Whether a row with no label is an example of having none, or left out."
     )
 
@@ -39,6 +37,14 @@ class MethodFields(Request):
     n_models: int | None = Field(None, ge=1, description="The number of members.")
     ridge: float | None = Field(None, ge=0, le=1e12, description="The paper's B.")
     hypergraph: float | None = Field(None, ge=0, le=1e12, description="The paper's C.")
+    objective: Objective = Field("hamming", description="What the thresholds are chosen for.")
+    min_precision: float | None = Field(
+        None, gt=0, le=1, description="In place of `objective`: the most recall at this precision."
+    )
+    embeddings: bool = Field(
+        False, description="Adds the sentence encoder that SPINET_EMBEDDING_MODEL names to texts."
+    )
+    unlabelled: Unlabelled = Field("keep", description="`drop` learns only from rows with a label.")
 
     def settings(self, seed: int | None) -> MethodSettings:
         return MethodSettings(seed=seed, **self.model_dump(include=set(MethodFields.model_fields)))

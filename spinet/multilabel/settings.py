@@ -8,11 +8,13 @@ from spinet.core.errors import InvalidInputError
 
 Method = Literal["gkl", "rakel", "label_powerset", "binary_relevance", "mlknn", "iblr", "bpmll"]
 Preset = Literal["auto", "paper"]
+Objective = Literal["hamming", "micro_f1", "macro_f1"]
+Unlabelled = Literal["keep", "drop"]
 
 METHODS: tuple[Method, ...] = get_args(Method)
 ENSEMBLES = METHODS[:4]
 
-_TAKEN_BY = {
+TAKEN_BY = {
     "k": ("gkl", "rakel"),
     "n_models": ("gkl", "rakel"),
     "ridge": ("gkl",),
@@ -31,6 +33,18 @@ class MethodSettings:
     ridge: float | None = None
     hypergraph: float | None = None
     seed: int | None = None
+    objective: Objective = "hamming"
+    min_precision: float | None = None
+    embeddings: bool = False
+    unlabelled: Unlabelled = "keep"
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.method in ENSEMBLES and self.preset == "auto"
+
+    @property
+    def has_own_goal(self) -> bool:
+        return self.objective != "hamming" or self.min_precision is not None
 
     def __post_init__(self) -> None:
         check_choice("method", self.method, METHODS)
@@ -40,7 +54,9 @@ class MethodSettings:
         check_number("ridge", self.ridge, 0)
         check_number("hypergraph", self.hypergraph, 0)
         check_number("seed", self.seed, 0, MAX_SEED, whole=True)
-        for name, methods in _TAKEN_BY.items():
+        if self.min_precision is not None and self.objective != "hamming":
+            raise InvalidInputError("Give objective or min_precision, not both.", "/min_precision")
+        for name, methods in TAKEN_BY.items():
             if getattr(self, name) is not None and self.method not in methods:
                 raise InvalidInputError(
                     f"{name} is a setting of {' and '.join(methods)}, not of {self.method}. Leave "

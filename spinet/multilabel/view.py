@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from spinet.core.schema import WithNotices
+from spinet.multilabel.quality import Quality
 from spinet.multilabel.settings import Method
 
 
@@ -25,3 +26,4 @@ class ClassifierView(ClassifierOverview):
     tag_separator: str | None = Field(description="If they were one column of tags.")
     features: list[str]
     members: list[Member] = Field(description="Empty for the methods that are no ensembles.")
+    quality: Quality | None = Field(None, description="Null if the first release trained it.")

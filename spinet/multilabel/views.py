@@ -61,14 +61,16 @@ class _Summary(NamedTuple):
 def candidate_views(features: sparse.csr_array) -> list[View]:
     """The views that suit these training rows, the safest one first."""
     n_rows = features.shape[0]
-    shift, spread, n_stored, two_valued, _ = _summarise_all(features)
+    shift, spread, n_stored, two_valued, span = _summarise_all(features)
     varies, per_spread = spread > 0, _inverse(spread)
     standardised = View("standardised", shift, per_spread, False, _is_dense(n_stored, n_rows))
     if n_stored.sum() >= _DOCUMENT_DENSITY * n_rows * varies.sum():
         return [standardised]
 
     measured = ~two_valued & (n_stored == n_rows)
-    plain = np.where(two_valued, per_spread / 2, varies) * ~measured
+    # A word that occurs in one row has two values too, but its weight is no code to rescale.
+    is_coded = two_valued & ((span >= 1) | (shift != 0))
+    plain = np.where(is_coded, per_spread / 2, varies) * ~measured
     rarity = np.log((1 + n_rows) / (1 + n_stored)) + 1
     views = []
     for name, scale in (("unit-length", plain), ("tf-idf", plain * rarity)):

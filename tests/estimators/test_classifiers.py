@@ -52,7 +52,8 @@ def test_rakel_is_each_labels_mean_vote_of_the_same_members(preset):
     gkl, rakel = (kind(preset, n_models=4).fit(X, Y) for kind in (GKLClassifier, RAkELClassifier))
     votes = gkl.model_.scorer.members.vote(gkl.model_.scorer.basis(as_sparse(X)))
     means = np.column_stack([votes[:, gkl.labelsets_ == label].mean(axis=1) for label in range(5)])
-    np.testing.assert_allclose(rakel.decision_function(X), means, atol=1e-12)
+    calibrated = rakel.model_.by_label(means) if preset == "auto" else means
+    np.testing.assert_allclose(rakel.decision_function(X), calibrated, atol=1e-9)
     assert rakel.coefficients_.tolist() == [0.25] * 4
 
 

@@ -71,6 +71,12 @@ def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, databa
             if graph["dataset_id"]:
                 again = api.run("/v1/networks", dataset_id=graph["dataset_id"], **graph["settings"])
                 assert again["graph"]["n_edges"] == graph["n_edges"]
+        for classifier in api.ok("GET", "/v1/classifiers")["items"]:
+            url = f"/v1/classifiers/{classifier['id']}"
+            view = api.ok("GET", url)
+            asked = {"rows": [[None] * len(view["features"])], "top_k": 1, "explain": True}
+            assert len(api.ok("POST", f"{url}/predict", json=asked)["explanations"]) == 1
+            assert api.get(f"{url}/suspects").status_code == (200 if view["quality"] else 422)
         for file in recorded["model_files"]:
             api.ok("POST", "/v1/import", content=bytes.fromhex(file))
 

@@ -1,14 +1,20 @@
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import Request
+from fastapi import Query, Request, Response
 
 from app.api.collections import add_collection_routes
 from app.api.csv_answers import JSON_OR_CSV, csv_response, naming_notices, wants_csv
+from app.api.files import IMAGE_FORMATS, file_content, file_response, file_route
 from app.api.polling import SUBMISSION, Job, JobAnswers
+from app.api.problems import declared
 from app.api.routing import TheWorkspace, new_router
 from app.jobs.classifiers import CLASSIFIER, CLASSIFIER_JOB, ClassifierRequest, PredictionRequest
-from spinet.core.csv_text import csv_pieces
+from spinet.core.csv_text import csv_pieces, frame_as_csv
+from spinet.core.drawing.canvas import ImageFormat
+from spinet.multilabel.curves import CURVES, CURVES_PRESENTATION, Curves
 from spinet.multilabel.prediction import Predictions
+from spinet.multilabel.review import MOST_SUSPECTS
+from spinet.multilabel.suspects import SUSPECTS, SUSPECTS_PRESENTATION, Suspects, SuspectsRequest
 
 router = new_router(CLASSIFIER.collection)
 
@@ -22,7 +28,7 @@ async def train_classifier(answers: JobAnswers, body: ClassifierRequest) -> Job:
 add_collection_routes(router, CLASSIFIER)
 
 
-@router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV)
+@router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV | declared(409))
 def predict_labels(
     workspace: TheWorkspace, id: str, body: PredictionRequest, request: Request
 ) -> Any:
@@ -36,3 +42,37 @@ def predict_labels(
     return csv_response(
         csv_pieces(predictor.header(), predictor.rows()), naming_notices(predictor.notices)
     )
+
+
+@router.get("/{id}/suspects", response_model=Suspects, responses=file_content("csv"))
+def get_suspects(
+    workspace: TheWorkspace,
+    id: str,
+    request: Request,
+    limit: Annotated[int, Query(ge=1, le=MOST_SUSPECTS)] = 50,
+) -> Any:
+    """The training rows whose labels are most likely wrong."""
+    suspects = workspace.answers.ask_classifier(SUSPECTS, id, SuspectsRequest(limit=limit))
+    if not wants_csv(request):
+        return suspects
+    table = SUSPECTS_PRESENTATION.table(suspects)
+    return csv_response(frame_as_csv(table), naming_notices(suspects.notices))
+
+
+@router.get("/{id}/curves", response_model=Curves, responses=file_content("csv"))
+def get_curves(workspace: TheWorkspace, id: str, request: Request) -> Any:
+    """Precision against recall, on training rows that were left out of the fit."""
+    curves = workspace.answers.ask_classifier(CURVES, id, CURVES.request())
+    if not wants_csv(request):
+        return curves
+    return csv_response(frame_as_csv(CURVES_PRESENTATION.table(curves)))
+
+
+def _add_figure_route(form: ImageFormat) -> None:
+    @router.get(f"/{{id}}/curves/plot.{form}", name=f"plot_curves_{form}", **file_route(form))
+    def plot(workspace: TheWorkspace, id: str) -> Response:
+        return file_response(form, workspace.publishing.curves_figure(id, form), "curves")
+
+
+for _form in IMAGE_FORMATS:
+    _add_figure_route(_form)

@@ -61,7 +61,9 @@ def model_is_ready(workspace: TheWorkspace, id: str) -> Ready:
     return Ready(name=id)
 
 
-@router.post("/models/{id}/infer", response_model_exclude_none=True, responses=declared(413, 415))
+@router.post(
+    "/models/{id}/infer", response_model_exclude_none=True, responses=declared(409, 413, 415)
+)
 def infer(
     workspace: TheWorkspace, id: str, body: tensors.InferenceRequest
 ) -> tensors.InferenceResponse:

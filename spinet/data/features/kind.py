@@ -24,18 +24,22 @@ class Encoder(Protocol):
     def name(self) -> str:
         """Its column's."""
 
+    def encode(self, column: Column) -> Column | sparse.csc_array:
+        """One column of numbers, or a block of (rows, features)."""
+
+    def remarks(self, column: Column, *, training: bool) -> list[Remark]:
+        """What `encode` does to this column that a user should know."""
+
+
+class Kind(Encoder, Protocol):
+    """An encoder that new classifiers can get."""
+
     @classmethod
     def suits(cls, column: Column) -> bool: ...
 
     @classmethod
     def fit(cls, column: Column) -> Self:
         """Learn from training values alone."""
-
-    def encode(self, column: Column) -> Column | sparse.csc_array:
-        """One column of numbers, or a block of (rows, features)."""
-
-    def remarks(self, column: Column, *, training: bool) -> list[Remark]:
-        """What `encode` does to this column that a user should know."""
 
 
 def remarks_on_gaps(column: Column) -> list[Remark]:

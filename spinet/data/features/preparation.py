@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from scipy import sparse
 
 from spinet.core.errors import listing
 from spinet.core.notices import Notice
-from spinet.data.features.kind import Encoder
+from spinet.data.features.embedding import Embedding
+from spinet.data.features.kind import Encoder, Kind
 from spinet.data.features.registry import FEATURE_KINDS
+from spinet.data.features.text import Text
 from spinet.data.table import Column, stack
 
 
@@ -19,8 +21,18 @@ class Preparation:
     encoders: list[Encoder]
 
     @staticmethod
-    def fit(columns: Sequence[Column]) -> "Preparation":
-        return Preparation([_kind_of(column).fit(column) for column in columns])
+    def fit(columns: Sequence[Column], embedding: Embedding | None = None) -> "Preparation":
+        encoders: list[Encoder] = [_kind_of(column).fit(column) for column in columns]
+        return Preparation(
+            [
+                replace(own, embedding=embedding) if isinstance(own, Text) else own
+                for own in encoders
+            ]
+        )
+
+    @property
+    def embedding(self) -> Embedding | None:
+        return next((own.embedding for own in self.encoders if isinstance(own, Text)), None)
 
     @cached_property
     def names(self) -> list[str]:
@@ -37,6 +49,14 @@ class Preparation:
         first = stack(numbers).tocsc() if numbers else sparse.csc_array((columns[0].n_rows, 1))
         return sparse.hstack([first, *blocks], format="csc").tocsr()
 
+    def check(self, columns: Sequence[Column]) -> None:
+        """Refuse what `encode` would, without the slow work on texts."""
+        for encoder, column in zip(self.encoders, columns, strict=True):
+            if not isinstance(encoder, Text):
+                encoder.encode(column)
+            elif encoder.embedding:
+                encoder.embedding.encoder()
+
     def notices(self, columns: Sequence[Column], *, training: bool) -> list[Notice]:
         """What `encode` does to these columns, other than copy numbers."""
         subjects = defaultdict(list)
@@ -49,5 +69,5 @@ class Preparation:
         ]
 
 
-def _kind_of(column: Column) -> type[Encoder]:
+def _kind_of(column: Column) -> type[Kind]:
     return next(kind for kind in FEATURE_KINDS if kind.suits(column))

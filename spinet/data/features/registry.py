@@ -1,8 +1,12 @@
 """Every kind of feature. A column gets the first that suits it."""
 
-from spinet.data.features.kind import Encoder
+from spinet.data.features.embedding import Embedding
+from spinet.data.features.kind import Kind
 from spinet.data.features.number import Number
 from spinet.data.features.one_hot import OneHot
+from spinet.data.features.terms import Vocabulary
+from spinet.data.features.text import Text
 from spinet.data.features.words import Words
 
-FEATURE_KINDS: tuple[type[Encoder], ...] = (Number, Words, OneHot)
+FEATURE_KINDS: tuple[type[Kind], ...] = (Number, Text, OneHot)
+STORED_CLASSES = (*FEATURE_KINDS, Vocabulary, Embedding, Words)

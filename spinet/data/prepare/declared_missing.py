@@ -44,7 +44,9 @@ class DeclaredMissing:
         ranges = [*ranges, *([as_value(text)] * 2 for text in self.values)]
         words = {fold(low) for low, _ in ranges if isinstance(low, str)}
         numbers = np.array([as_number(level) for level in column.levels], float)
-        is_code = np.array([isinstance(own, str) and fold(own) in words for own in column.levels])
+        is_code = np.array(
+            [isinstance(own, str) and fold(own) in words for own in column.levels], bool
+        )
         for low, high in ranges:
             if not isinstance(low, str):
                 is_code = is_code | (low <= numbers) & (numbers <= float(high))

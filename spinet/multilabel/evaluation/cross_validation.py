@@ -15,11 +15,11 @@ from spinet.core.tasks import SplitWork
 from spinet.data.features.preparation import Preparation
 from spinet.multilabel.evaluation.outcomes import Outcome, compare
 from spinet.multilabel.evaluation.view import Evaluated, EvaluationView
-from spinet.multilabel.fitting import fit_classifier, prepare_and_train
+from spinet.multilabel.fitting import fit_classifier, prepare
 from spinet.multilabel.folds import stratify
 from spinet.multilabel.metrics import assess
 from spinet.multilabel.settings import MethodSettings
-from spinet.multilabel.training import MIN_ROWS, check_training
+from spinet.multilabel.training import MIN_ROWS, check_training, train
 from spinet.multilabel.training_set import TrainingSet
 
 
@@ -52,7 +52,8 @@ class CrossValidation:
             )
         for at, method in enumerate(self.methods):
             with blaming_method(at, method.method):
-                check_training(labels if self.train_best else labels[:n_trained], method)
+                own = self.data.for_method(method).labels
+                check_training(own if self.train_best else own[:n_trained], method)
 
     def split(self) -> SplitWork[Evaluated]:
         splits = []
@@ -68,7 +69,10 @@ class CrossValidation:
         return SplitWork(tasks, self._finish)
 
     def _test(self, method: MethodSettings, tested: Flags, threads: Threads) -> Outcome:
-        preparation, fit = prepare_and_train(self.data.take(~tested), method, threads)
+        known = self.data.take(~tested)
+        known = known.with_labels() if method.unlabelled == "drop" else known
+        preparation, features = prepare(known, method)
+        fit = train(features, known.labels, known.label_names, method, threads)
         test = self.data.take(tested)
         scores = fit.model.scores(preparation.encode(test.features.columns))
         assessment = assess(test.labels, scores, fit.model.decide(scores))

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
 
 from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError, listing
@@ -12,7 +11,7 @@ from spinet.core.notices import Notice
 from spinet.data.prepare.labels import LabelRequest, Labels, select_labels
 from spinet.data.prepare.recode import Recode
 from spinet.data.prepare.unlabelled import dropping_unlabelled
-from spinet.data.table import Table, same_data
+from spinet.data.table import Column, Table, same_data
 from spinet.data.table.values import fold
 from spinet.multilabel.evaluation.outcomes import Outcome, compare
 from spinet.multilabel.evaluation.view import Evaluated, EvaluationView
@@ -24,7 +23,7 @@ from spinet.multilabel.request import TrainingFields
 @dataclass(frozen=True)
 class Scoring:
     classifier: TrainedClassifier
-    features: sparse.csr_array
+    columns: list[Column]
     scored: list[int]  # positions in the classifier's labels
     truth: Flags  # (N, len(scored))
     notices: list[Notice]
@@ -39,7 +38,8 @@ class Scoring:
         if fields.unlabelled == "drop":
             labels = dropping_unlabelled(labels)
         rows = table.take(labels.known)
-        features, notices = classifier.encode(rows, "/dataset_id")
+        columns, notices = classifier.inputs(rows, "/dataset_id")
+        classifier.preparation.check(columns)
         found = _match(classifier.labels, labels.names)
         if not found:
             raise InvalidInputError(
@@ -64,11 +64,11 @@ class Scoring:
         if is_training_set:
             message = "The classifier was trained on this dataset, so these figures flatter it."
             notices.append(Notice("training-data", message))
-        return Scoring(classifier, features, scored, truth[:, scored], notices)
+        return Scoring(classifier, columns, scored, truth[:, scored], notices)
 
     def evaluate(self) -> Evaluated:
         classifier, scored = self.classifier, self.scored
-        scores = classifier.model.scores(self.features)
+        scores = classifier.model.scores(classifier.preparation.encode(self.columns))
         predicted = classifier.model.decide(scores)
         assessment = assess(self.truth, scores[:, scored], predicted[:, scored])
         outcome = Outcome(assessment, classifier.settings, [])

@@ -25,6 +25,8 @@ SAMPLE_ROWS = 3000  # of large data: the rows that k and M are chosen on, and Ny
 _FIRST_PENALTY = 0.3
 _NEGLIGIBLE = 1e-9
 _MOST_VOTES = 40_000_000
+_MOST_LEVERAGES = 5000  # the rows whose leave-one-out outputs a Nystrom kernel works out
+_CELLS_PER_WEIGHT = 8  # linear members pass over all cells for each output
 
 
 class RidgeLearner:
@@ -46,10 +48,12 @@ class RidgeLearner:
         self._is_linear = not (self._is_exact or view.dense) and len(view.used) > SAMPLE_ROWS
         self._rows = np.sort(shuffled[: None if self._is_exact else SAMPLE_ROWS])
         self.width = len(view.scale) if self._is_linear else len(self._rows)
+        self.effort = max(self.width, features.nnz // _CELLS_PER_WEIGHT * self._is_linear)
 
         self._n_judged = max(_MOST_VOTES // max(k * c[-1] for k, c in plan.counts.items()), 200)
         judged = rng.permutation(len(self._rows))[: self._n_judged]
-        self._truth = labels[self._rows[judged]]
+        self._judged: Integers = self._rows[judged]
+        self._truth = labels[self._judged]
         self._kernel = Kernel.fit(view, features[self._rows], self._kernel_width)
         self._ridge = ExactRidge(self._kernel.gram(), self._penalty, judged)
 
@@ -65,9 +69,9 @@ class RidgeLearner:
         vote_rule, targets = VoteRule(False, *stack_signs(tasks)), one_hot(tasks)
         limits.check_weights(targets.shape[1], self.width)
         if self._is_exact:
-            solution, truth = self._ridge.solve(targets), self._truth
+            solution, judged = self._ridge.solve(targets), self._judged
         else:
-            solution, truth = self._solve_large(targets, threads)
+            solution, judged = self._solve_large(targets, threads)
 
         kind = "linear" if self._is_linear else "kernel" if self._is_exact else "nystrom"
         choices = {
@@ -79,13 +83,14 @@ class RidgeLearner:
             choices["kernel_width"] = self._kernel_width
         basis = self._kernel.view if self._is_linear else self._kernel
         members = Members(solution.weights, solution.intercepts, vote_rule)
-        return Trained(
-            basis, members, Votes(vote_rule(solution.unseen), truth), choices, self._notices()
-        )
+        votes = Votes(vote_rule(solution.unseen), self._labels[judged])
+        return Trained(basis, members, votes, choices, self._notices(), judged)
 
-    def _solve_large(self, targets: sparse.csc_array, threads: Threads) -> tuple[Solution, Flags]:
+    def _solve_large(
+        self, targets: sparse.csc_array, threads: Threads
+    ) -> tuple[Solution, Integers]:
         features, labels = self._features, self._labels
-        n_judged = min(self._n_judged, SAMPLE_ROWS, len(labels) // 5)
+        n_judged = self._n_judged if self._is_linear else min(self._n_judged, _MOST_LEVERAGES)
         judged = self._rng.permutation(len(labels))[:n_judged]
         if self._is_linear:
             solution = solve_linear(self._kernel.view(features), targets, judged, threads)
@@ -93,7 +98,7 @@ class RidgeLearner:
             solution = solve_nystrom(
                 self._kernel, features, targets, judged, self._penalty, threads
             )
-        return solution, labels[judged]
+        return solution, judged
 
     def _notices(self) -> list[Notice]:
         if self._is_exact:

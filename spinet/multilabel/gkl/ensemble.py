@@ -42,6 +42,10 @@ class Ensemble:
     vote_sum: VoteSum
 
     @property
+    def view(self) -> View:
+        return self.basis if isinstance(self.basis, View) else self.basis.view
+
+    @property
     def cells_per_row(self) -> int:
         return max(self.basis.cells_per_row, self.vote_sum.labelsets.size)
 

@@ -32,11 +32,14 @@ class Trained:
     votes: Votes  # what the coefficients are fitted to
     choices: dict[str, object]  # the settings that were searched for
     notices: list[Notice] = field(default_factory=list)
+    unseen_rows: Integers | None = None  # those of `votes`, if each is from a fit without its row
 
 
 class Learner(Protocol):
     width: int
     """How many basis functions a member has a weight for."""
+    effort: int
+    """What one more output costs to train, in the same units."""
 
     def rehearse(self, labelsets: Integers) -> list[Split]:
         """Cross-validate these members inside the training rows."""

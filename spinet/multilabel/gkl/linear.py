@@ -1,5 +1,7 @@
 """Ridge regression on many sparse features, by conjugate gradients. Nothing N by d is dense."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 
@@ -11,36 +13,57 @@ from spinet.multilabel.tuning import descend
 _TOLERANCE = 0.01  # of the first residual, which is far below the noise in the labels
 _MOST_STEPS = 200
 _OUTPUTS_AT_ONCE = 32
+_LEAST_BLOCKS = 2  # so that two threads have work
+_FOLDS = 4
 
 
 def solve_linear(
     rows: sparse.csr_array, targets: sparse.csc_array, judged: Integers, threads: Threads
 ) -> Solution:
-    """The judged rows are held out to choose the penalty, and join for a last few steps."""
-    rows, kept = rows.astype(np.float32), np.delete(np.arange(rows.shape[0]), judged)
-    whole, rest, held_out = _System(rows), _System(rows[kept]), rows[judged]
-    n_outputs = targets.shape[1]
+    """The judged rows are held out a fold at a time, and the first fold chooses the penalty."""
+    rows, n_outputs = rows.astype(np.float32), targets.shape[1]
+    folds = np.array_split(judged, math.ceil(_FOLDS * len(judged) / rows.shape[0]))
+    penalty = _choose_penalty(rows, targets, folds[0])
+    weights, intercepts = np.zeros((rows.shape[1], n_outputs), np.float32), np.empty(n_outputs)
+    n_blocks = max(math.ceil(n_outputs / _OUTPUTS_AT_ONCE), min(_LEAST_BLOCKS, n_outputs))
+    blocks = np.array_split(np.arange(n_outputs), n_blocks)
 
+    def dense(outputs: Integers) -> Array:
+        values: Array = targets[:, outputs].astype(np.float32).toarray(order="C")
+        return values
+
+    def outputs_without(fold: Integers) -> Array:
+        kept = np.delete(np.arange(rows.shape[0]), fold)
+        system, unseen = _System(rows[kept]), np.empty((len(fold), n_outputs))
+
+        def fit(outputs: Integers) -> None:
+            own, own_intercepts = system.solve(dense(outputs)[kept], penalty)
+            unseen[:, outputs] = rows[fold] @ own + own_intercepts
+            weights[:, outputs] += own / len(folds)  # a start for the fit to all rows
+
+        threads.map(fit, blocks)
+        return unseen
+
+    def finish(outputs: Integers) -> None:
+        start = np.ascontiguousarray(weights[:, outputs])
+        weights[:, outputs], intercepts[outputs] = whole.solve(dense(outputs), penalty, start)
+
+    unseen, whole = np.concatenate([outputs_without(fold) for fold in folds]), _System(rows)
+    threads.map(finish, blocks)
+    return Solution(weights, intercepts, unseen, penalty)
+
+
+def _choose_penalty(rows: sparse.csr_array, targets: sparse.csc_array, tested: Integers) -> float:
+    kept, n_outputs = np.delete(np.arange(rows.shape[0]), tested), targets.shape[1]
     commonest = np.argsort(-np.diff(targets.indptr), kind="stable")[: max(n_outputs // 3, 1)]
     probe = targets[:, commonest[:: 1 + len(commonest) // _OUTPUTS_AT_ONCE]].toarray()
+    system, held_out = _System(rows[kept]), rows[tested]
 
     def error(penalty: float) -> float:
-        weights, intercepts = rest.solve(probe[kept], penalty)
-        return float(np.sum((held_out @ weights + intercepts - probe[judged]) ** 2))
+        weights, intercepts = system.solve(probe[kept], penalty)
+        return float(np.sum((held_out @ weights + intercepts - probe[tested]) ** 2))
 
-    penalty = descend(PENALTIES, 1.0, error)
-    weights = np.empty((rows.shape[1], n_outputs), np.float32)
-    intercepts, unseen = np.empty(n_outputs), np.empty((len(judged), n_outputs))
-
-    def fit(start: int) -> None:
-        outputs = slice(start, start + _OUTPUTS_AT_ONCE)
-        part = targets[:, outputs].astype(np.float32).toarray(order="C")
-        first, first_intercepts = rest.solve(part[kept], penalty)
-        unseen[:, outputs] = held_out @ first + first_intercepts
-        weights[:, outputs], intercepts[outputs] = whole.solve(part, penalty, first)
-
-    threads.map(fit, range(0, n_outputs, _OUTPUTS_AT_ONCE))
-    return Solution(weights, intercepts, unseen, penalty)
+    return descend(PENALTIES, 3.0, error)
 
 
 class _System:

@@ -5,6 +5,7 @@ RAkEL takes the k and M that GKL would, so that the two differ in their coeffici
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -54,14 +55,19 @@ def choose(learner: Learner, labels: Flags, plan: Plan, progress: Progress) -> C
     margin = _NOISE / math.sqrt(len(labels))  # what a change must gain
     tried: dict[int, Choice] = {}
 
+    @cache
+    def affordable(k: int) -> list[int]:
+        sizes = count_outputs(labels, plan.labelsets(k), preset).cumsum() * learner.effort
+        return [count for count in plan.counts[k] if sizes[count - 1] <= _COMFORTABLE_WEIGHTS]
+
+    smaller = [k for k in reversed(plan.counts) if k <= plan.first_k]
+    first_k = next(filter(affordable, smaller), smaller[-1])
+
     def cost_of(k: int) -> float:
-        labelsets = plan.labelsets(k)
-        sizes = count_outputs(labels, labelsets, preset).cumsum() * learner.width
-        counts = [count for count in plan.counts[k] if sizes[count - 1] <= _COMFORTABLE_WEIGHTS]
-        if not counts and k > plan.first_k:
+        if not (counts := affordable(k)) and k > first_k:
             return math.inf
         counts = counts or plan.counts[k][:1]
-        labelsets = labelsets[: counts[-1]]
+        labelsets = plan.labelsets(k)[: counts[-1]]
         rehearsals = [
             _Rehearsal(
                 Equations.of(split.fit.cast, labelsets, split.fit.truth),
@@ -79,7 +85,7 @@ def choose(learner: Learner, labels: Flags, plan: Plan, progress: Progress) -> C
         progress(len(tried), len(plan.counts))
         return min(costs)
 
-    k = descend(list(plan.counts), plan.first_k, cost_of, margin)
+    k = descend(list(plan.counts), first_k, cost_of, margin)
     if k not in tried:
         cost_of(k)
     return tried[k]

@@ -5,20 +5,19 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from spinet.core.arrays import Flags, Floats
+from spinet.core.arrays import Flags
 from spinet.core.parallel import Threads
-from spinet.multilabel.calibration import Calibration
 from spinet.multilabel.gkl.auto import RidgeLearner
 from spinet.multilabel.gkl.coefficients import Equations
 from spinet.multilabel.gkl.ensemble import Ensemble, VoteSum
+from spinet.multilabel.gkl.forest import blend_with_trees
 from spinet.multilabel.gkl.learner import Learner
 from spinet.multilabel.gkl.paper import SvmLearner
 from spinet.multilabel.gkl.plan import Plan
 from spinet.multilabel.gkl.search import choose
-from spinet.multilabel.model import Decision, Fit, Model
+from spinet.multilabel.model import Decision, Fit, HeldOut, Model
 
 _NEARLY_ALL = 0.99
-_THRESHOLDS = sorted((step / 50 for step in range(-45, 46)), key=abs)  # a tie goes towards 0
 
 
 def train_ensemble(features: sparse.csr_array, labels: Flags, plan: Plan, threads: Threads) -> Fit:
@@ -28,7 +27,7 @@ def train_ensemble(features: sparse.csr_array, labels: Flags, plan: Plan, thread
         features, labels, plan, rng, threads.stage(0, 40)
     )
     choice = choose(learner, labels, plan, threads.stage(40, 70).progress)
-    labelsets, trained = choice.labelsets, learner.train(choice.labelsets, threads.stage(70, 95))
+    labelsets, trained = choice.labelsets, learner.train(choice.labelsets, threads.stage(70, 85))
     votes, (n_members, k) = trained.votes, labelsets.shape
 
     coefficients = np.full(n_members, 1 / n_members)
@@ -38,13 +37,21 @@ def train_ensemble(features: sparse.csr_array, labels: Flags, plan: Plan, thread
             ridge, choice.hypergraph
         )
     vote_sum = VoteSum(labelsets, coefficients, as_means=is_auto or not is_gkl)
+    ensemble = Ensemble(trained.basis, trained.members, vote_sum)
 
-    decision, calibration = Decision.at(0.0, labels), None
-    if is_auto:
+    always_top = is_auto and bool(labels.any(axis=1).mean() > _NEARLY_ALL)
+    decision, forest, held_out = (
+        replace(Decision.at(0.0, labels), always_top=always_top),
+        None,
+        None,
+    )
+    if (rows := trained.unseen_rows) is not None:
         scores = vote_sum(votes.cast)
-        always_top = bool(labels.any(axis=1).mean() > _NEARLY_ALL)
-        decision = _tuned(replace(decision, always_top=always_top), scores, votes.truth)
-        calibration = Calibration.fit(scores, votes.truth)
+        if is_gkl and settings.n_models is None:
+            forest, scores = blend_with_trees(
+                ensemble.view, features, labels, rows, scores, rng, threads.stage(85, 100)
+            )
+        held_out = HeldOut(rows, scores)
 
     reported = {
         "preset": settings.preset,
@@ -52,14 +59,7 @@ def train_ensemble(features: sparse.csr_array, labels: Flags, plan: Plan, thread
         "n_models": n_members,
         **({"ridge": choice.ridge, "hypergraph": choice.hypergraph} if is_gkl else {}),
         **trained.choices,
-        "score_threshold": decision.threshold,
-        "always_top_label": decision.always_top,
+        **({"tree_share": forest.share if forest else 0.0} if is_gkl and is_auto else {}),
     }
-    model = Model(Ensemble(trained.basis, trained.members, vote_sum), decision, calibration)
-    return Fit(model, reported, plan.notices + trained.notices)
-
-
-def _tuned(decision: Decision, scores: Floats, truth: Flags) -> Decision:
-    """With the threshold that gets the fewest labels wrong."""
-    candidates = (replace(decision, threshold=threshold) for threshold in _THRESHOLDS)
-    return min(candidates, key=lambda decide: np.count_nonzero(decide(scores) != truth))
+    model = Model(ensemble, decision, forest=forest)
+    return Fit(model, reported, plan.notices + trained.notices, held_out)

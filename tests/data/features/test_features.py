@@ -48,14 +48,20 @@ def test_yes_and_no_match_in_any_spelling():
 
 def test_text_is_weighted_as_scikit_learn_does_from_training_rows_alone():
     new = ["piano piano banjo", "LOUD song", None]
-    peer = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+").fit(TEXTS)
-    ours = Preparation.fit(columns(t=TEXTS)).encode(columns(t=new)).toarray()
-    np.testing.assert_allclose(ours[:, 1:], peer.transform([text or "" for text in new]).toarray())
+    peer = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+|\S", ngram_range=(1, 2)).fit(
+        TEXTS
+    )
+    preparation = Preparation.fit(columns(t=TEXTS))
+    words = [
+        1 + preparation.encoders[0].words.positions[own] for own in peer.get_feature_names_out()
+    ]
+    ours = preparation.encode(columns(t=new)).toarray()[:, words]
+    np.testing.assert_allclose(ours, peer.transform([text or "" for text in new]).toarray())
 
 
 def test_text_without_spaces_is_split_into_characters():
     preparation = Preparation.fit(columns(t=["猫が好き", "犬が好き", "鳥を見た"]))
-    assert {"猫", "犬", "好"} <= set(preparation.encoders[0].vocabulary)
+    assert {"猫", "犬", "好"} <= set(preparation.encoders[0].words.terms)
 
 
 def test_mostly_no_features_stay_sparse_whichever_value_comes_first():
