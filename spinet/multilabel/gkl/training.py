@@ -47,7 +47,7 @@ def train_ensemble(features: sparse.csr_array, labels: Flags, plan: Plan, thread
     )
     if (rows := trained.unseen_rows) is not None:
         scores = vote_sum(votes.cast)
-        if is_gkl and settings.n_models is None:
+        if is_gkl:
             forest, scores = blend_with_trees(
                 ensemble.view, features, labels, rows, scores, rng, threads.stage(85, 100)
             )
