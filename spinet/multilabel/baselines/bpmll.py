@@ -15,11 +15,13 @@ from spinet.multilabel.views import View, candidate_views
 
 _HIDDEN_SHARE, _LEAST_HIDDEN, _MOST_HIDDEN = 0.2, 32, 256
 _MOST_WEIGHTS = 2_000_000  # every step visits them all, so very many features get fewer units
+_UNITS_PER_ROW = 0.4
 _RATE, _DECAY = 0.003, 0.1
 _STEPS_PER_EPOCH, _LEAST_BATCH, _MOST_BATCH = 32, 16, 4096
 _PATIENCE, _MOST_EPOCHS = 10, 300
 _WATCHED_SHARE, _MOST_WATCHED = 0.15, 5000
 _TIE_BREAK = 1e-6
+_LEAST_GAIN = 0.02 * _TIE_BREAK  # or a ranking that is perfect already would be polished for ever
 _THRESHOLD_ROWS = 20_000
 
 
@@ -42,7 +44,9 @@ def train_bpmll(
     """A score is an output less the row's own threshold, so 0 divides the labels."""
     view = candidate_views(features)[0]
     rows, n_inputs = view(features)[:, view.used].astype(np.float32), len(view.used)
-    wanted = min(_HIDDEN_SHARE * n_inputs, _MOST_WEIGHTS / max(n_inputs, 1))
+    wanted = min(
+        _HIDDEN_SHARE * n_inputs, _MOST_WEIGHTS / max(n_inputs, 1), _UNITS_PER_ROW * len(labels)
+    )
     n_hidden = int(np.clip(wanted, _LEAST_HIDDEN, _MOST_HIDDEN))
     layers, n_epochs = _learn(rows, labels, n_hidden, rng, threads)
 
@@ -117,7 +121,7 @@ def _learn(
                 layer -= rate * (mean / (np.sqrt(square) + 1e-8) + _DECAY * layer)
         outputs, truth = _forward(layers, rows[watched])[1], labels[watched]
         loss = search_cost(truth, outputs) + _TIE_BREAK * ranking_loss(outputs, truth)[0]
-        if loss < least:
+        if loss < least - _LEAST_GAIN:
             best, least, best_epoch = [layer.copy() for layer in layers], loss, epoch
         if epoch - best_epoch >= _PATIENCE:
             break

@@ -39,15 +39,14 @@ class SvmLearner:
             labels,
             Threads(threads.count),
         )
-        self.width = self.effort = (
-            min(len(labels), _SEARCH_ROWS) // 4
-        )  # a duel has few support vectors
+        # A duel has few support vectors.
+        self.width = self.effort = min(len(labels), _SEARCH_ROWS) // 4
         rows = rng.permutation(len(labels))[:_SEARCH_ROWS]
         folds = stratify(labels[rows], min(_FOLDS, len(rows)), rng)
         self._folds = [(rows[folds != fold], rows[folds == fold]) for fold in np.unique(folds)]
 
         tried = rng.permutation(plan.labelsets(plan.first_k)[: plan.counts[plan.first_k][0]])
-        self._cost = descend(COSTS, 2.0, lambda cost: -self._f1(tried[:_SEARCH_MEMBERS], cost))
+        self._cost = descend(COSTS, 2.0, lambda cost: self._errors(tried[:_SEARCH_MEMBERS], cost))
         threads.progress(1, 1)
 
     def rehearse(self, labelsets: Integers) -> list[Split]:
@@ -66,15 +65,12 @@ class SvmLearner:
             self._kernel, members, Votes(members.vote(self._gram), self._labels), choices
         )
 
-    def _f1(self, labelsets: Integers, cost: float) -> float:
-        """Counting errors would favour a low cost, at which few members ever vote for a label."""
-        n_right = n_mentions = 0
+    def _errors(self, labelsets: Integers, cost: float) -> float:
+        errors = 0
         for kept, held_out in self._folds:
             votes = self._votes(self._train_on(kept, labelsets, cost), kept, held_out)
-            voted, truth = votes.cast > 0, votes.truth[:, labelsets]
-            n_right += int(np.sum(voted & truth))
-            n_mentions += int(voted.sum() + truth.sum())
-        return 2 * n_right / max(n_mentions, 1)
+            errors += int(np.count_nonzero((votes.cast > 0) != votes.truth[:, labelsets]))
+        return errors
 
     def _train_on(self, rows: Integers, labelsets: Integers, cost: float) -> Members:
         return _train(
