@@ -76,7 +76,7 @@ def test_every_route_of_the_api_needs_a_key(guarded):
     for path, operations in document["paths"].items():
         for method in operations:
             for headers in ({}, {"Authorization": "Bearer lab"}, {"Authorization": "Basic s3cret"}):
-                response = guarded.request(method, path.format(id="x"), headers=headers)
+                response = guarded.request(method, path.format(id="x", name="x"), headers=headers)
                 assert response.status_code == (200 if path in public else 401), path
     assert guarded.get("/v1/jobs").headers["WWW-Authenticate"] == "Bearer"
 
