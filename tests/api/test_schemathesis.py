@@ -12,7 +12,7 @@ CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_schema_conformance"
 )
-SMALL = {"max_draws": 2000, "max_rows": 2000, "max_nodes": 30, "max_job_seconds": 2}
+SMALL = {"max_draws": 2000, "max_rows": 2000, "max_nodes": 30, "max_job_seconds": 10}
 
 
 def test_every_route_keeps_to_its_schema(tmp_path, database_url, caplog):

@@ -59,7 +59,7 @@ def train_ensemble(features: sparse.csr_array, labels: Flags, plan: Plan, thread
         "n_models": n_members,
         **({"ridge": choice.ridge, "hypergraph": choice.hypergraph} if is_gkl else {}),
         **trained.choices,
-        **({"tree_share": forest.share if forest else 0.0} if is_gkl and is_auto else {}),
+        **({"tree_share": round(forest.share, 3) if forest else 0.0} if is_gkl and is_auto else {}),
     }
     model = Model(ensemble, decision, forest=forest)
     return Fit(model, reported, plan.notices + trained.notices, held_out)
