@@ -12,14 +12,15 @@ CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_schema_conformance"
 )
-SMALL = {"max_draws": 2000, "max_rows": 2000, "max_nodes": 30, "max_job_seconds": 10}
+SMALL = {"max_draws": 2000, "max_rows": 2000, "max_nodes": 30, "max_job_seconds": 2}
 
 
 def test_every_route_keeps_to_its_schema(tmp_path, database_url, caplog):
     caplog.set_level(logging.INFO, "app")
-    with hosting(tmp_path, database_url=database_url, max_answer_cells=10**5, **SMALL) as api:
-        # With real ids, generated requests get past the 404.
+    # With real ids, generated requests get past the 404. Making those must not run out of time.
+    with hosting(tmp_path, database_url=database_url) as api:
         ids = {url.split("/")[2]: url.split("/")[3] for url in make_everything(api)}
+    with hosting(tmp_path, database_url=database_url, max_answer_cells=10**5, **SMALL) as api:
         ids["models"] = ids["classifiers"]
         in_bodies = {
             "networks": {"dataset_id": api.ok("GET", "/v1/datasets")["items"][-1]["id"]},
