@@ -1,6 +1,7 @@
 """A network or a classifier as one file, for the library and for any server.
 
 The file is an archive followed by its SHA-256. What comes in is not trusted: a network is rebuilt
+from spinet.networks.view import FARTHEST
 from its checked view, and a classifier must predict a row before it is accepted.
 """
 
@@ -28,7 +29,7 @@ from spinet.multilabel.suspects import SUSPECTS, SuspectsRequest
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.registry import model_for
 from spinet.networks.request import NetworkRequest
-from spinet.networks.view import NetworkView
+from spinet.networks.view import FARTHEST, NetworkView
 
 _DIGEST_BYTES = 32
 
@@ -76,15 +77,18 @@ def _network(view: NetworkView, limits: Limits) -> FittedNetwork:
     n_nodes, settings = len(view.nodes), view.graph.settings
     limits.check_work("max_nodes", n_nodes, "The network has {} nodes", "Send a smaller one")
     for node in view.nodes:
-        if node.id != tidy(node.id) or max(abs(node.x), abs(node.y)) > 1:
+        if node.id != tidy(node.id) or max(abs(node.x), abs(node.y)) > FARTHEST:
             raise ValueError("its nodes are not as Spinet makes them")
+    if len({node.label or node.id for node in view.nodes}) < n_nodes:
+        raise ValueError("its nodes cannot be told apart")
     if view.graph.n_rows is not None:
         request = NetworkRequest.model_validate(settings)
         request.check_fields()
         if request.as_recorded().keys() - settings.keys() or (request.min_sum or 0) > n_nodes:
             raise ValueError("its settings are not as Spinet records them")
     parameters = model_for(settings["method"]).rebuild(view)
-    return FittedNetwork(parameters, view.graph, view.nodes, _as_imported(view.notices))
+    notices = _as_imported(view.notices)
+    return FittedNetwork(parameters, view.graph, view.nodes, notices, name=view.name)
 
 
 def _classifier(fields: dict[str, Any], payload: bytes, limits: Limits) -> FittedClassifier:

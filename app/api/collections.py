@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
+from app.api.csv_answers import as_asked
+from app.api.files import file_content
 from app.api.problems import declared
 from app.api.routing import Paging, PagingByNetwork, TheWorkspace
 from app.jobs.objects import ObjectType
 from app.service.catalogue import Page
+from spinet.core.presentation import Presentation
 
 
-def add_collection_routes(
-    router: APIRouter, kind: ObjectType[Any], *, with_get: bool = True
-) -> None:
+def add_collection_routes(router: APIRouter, kind: ObjectType[Any]) -> None:
     page_of: Any = Page
 
     def list_all(workspace: TheWorkspace, paging: Paging) -> Any:
@@ -32,8 +33,12 @@ def add_collection_routes(
     def delete(workspace: TheWorkspace, id: str) -> None:
         workspace.catalogue.delete(kind, id)
 
-    if with_get:
 
-        @router.get("/{id}", name=f"get_{kind.name}", response_model=kind.view)
-        def get(workspace: TheWorkspace, id: str) -> Any:
-            return workspace.catalogue.get(kind, id)
+def add_result_route(
+    router: APIRouter, kind: ObjectType[Any], presentation: Presentation[Any]
+) -> None:
+    @router.get(
+        "/{id}", name=f"get_{kind.name}", response_model=kind.view, responses=file_content("csv")
+    )
+    def get(workspace: TheWorkspace, id: str, request: Request) -> Any:
+        return as_asked(request, presentation, workspace.catalogue.get(kind, id))

@@ -6,10 +6,13 @@ from typing import Any
 
 from fastapi import Request
 from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
 
 from app.api.files import file_content
 from app.api.problems import declared
+from spinet.core.csv_text import frame_as_csv
 from spinet.core.notices import Notice
+from spinet.core.presentation import Presentation
 
 JSON_OR_CSV: dict[int | str, dict[str, Any]] = {
     **file_content("csv"),
@@ -25,6 +28,15 @@ def wants_csv(request: Request) -> bool:
         quality = _QUALITY.search(choice)
         qualities[choice.partition(";")[0].strip()] = float(quality[1]) if quality else 1.0
     return qualities.get("text/csv", 0) > qualities.get("application/json", 0)
+
+
+def as_asked(request: Request, presentation: Presentation[Any], result: BaseModel) -> Any:
+    if not wants_csv(request):
+        return result
+    seed = getattr(result, "seed", None)
+    headers = {} if seed is None else {"Spinet-Seed": str(seed)}
+    headers |= naming_notices(getattr(result, "notices", []))
+    return csv_response(frame_as_csv(presentation.table(result)), headers)
 
 
 def csv_response(pieces: Iterator[str], headers: dict[str, str] | None = None) -> StreamingResponse:

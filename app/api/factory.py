@@ -73,7 +73,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=access.origins,
-            allow_methods=("GET", "POST", "PUT", "DELETE"),
+            allow_methods=("GET", "POST", "PUT", "PATCH", "DELETE"),
             allow_headers=("*",),
             expose_headers=_READABLE_HEADERS,
         )

@@ -10,6 +10,7 @@ IMAGE_FORMATS: tuple[ImageFormat, ...] = get_args(ImageFormat)
 MEDIA_TYPES = {
     "svg": "image/svg+xml",
     "png": "image/png",
+    "pdf": "application/pdf",
     "html": "text/html",
     "graphml": "application/graphml+xml",
     "csv": "text/csv",
@@ -22,9 +23,10 @@ _INERT = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 def file_response(form: str, content: bytes | str, name: str) -> Response:
     """`name` is ours, and never a user's."""
+    place = "attachment" if form == "pdf" else "inline"  # the policy would stop a PDF viewer
     headers = {
         "Content-Security-Policy": _INERT,
-        "Content-Disposition": f'inline; filename="{name}.{form}"',
+        "Content-Disposition": f'{place}; filename="{name}.{form}"',
     }
     return Response(content, headers=headers, media_type=MEDIA_TYPES[form])
 

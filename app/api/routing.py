@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from app.api.bodies import with_json
 from app.api.problems import declared
@@ -42,6 +42,12 @@ class _PagingByNetwork(_Paging):
 
 Paging = Annotated[_Paging, Query()]
 PagingByNetwork = Annotated[_PagingByNetwork, Query()]
+
+
+def in_query(request: type[BaseModel]) -> Any:
+    """The annotation for a request's fields in a query, where every value arrives as text."""
+    lenient = create_model(request.__name__, __base__=request, __cls_kwargs__={"strict": False})
+    return Annotated[lenient, Query()]
 
 
 def name_of(route: APIRoute) -> str:

@@ -33,6 +33,8 @@ def print_result(
     # Without markup and emoji codes, a column called [red] prints as it is.
     console = Console(markup=False, emoji=False, highlight=False, stderr=stderr)
     console.print(str(result), soft_wrap=True)
+    if (seed := getattr(result, "seed", None)) is not None:
+        console.print(f"The seed was {seed}.")
     if table is not None and len(table):
         console.width = max(console.width, 100)  # a narrower table would cut digits off
         console.print(_as_table(table))

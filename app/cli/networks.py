@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -24,6 +24,7 @@ from spinet.core.errors import InvalidInputError, listing
 
 if TYPE_CHECKING:
     from spinet import Dataset, Network, Result
+    from spinet.core.drawing.canvas import ImageFormat
 
 
 def network(
@@ -65,9 +66,13 @@ def network(
         list[str] | None, typer.Option(help="Give it twice to choose two of more groups.")
     ] = None,
     permutations: Annotated[int, typer.Option(help="For --compare-by.")] = 1000,
+    adjust: Annotated[str, typer.Option(help="For --compare-by: none, holm, bh.")] = "none",
+    communities: Annotated[
+        str | None, typer.Option(help="Find groups of nodes: walktrap, louvain.")
+    ] = None,
     seed: Seed = None,
     plot: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Draw it into this .svg or .png file.")
+        Path | None, typer.Option(dir_okay=False, help="Draw it into this .svg, .png or .pdf file.")
     ] = None,
     report: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Write the report into this HTML file.")
@@ -77,10 +82,9 @@ def network(
     as_json: AsJson = False,
 ) -> None:
     """Estimate a network from a file, analyse it, and write its report."""
-    if plot and plot.suffix.lower() not in (".svg", ".png"):
-        raise InvalidInputError(
-            f"--plot takes a name that ends in .svg or .png, not {plot.name!r}."
-        )
+    if plot and plot.suffix.lower() not in (".svg", ".png", ".pdf"):
+        message = f"--plot takes a name that ends in .svg, .png or .pdf, not {plot.name!r}."
+        raise InvalidInputError(message)
     if group and compare_by is None:
         raise InvalidInputError("--group names values of a column. Name that with --compare-by.")
     check_outputs([file], plot, report, out)
@@ -96,23 +100,20 @@ def network(
         "method": method,
         "missing": missing,
         "correlation": correlation,
+        "groups": communities,
         "seed": seed,
     }
     dataset = read_dataset(file, read)
-
-    def fit(**changes: Any) -> "Network":
-        given = {name: value for name, value in (fields | changes).items() if value is not None}
-        estimated = spinet.fit_network(dataset, **given)
-        return estimated.calibrate(seed=seed) if calibrate else estimated
-
-    fitted = fit()
+    given = {name: value for name, value in fields.items() if value is not None}
+    fitted = spinet.fit_network(dataset, **given)
+    if calibrate:
+        fitted = fitted.calibrate(seed=seed)
     results: dict[str, Any] = {}
     if compare_by is not None:
-        a, b = (
-            fit(columns=fitted.nodes["id"], where=(fields["where"] or {}) | {compare_by: value})
-            for value in _two_groups(dataset, compare_by, group)
+        values = _two_groups(dataset, compare_by, group)
+        results["comparison"] = fitted.compare(
+            compare_by, values, n_permutations=permutations, adjust=adjust, seed=seed
         )
-        results["comparison"] = spinet.compare(a, b, n_permutations=permutations, seed=seed)
     if bootstrap is not None:
         results["bootstrap"] = fitted.bootstrap(n_resamples=bootstrap, seed=seed)
     if stability is not None:
@@ -121,7 +122,7 @@ def network(
     if plot:
         _save_plot(fitted, plot)
     if report:
-        fitted.report(report, include=results.values())
+        fitted.report(report)
     if out:
         fitted.save(out)
     _show(fitted, results, as_json=as_json)
@@ -143,7 +144,7 @@ def _two_groups(dataset: "Dataset", column: str, values: list[Any] | None) -> li
 def _save_plot(fitted: "Network", path: Path) -> None:
     from spinet.core.drawing.canvas import as_file
 
-    path.write_bytes(as_file(fitted.plot(), "svg" if path.suffix.lower() == ".svg" else "png"))
+    path.write_bytes(as_file(fitted.plot(), cast("ImageFormat", path.suffix.lower()[1:])))
 
 
 def _show(fitted: "Network", results: dict[str, "Result"], *, as_json: bool) -> None:

@@ -2,18 +2,22 @@
 
 from typing import Any
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, Field, create_model
 
 from app.jobs.kind import Ids, JobKind
 from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
-from spinet.core.schema import example
+from spinet.core.schema import Concluding, example
 
 
 def _job_kind(analysis: Analysis[Any, Any], collection: str) -> JobKind:
     id_fields: dict[str, Any] = dict.fromkeys(map(analysis.id_field, analysis.inputs), str)
     some_ids = dict.fromkeys(id_fields, "27d5f80e3b1c9a46")
+    source: dict[str, Any] = {}
+    if len(id_fields) > 1:
+        described = Field(None, description="The network whose rows were split, if they were.")
+        source["network_id"] = (str | None, described)
 
     def stored(model: type[BaseModel]) -> Any:
         shown = (
@@ -21,7 +25,12 @@ def _job_kind(analysis: Analysis[Any, Any], collection: str) -> JobKind:
         )
         bases = (model, Stored)
         return create_model(
-            model.__name__, __base__=bases, __config__=shown, __doc__=model.__doc__, **id_fields
+            model.__name__,
+            __base__=bases,
+            __config__=shown,
+            __doc__=model.__doc__,
+            **id_fields,
+            **source,
         )
 
     def with_ids(request: type[BaseModel]) -> Any:
@@ -37,9 +46,9 @@ def _job_kind(analysis: Analysis[Any, Any], collection: str) -> JobKind:
     return JobKind(analysis, with_ids(analysis.request), kept, store)
 
 
-def as_in_the_library(analysis: Analysis[Any, Any], stored: BaseModel) -> BaseModel:
+def as_in_the_library(analysis: Analysis[Any, Any], stored: BaseModel) -> Concluding:
     """Without the ids, and of a class that another process can import."""
-    result: BaseModel = analysis.result.model_validate(stored.model_dump(by_alias=True))
+    result: Concluding = analysis.result.model_validate(stored.model_dump(by_alias=True))
     return result
 
 

@@ -1,6 +1,7 @@
 """A stored network, and the jobs that make one."""
 
 from dataclasses import replace
+from typing import Any
 
 from app.jobs.kind import JobKind
 from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
@@ -46,12 +47,17 @@ class Network(NetworkView, Stored):
     graph: Graph
 
 
+def network_fields(network: FittedNetwork, calibrated_from: str | None) -> dict[str, Any]:
+    fields = fields_of(network.view)
+    fields["graph"]["dataset_id"] = network.origin.dataset_id if network.origin else None
+    fields["graph"]["calibrated_from"] = calibrated_from
+    return fields
+
+
 def new_network(network: FittedNetwork, calibrated_from: str | None = None) -> NewObject:
     needs = [network.origin.dataset_id] if network.origin else []
-    fields = fields_of(network.view)
-    fields["graph"]["dataset_id"] = needs[0] if needs else None
-    fields["graph"]["calibrated_from"] = calibrated_from
-    return replace(NETWORK.new(fields, network.dump()), needs=needs)
+    new = NETWORK.new(network_fields(network, calibrated_from), network.dump())
+    return replace(new, needs=needs)
 
 
 NETWORK = ObjectType(

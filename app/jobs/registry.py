@@ -6,6 +6,7 @@ from typing import Any
 
 from app.jobs.analyses import ANALYSIS_JOBS
 from app.jobs.classifiers import CLASSIFIER_JOB
+from app.jobs.comparisons import COLUMN_COMPARISON_JOB
 from app.jobs.datasets import DATASET
 from app.jobs.evaluations import EVALUATION_JOB
 from app.jobs.kind import Ids
@@ -18,7 +19,14 @@ from spinet.core.tasks import SplitWork
 from spinet.networks.warm_up import load_kernels
 
 JOB_KINDS = {
-    kind.name: kind for kind in (NETWORK_JOB, CALIBRATION_JOB, CLASSIFIER_JOB, EVALUATION_JOB)
+    kind.name: kind
+    for kind in (
+        NETWORK_JOB,
+        CALIBRATION_JOB,
+        COLUMN_COMPARISON_JOB,
+        CLASSIFIER_JOB,
+        EVALUATION_JOB,
+    )
 } | ANALYSIS_JOBS
 OBJECT_TYPES = {DATASET.name: DATASET} | {
     kind.result.name: kind.result for kind in JOB_KINDS.values()

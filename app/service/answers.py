@@ -2,19 +2,18 @@
 
 from typing import Any
 
-from pydantic import BaseModel
-
 from app.jobs.classifiers import CLASSIFIER, PredictionRequest
 from app.jobs.datasets import DATASET
-from app.jobs.networks import NETWORK
+from app.jobs.networks import NETWORK, Network, network_fields
 from app.service.catalogue import Catalogue, Page
 from spinet.analyses.common.analysis import Analysis
 from spinet.core.limits import Limits
 from spinet.core.operation import Context, Made, Operation
-from spinet.core.schema import Request
+from spinet.core.schema import Concluding, Request
 from spinet.core.tasks import SplitWork
 from spinet.data.summary import DatasetRow, rows_between
 from spinet.multilabel.prediction import Predictions, Predictor
+from spinet.networks.editing import NetworkChanges, edited
 
 
 class Answers:
@@ -22,12 +21,21 @@ class Answers:
         self._catalogue = catalogue
         self._limits = limits
 
-    def analyse(self, analysis: Analysis[Any, Any], network_id: str, request: Request) -> BaseModel:
+    def analyse(
+        self, analysis: Analysis[Any, Any], network_id: str, request: Request
+    ) -> Concluding:
         network = self._catalogue.load(NETWORK, network_id)
         accepted = analysis.accepted(request, self._limits, network=network)
         result = analysis.run(accepted, Context(self._limits), network=network)
-        assert isinstance(result, BaseModel), "work that splits needs a job, and so a collection"
+        assert isinstance(result, Concluding), "work that splits needs a job, and so a collection"
         return result
+
+    def edit_network(self, network_id: str, changes: NetworkChanges) -> Network:
+        def fields(object_id: str) -> dict[str, Any]:
+            network = edited(self._catalogue.load(NETWORK, object_id), changes, self._limits)
+            return network_fields(network, network.graph.calibrated_from)
+
+        return self._catalogue.revise(NETWORK, network_id, fields)
 
     def rows(self, dataset_id: str, limit: int, cursor: str | None) -> Page[DatasetRow]:
         table = self._catalogue.load(DATASET, dataset_id)

@@ -14,6 +14,7 @@ _GROWTH = 3  # about how much larger than its archive a loaded object gets
 
 @dataclass
 class _Entry:
+    revision: int
     value: Any
     size: int
 
@@ -33,14 +34,14 @@ class ModelCache:
         with self._lock:
             return self._turns.setdefault(key, threading.Lock())
 
-    def keep(self, key: Hashable, value: Any, stored_bytes: int) -> None:
+    def keep(self, key: Hashable, revision: int, value: Any, stored_bytes: int) -> None:
         with self._lock, suppress(ValueError):  # too large for the cache
-            self._entries[key] = _Entry(value, _GROWTH * stored_bytes)
+            self._entries[key] = _Entry(revision, value, _GROWTH * stored_bytes)
 
-    def get(self, key: Hashable) -> Any:
+    def get(self, key: Hashable, revision: int) -> Any:
         with self._lock:
             entry = self._entries.get(key)
-        return entry and entry.value
+        return entry.value if entry and entry.revision >= revision else None
 
     def forget(self, key: Hashable) -> None:
         with self._lock:

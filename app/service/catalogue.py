@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -56,35 +57,42 @@ class Catalogue:
         return _validated(kind.view, row)
 
     def id_of(self, kind: ObjectType[Any], id_or_alias: str, pointer: str | None = None) -> str:
-        with self._database.transaction() as connection:
-            object_id = self._resolved(connection, kind, id_or_alias)
-            if objects.exists(connection, self._scope(kind.name), object_id):
-                return object_id
-        self._cache.forget(
-            (self._scope(kind.name), object_id)
-        )  # another server may have deleted it
-        raise _not_found(kind, id_or_alias, pointer)
+        return self._find(kind, id_or_alias, pointer)[0]
 
     def load(self, kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> Any:
         """The table or model itself. `pointer` is the request's field that named it, if one did."""
-        object_id = self.id_of(kind, object_id, pointer)
+        object_id, revision = self._find(kind, object_id, pointer)
         key = self._scope(kind.name), object_id
         with self._cache.turn_at(key):
-            if (value := self._cache.get(key)) is None:
+            if (value := self._cache.get(key, revision)) is None:
                 with self._database.transaction() as connection:
                     saved = read_object(connection, object_id)
                 if not saved.payload:
                     raise _not_found(kind, object_id, pointer)
                 value = kind.load(saved)
-                self._cache.keep(key, value, len(saved.payload))
+                self._cache.keep(key, revision, value, len(saved.payload))
         return value
+
+    def revise(
+        self, kind: ObjectType[View], object_id: str, changes: Callable[[str], Mapping[str, Any]]
+    ) -> View:
+        """`changes` takes the id, and gives fields of the view. After a race it is asked again."""
+        while True:
+            object_id, revision = self._find(kind, object_id)
+            fields = changes(object_id)
+            with self._database.transaction() as connection:
+                view = objects.view(connection, object_id) | dict(fields)
+            new, scope = kind.new(view), self._scope(kind.name)
+            with self._database.transaction() as connection:
+                if objects.revise(connection, scope, object_id, revision, new.view, new.summary):
+                    break
+        return self.get(kind, object_id)
 
     def copy_file(self, kind: ObjectType[Any], object_id: str, path: Path) -> bool:
         """Write out what the object was read from. False if that was not kept."""
         with self._database.transaction() as connection:
-            has_file = objects.exists(connection, self._scope(kind.name), object_id) and (
-                files.copy_to(connection, object_id, path)
-            )
+            exists = objects.revision(connection, self._scope(kind.name), object_id) is not None
+            has_file = exists and files.copy_to(connection, object_id, path)
         self.get(kind, object_id)  # a deletion meanwhile would have cut the copy short
         return has_file
 
@@ -111,6 +119,19 @@ class Catalogue:
                 f"This {kind.noun} is needed by {listing(holders)}. Delete or cancel those first."
             ) from None
         self._cache.forget((self._scope(kind.name), object_id))
+
+    def _find(
+        self, kind: ObjectType[Any], id_or_alias: str, pointer: str | None = None
+    ) -> tuple[str, int]:
+        """Its id and its revision."""
+        scope = self._scope(kind.name)
+        with self._database.transaction() as connection:
+            object_id = self._resolved(connection, kind, id_or_alias)
+            revision = objects.revision(connection, scope, object_id)
+        if revision is None:
+            self._cache.forget((scope, object_id))  # another server may have deleted it
+            raise _not_found(kind, id_or_alias, pointer)
+        return object_id, revision
 
     def _resolved(self, connection: sa.Connection, kind: ObjectType[Any], given: str) -> str:
         if kind.has_aliases and aliases.could_be_name(given):

@@ -1,9 +1,11 @@
 """Figures and reports of stored results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from matplotlib.figure import Figure
 from pydantic import BaseModel
 
 from app.child import ChildDiedError
@@ -15,15 +17,19 @@ from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers, Result
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
-from spinet.core.drawing.canvas import ImageFormat, picture
-from spinet.core.errors import OutOfMemoryError, TooMuchWorkError
+from spinet.core.drawing.canvas import ImageFormat, as_file, drawn
+from spinet.core.errors import NotFoundError, OutOfMemoryError, TooMuchWorkError
 from spinet.core.limits import Limits
 from spinet.core.parallel import Progress
 from spinet.core.schema import Request
 from spinet.multilabel.curves import CURVES, draw_curves
-from spinet.networks.figure import draw_network, with_layout_of
+from spinet.networks.figure import NetworkFigureOptions, draw_network, like
+from spinet.networks.naming import following
 from spinet.networks.view import NetworkView
-from spinet.report import THIS_NETWORK, Finding, write_report
+from spinet.report import THIS_NETWORK, write_report
+from spinet.report.text import Finding
+
+_MOST_RESULTS = 200  # of one analysis, among which a report looks
 
 
 class Publishing:
@@ -34,54 +40,68 @@ class Publishing:
         self._limits = limits
 
     def network_figure(
-        self, network_id: str, form: ImageFormat, min_weight: float, layout_of: str | None
+        self,
+        network_id: str,
+        form: ImageFormat,
+        options: NetworkFigureOptions,
+        layout_of: str | None,
     ) -> bytes:
         network: NetworkView = self._catalogue.get(NETWORK, network_id)
         if layout_of is not None:
-            network = with_layout_of(self._catalogue.get(NETWORK, layout_of), network)
-        return self._draw(partial(picture, form, draw_network, network, min_weight))
+            network, options = like(self._catalogue.get(NETWORK, layout_of), network, options)
+        fields = options.model_dump(include=set(NetworkFigureOptions.model_fields))
+        return self._draw(partial(_picture, form, draw_network, network, fields))
 
-    def chart(self, analysis: Analysis[Any, Any], object_id: str, form: ImageFormat) -> bytes:
+    def chart(
+        self, analysis: Analysis[Any, Any], object_id: str, form: ImageFormat, options: Request
+    ) -> bytes:
         """Of a stored result, or, where none is stored, of the network with that id."""
+        network_id: str | None = object_id
         if analysis.is_a_property:
             result = self._answers.analyse(analysis, object_id, analysis.request())
         else:
             stored = self._catalogue.get(ANALYSIS_JOBS[analysis.name].result, object_id)
+            network_id = getattr(stored, "network_id", None) or getattr(stored, "network_a", None)
             result = as_in_the_library(analysis, stored)
-        return self._draw(partial(_chart, analysis.name, result, form))
+        if network_id:
+            with suppress(NotFoundError):  # a result outlives its network
+                result = following(self._catalogue.get(NETWORK, network_id).nodes, result)
+        return self._draw(partial(_chart, analysis.name, result, form, dict(options)))
 
     def curves_figure(self, classifier_id: str, form: ImageFormat) -> bytes:
         curves = self._answers.ask_classifier(CURVES, classifier_id, Request())
-        return self._draw(partial(picture, form, draw_curves, curves))
+        return self._draw(partial(_picture, form, draw_curves, curves, {}))
 
     def report(self, network_id: str) -> str:
         network = self._catalogue.get(NETWORK, network_id)
-        findings = {
-            name: finding
-            for name, analysis in all_analyses().items()
-            if analysis.section and (finding := self._newest(analysis, network_id))
-        }
+        findings = [
+            finding
+            for analysis in all_analyses().values()
+            if analysis.section
+            for finding in self._newest(analysis, network_id)
+        ]
         dataset_id = network.graph.dataset_id
         name = self._catalogue.get(DATASET, dataset_id).name if dataset_id else None
         byline = f"Network {network.id}, made on {network.created_at.date()}."
         return self._draw(partial(write_report, network, findings, name, byline))
 
-    def _newest(self, analysis: Analysis[Any, Any], network_id: str) -> Finding | None:
+    def _newest(self, analysis: Analysis[Any, Any], network_id: str) -> Iterator[Finding]:
+        """For each question that it was asked."""
         if analysis.is_a_property:
             result = self._answers.analyse(analysis, network_id, analysis.request())
-            return Finding(result, {"network": THIS_NETWORK})
+            yield Finding(analysis.name, result, {"network": THIS_NETWORK})
         if analysis.name not in ANALYSIS_JOBS:
-            return None
+            return
         kind = ANALYSIS_JOBS[analysis.name].result
-        if not (listed := self._catalogue.page(kind, 1, None, network_id).items):
-            return None
-        stored = self._catalogue.get(kind, listed[0].id)
-        ids = {name: getattr(stored, analysis.id_field(name)) for name in analysis.inputs}
-        names = {
-            name: THIS_NETWORK if own == network_id else f"network {own}"
-            for name, own in ids.items()
-        }
-        return Finding(as_in_the_library(analysis, stored), names)
+        listed = self._catalogue.page(kind, _MOST_RESULTS, None, network_id).items
+        for summary in {analysis.question(own): own for own in reversed(listed)}.values():
+            stored = self._catalogue.get(kind, summary.id)
+            ids = {name: getattr(stored, analysis.id_field(name)) for name in analysis.inputs}
+            names = {
+                name: THIS_NETWORK if own == network_id else f"network {own}"
+                for name, own in ids.items()
+            }
+            yield Finding(analysis.name, as_in_the_library(analysis, stored), names)
 
     def _draw(self, draw: Callable[[], Result]) -> Result:
         seconds = self._limits.max_figure_seconds
@@ -101,5 +121,11 @@ def _without_progress(draw: Callable[[], Result], progress: Progress) -> Result:
     return draw()
 
 
-def _chart(analysis: str, result: BaseModel, form: ImageFormat) -> bytes:
-    return picture(form, all_analyses()[analysis].figure, result)
+def _chart(analysis: str, result: BaseModel, form: ImageFormat, options: dict[str, Any]) -> bytes:
+    return _picture(form, all_analyses()[analysis].figure, result, options)
+
+
+def _picture(
+    form: ImageFormat, draw: Callable[..., Figure], subject: BaseModel, options: dict[str, Any]
+) -> bytes:
+    return as_file(drawn(draw, subject, **options), form)

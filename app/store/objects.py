@@ -1,4 +1,4 @@
-"""Stored datasets, models and results. They never change once written."""
+"""Stored datasets, models and results. Only their views can change."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -44,8 +44,25 @@ def get(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> Row |
     return connection.execute(query.where(_is(scope, object_id))).first()
 
 
-def exists(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> bool:
-    return connection.scalar(sa.select(objects.c.id).where(_is(scope, object_id))) is not None
+def revision(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> int | None:
+    """None if there is no such object."""
+    query = sa.select(objects.c.revision).where(_is(scope, object_id))
+    found: int | None = connection.scalar(query)
+    return found
+
+
+def revise(
+    connection: sa.Connection,
+    scope: OwnerAndKind,
+    object_id: str,
+    revision: int,
+    view: dict[str, Any],
+    summary: dict[str, Any],
+) -> bool:
+    """False if it has changed or gone since that revision."""
+    update = objects.update().where(_is(scope, object_id), objects.c.revision == revision)
+    changes = {"view": view, "summary": summary, "revision": revision + 1}
+    return connection.execute(update.values(changes)).rowcount > 0
 
 
 def view(connection: sa.Connection, object_id: str) -> dict[str, Any]:

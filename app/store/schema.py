@@ -32,6 +32,7 @@ objects = sa.Table(
     sa.Column("created_at", _TIME, nullable=False),
     sa.Column("summary", sa.JSON, nullable=False),
     sa.Column("view", sa.JSON, nullable=False),
+    sa.Column("revision", sa.Integer, nullable=False, server_default="0"),  # of the view
     sa.Index(None, "owner", "kind", "position"),
     sqlite_autoincrement=True,
 )

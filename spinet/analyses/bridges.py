@@ -1,15 +1,22 @@
 """Which nodes join communities."""
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.measures import MEASURES_EXAMPLE, NodeMeasures, by_node, draw_measures
-from spinet.core.errors import InvalidInputError, listing
+from spinet.analyses.common.measures import (
+    MEASURES_EXAMPLE,
+    NEGATIVE_EDGES_DROPPED,
+    NodeMeasures,
+    by_node,
+    draw_z_scores,
+    highest,
+)
+from spinet.core.errors import InvalidInputError, in_words, listing
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
 from spinet.core.presentation import frame_of
-from spinet.core.schema import Request, example
+from spinet.core.schema import Concluding, Request, example
 from spinet.networks.centrality import bridge_centralities
 from spinet.networks.fitted import FittedNetwork
 
@@ -24,11 +31,19 @@ class BridgeRequest(Request):
     communities: dict[str, str | int] = Field(description="Each node's community.")
 
 
-class Bridges(BaseModel):
+class Bridges(Concluding):
     model_config = example(nodes=[MEASURES_EXAMPLE | {"community": "anxiety"}], notices=[])
 
     nodes: list[NodeBridges]
     notices: list[Notice]
+
+    def conclude(self) -> str:
+        if not (top := highest(self.nodes, "strength")):
+            return "No edge joins two communities."
+        return (
+            f"The communities are joined most strongly through {in_words([n.id for n in top], 4)}, "
+            f"with a bridge strength of {top[0].strength:.2f}."
+        )
 
 
 def _run(request: BridgeRequest, context: Context, network: FittedNetwork) -> Bridges:
@@ -42,20 +57,10 @@ def _run(request: BridgeRequest, context: Context, network: FittedNetwork) -> Br
     if len(labels) < 2:
         message = "Bridges join communities, and all nodes are in one. Name at least two."
         raise InvalidInputError(message, "/communities")
-    notices = []
-    if (network.model.weights < 0).any():
-        message = "Bridge closeness and betweenness leave out the negative edges."
-        notices.append(Notice("negative-edges-dropped", message))
-    nodes = by_node(network.names, bridge_centralities(network.model.weights, numbers))
+    notices = [NEGATIVE_EDGES_DROPPED] if (network.model.weights < 0).any() else []
+    nodes = by_node(network.names, bridge_centralities(network.model.weights, numbers)._asdict())
     both = zip(nodes, communities, strict=True)
     return Bridges(nodes=[NodeBridges(**node, community=c) for node, c in both], notices=notices)
-
-
-def _headline(bridges: Bridges) -> str:
-    strongest = max(bridges.nodes, key=lambda node: node.strength or 0)
-    if not strongest.strength:
-        return "No edge joins two communities."
-    return f"{strongest.id} has the highest bridge strength, {strongest.strength:.2f}."
 
 
 ANALYSIS = Analysis(
@@ -64,7 +69,6 @@ ANALYSIS = Analysis(
     request=BridgeRequest,
     result=Bridges,
     run=_run,
-    headline=_headline,
     table=lambda bridges: frame_of(bridges.nodes, NodeBridges),
-    figure=lambda bridges: draw_measures(bridges.nodes),
+    figure=lambda bridges: draw_z_scores(bridges.nodes),
 )

@@ -10,12 +10,12 @@ from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
 from spinet.core.errors import counted
 from spinet.core.operation import Context
-from spinet.core.schema import WithNotices, example
+from spinet.core.schema import Concluding, WithNotices, example
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.ising import prediction
 
 
-class NodePredictions(WithNotices):
+class NodePredictions(WithNotices, Concluding):
     model_config = example(
         nodes=["worry", "tense"], probabilities=[[0.23, 0.62]], exact=True, notices=[], seed=None
     )
@@ -24,6 +24,14 @@ class NodePredictions(WithNotices):
     probabilities: list[list[float]]
     exact: bool
     seed: int | None = SEED_IF_USED
+
+    def conclude(self) -> str:
+        sums = [sum(row) for row in zip(*self.probabilities, strict=True)]
+        n_rows, top = len(self.probabilities), sums.index(max(sums))
+        return (
+            f"Over {counted(n_rows, 'row')}, {self.nodes[top]} has the highest chance of a yes "
+            f"given the other answers: {sums[top] / n_rows:.0%}."
+        )
 
 
 def _run(request: NodeRows, context: Context, network: FittedNetwork) -> NodePredictions:
@@ -49,9 +57,6 @@ ANALYSIS = Analysis(
     request=NodeRows,
     result=NodePredictions,
     run=_run,
-    headline=lambda answer: (
-        f"Each node's chance of a 1, in {counted(len(answer.probabilities), 'row')}."
-    ),
     table=lambda answer: pd.DataFrame(answer.probabilities, columns=answer.nodes),
     figure=_figure,
 )

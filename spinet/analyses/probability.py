@@ -8,14 +8,14 @@ from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
-from spinet.core.errors import InvalidInputError, counted, pointer_to, quoted
+from spinet.core.errors import InvalidInputError, pointer_to, quoted
 from spinet.core.operation import Context
-from spinet.core.schema import WithNotices, example
+from spinet.core.schema import Concluding, WithNotices, example
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.ising import inference
 
 
-class Probabilities(WithNotices):
+class Probabilities(WithNotices, Concluding):
     model_config = example(
         energy=[1.2], probability=[0.137], log_partition=0.79, exact=True, notices=[], seed=None
     )
@@ -25,6 +25,11 @@ class Probabilities(WithNotices):
     log_partition: float
     exact: bool
     seed: int | None = SEED_IF_USED
+
+    def conclude(self) -> str:
+        n_rows, top = len(self.energy), self.energy.index(min(self.energy))
+        which = "The row" if n_rows == 1 else f"Row {top + 1} is the likeliest of {n_rows:,}, and"
+        return f"{which} has a probability of {self.probability[top]:.3g}."
 
 
 def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabilities:
@@ -37,7 +42,8 @@ def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabi
             "node; /predict takes unknown ones.",
             pointer_to("rows", i),
         )
-    energy, log_partition = model.energy(rows), inference.log_partition(model, seed)
+    energy = model.energy(rows)
+    log_partition = inference.log_partition(model, seed, context.limits.max_inference_steps)
     return Probabilities(
         energy=energy.tolist(),
         probability=np.exp(np.minimum(-energy - log_partition.value, 0)).tolist(),
@@ -63,7 +69,6 @@ ANALYSIS = Analysis(
     request=NodeRows,
     result=Probabilities,
     run=_run,
-    headline=lambda answer: f"The probability of {counted(len(answer.energy), 'row')}.",
     table=_table,
     figure=_figure,
 )

@@ -8,8 +8,9 @@ from pydantic import Field
 from spinet.analyses.common.analysis import Analysis
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
+from spinet.core.errors import counted
 from spinet.core.operation import Context
-from spinet.core.schema import Seeded, WithNotices, example
+from spinet.core.schema import Concluding, Seeded, WithNotices, example
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.ising import inference
 
@@ -20,7 +21,7 @@ class SampleRequest(Seeded):
     n: int = Field(ge=1, description="The number of rows.")
 
 
-class Sample(WithNotices):
+class Sample(WithNotices, Concluding):
     model_config = example(
         columns=["worry", "tense"], rows=[[0, 0], [1, 1]], exact=True, notices=[], seed=1
     )
@@ -30,11 +31,19 @@ class Sample(WithNotices):
     exact: bool
     seed: int
 
+    def conclude(self) -> str:
+        mean = sum(map(sum, self.rows)) / len(self.rows)
+        return (
+            f"In {counted(len(self.rows), 'simulated row')}, {mean:.1f} of the {len(self.columns)} "
+            "nodes are yes on average."
+        )
+
 
 def _run(request: SampleRequest, context: Context, network: FittedNetwork) -> Sample:
     context.limits.check_answer(request.n, len(network.names))
     seed = seed_or_new(request.seed)
-    answer = inference.sample(network.require_ising("A sample"), request.n, seed)
+    model = network.require_ising("A sample")
+    answer = inference.sample(model, request.n, seed, context.limits.max_inference_steps)
     return Sample(
         columns=network.names,
         rows=answer.value.tolist(),
@@ -54,7 +63,6 @@ ANALYSIS = Analysis(
     request=SampleRequest,
     result=Sample,
     run=_run,
-    headline=lambda sample: f"{len(sample.rows):,} simulated rows, with seed {sample.seed}.",
     table=lambda sample: pd.DataFrame(sample.rows, columns=sample.columns),
     figure=_figure,
 )

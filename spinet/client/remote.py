@@ -17,6 +17,7 @@ from spinet.data.source import Source
 from spinet.data.summary import DatasetView
 from spinet.interface.backend import Held
 from spinet.multilabel.view import ClassifierView
+from spinet.networks.editing import NetworkChanges
 from spinet.networks.view import NetworkView
 
 _POLL = {"Prefer": "wait=0.5"}
@@ -61,6 +62,11 @@ class RemoteBackend:
             return held_from(answer, view)
         winner = held_from(self.get(f"/v1/classifiers/{answer['classifier_id']}"), ClassifierView)
         return Held(view.model_validate(answer), id=answer["id"], winner=winner)
+
+    def edit(self, network: Held, changes: NetworkChanges) -> Held:
+        body = changes.model_dump(mode="json", exclude_unset=True)
+        answer = self._connection.send("PATCH", f"/v1/networks/{network.id}", json=body)
+        return held_from(answer.json(), NetworkView)
 
     def export(self, model: Held) -> bytes:
         collection = "networks" if isinstance(model.view, NetworkView) else "classifiers"

@@ -1,4 +1,4 @@
-"""How a result is shown: in a line, as a table and as a figure."""
+"""How a result is shown: as a table and as a figure."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,14 +8,19 @@ import pandas as pd
 from matplotlib.figure import Figure
 from pydantic import BaseModel
 
-from spinet.core.schema import AnyView
+from spinet.core.drawing.canvas import drawn
+from spinet.core.schema import AnyView, Request
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Presentation(Generic[AnyView]):
-    headline: Callable[[AnyView], str]
     table: Callable[[AnyView], pd.DataFrame]
-    figure: Callable[[AnyView], Figure]
+    figure: Callable[..., Figure]
+    """It takes the result, and each field of `figure_options` as a keyword."""
+    figure_options: type[Request] = Request
+
+    def draw(self, result: AnyView, options: Request | None = None) -> Figure:
+        return drawn(self.figure, result, **dict(options or self.figure_options()))
 
 
 def frame_of(

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, computed_field
 
 from spinet.core.checks import MAX_SEED
 from spinet.core.notices import Notice
@@ -34,8 +34,20 @@ class WithNotices(BaseModel):
     notices: list[Notice]
 
 
+class Concluding(BaseModel):
+    """A result. Its conclusion is worded when it is read, so a stored one gets today's."""
+
+    @computed_field(description="One sentence in plain words.")  # type: ignore[prop-decorator]
+    @property
+    def conclusion(self) -> str:
+        return self.conclude()
+
+    def conclude(self) -> str:
+        raise NotImplementedError
+
+
 AnyRequest = TypeVar("AnyRequest", bound=Request)
-AnyView = TypeVar("AnyView", bound=BaseModel)
+AnyView = TypeVar("AnyView", bound=Concluding)
 
 
 def example(**fields: Any) -> ConfigDict:

@@ -4,7 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from spinet.core.schema import WithNotices
+from spinet.core.errors import counted
+from spinet.core.schema import Concluding, WithNotices
 from spinet.data.table import Column, Kind, Table
 from spinet.data.table.values import as_given, as_text
 
@@ -35,9 +36,12 @@ class DatasetOverview(WithNotices):
     labels: list[str] | None
 
 
-class DatasetView(DatasetOverview):
+class DatasetView(DatasetOverview, Concluding):
     columns: list[ColumnView]
     options: dict[str, Any] = Field({}, description="The reading options that were given.")
+
+    def conclude(self) -> str:
+        return f"{counted(self.n_rows, 'row')} and {counted(self.n_columns, 'column')} were read."
 
     @staticmethod
     def of(table: Table, name: str | None) -> "DatasetView":

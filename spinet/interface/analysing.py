@@ -11,9 +11,11 @@ from spinet.core.notices import warn_of
 from spinet.interface.backend import Backend, Held
 from spinet.interface.keywords import request_from
 from spinet.interface.result import Result
+from spinet.networks.naming import following
 from spinet.networks.sample_text import selection_of
 from spinet.networks.view import NetworkView
-from spinet.report import THIS_NETWORK, Finding
+from spinet.report import THIS_NETWORK
+from spinet.report.text import Finding
 
 if TYPE_CHECKING:
     from spinet.interface.network import Network
@@ -35,19 +37,21 @@ class Analysed(Result):
     def __repr__(self) -> str:
         return f"<spinet {self._name.replace('_', ' ')}: {self}>"
 
-    def _finding_for(self, reported: "Network") -> tuple[str, Finding]:
+    def _to_draw(self) -> Any:
+        first = next(iter(self._networks.values()), None)
+        return following(first._held.view.nodes, self._held.view) if first else self._held.view
+
+    def _finding_for(self, reported: "Network") -> Finding:
         names = {
             role: THIS_NETWORK if network is reported else _name_by_rows(network._held.view)
             for role, network in self._networks.items()
         }
-        return self._name, Finding(self._held.view, names)
+        return Finding(self._name, self._held.view, names)
 
 
 def _name_by_rows(network: NetworkView) -> str:
-    conditions = selection_of(network.graph)
-    if not conditions:
-        return "another network"
-    return f"the network of the rows in which {' and '.join(conditions)}"
+    conditions = selection_of(network.graph.settings.get("where", {}))
+    return f"the network of the rows in which {conditions}" if conditions else "another network"
 
 
 def analyse(
@@ -68,9 +72,13 @@ def analyse(
             )
     inputs = {name: network._held for name, network in networks.items()}
     held = backend.run(analysis, request_from(analysis.request, keywords), inputs, analysis.result)
-    result = Analysed(held, analysis, networks, index)
-    for network in networks.values():
-        if analysis.section:
-            network._findings.update([result._finding_for(network)])
+    return remembered(Analysed(held, analysis, networks, index), analysis)
+
+
+def remembered(result: Analysed, analysis: Analysis[Any, Any]) -> Analysed:
+    if analysis.section:
+        question = analysis.name, analysis.question(result._held.view)
+        for network in result._networks.values():
+            network._findings[question] = result._finding_for(network)
     warn_of(result.notices)
     return result

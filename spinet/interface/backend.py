@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from spinet.core.operation import Operation
 from spinet.core.schema import Request
 from spinet.data.source import Source
+from spinet.networks.editing import NetworkChanges
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Backend(Protocol):
         inputs: Mapping[str, Held],
         view: type[BaseModel],
     ) -> Held: ...
+
+    def edit(self, network: Held, changes: NetworkChanges) -> Held: ...
 
     def export(self, model: Held) -> bytes: ...
 

@@ -9,7 +9,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from spinet.core.drawing.charts import bar_chart
-from spinet.core.errors import counted
 from spinet.core.presentation import Presentation, frame_of
 from spinet.data.source import Source
 from spinet.data.summary import ColumnView, DatasetView
@@ -104,10 +103,6 @@ def _without_nan(row: Any) -> Any:
     return list(map(cell, row)) if isinstance(row, list) else [cell(row)]
 
 
-def _headline(dataset: DatasetView) -> str:
-    return f"{counted(dataset.n_rows, 'row')} and {counted(dataset.n_columns, 'column')}."
-
-
 def _table(dataset: DatasetView) -> pd.DataFrame:
     return frame_of(dataset.columns, ColumnView)
 
@@ -117,4 +112,4 @@ def _figure(dataset: DatasetView) -> Figure:
     return bar_chart(names, [column.n_missing for column in dataset.columns], "Missing values")
 
 
-_PRESENTATION = Presentation(headline=_headline, table=_table, figure=_figure)
+_PRESENTATION = Presentation(table=_table, figure=_figure)

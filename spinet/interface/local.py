@@ -16,6 +16,7 @@ from spinet.data.summary import DatasetView
 from spinet.interface.backend import Held
 from spinet.model_file import read_model_file, write_model_file
 from spinet.multilabel.evaluation.view import Evaluated
+from spinet.networks.editing import NetworkChanges, edited
 
 
 class LocalBackend:
@@ -42,6 +43,9 @@ class LocalBackend:
             return operation.run(accepted, Context(limits, threads), **contents)
 
         return _held(run_to_end(operation.name.replace("_", " "), start))
+
+    def edit(self, network: Held, changes: NetworkChanges) -> Held:
+        return _held(edited(network.content, changes, from_environment(EnvironmentLimits)))
 
     def export(self, model: Held) -> bytes:
         return write_model_file(model.content)

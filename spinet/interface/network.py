@@ -1,21 +1,22 @@
 """A network, with a method for each analysis."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import networkx as nx
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spinet.analyses import all_analyses
+from spinet.analyses import all_analyses, comparison
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.ising_only import NodeRows
-from spinet.core.drawing.canvas import drawn
+from spinet.analyses.comparison.by_column import COMPARE_BY_COLUMN
+from spinet.analyses.comparison.schema import ColumnComparisonRequest, Comparison
 from spinet.core.notices import warn_of
-from spinet.core.presentation import Presentation, frame_of
-from spinet.interface.analysing import Analysed, analyse
+from spinet.core.presentation import frame_of
+from spinet.interface.analysing import Analysed, analyse, remembered
 from spinet.interface.backend import Backend, Held
 from spinet.interface.dataset import index_of, listed_rows, table_of
 from spinet.interface.keywords import (
@@ -26,10 +27,13 @@ from spinet.interface.keywords import (
 )
 from spinet.interface.result import Result
 from spinet.networks.calibrating import CALIBRATE, CalibrationRequest
+from spinet.networks.editing import NetworkChanges
 from spinet.networks.exports import as_graph
-from spinet.networks.figure import draw_network, with_layout_of
-from spinet.networks.view import Edge, NetworkView, Node
-from spinet.report import Finding, write_report
+from spinet.networks.figure import NetworkFigureOptions, like
+from spinet.networks.presentation import NETWORK_PRESENTATION
+from spinet.networks.view import NetworkView, Node
+from spinet.report import write_report
+from spinet.report.text import Finding
 
 _MOST_NODES_SHOWN = 100  # a larger figure is slow, so it waits for `plot`
 
@@ -42,9 +46,9 @@ class Network(Result):
     """
 
     def __init__(self, held: Held, backend: Backend, dataset_name: str | None = None) -> None:
-        super().__init__(held, _PRESENTATION)
+        super().__init__(held, NETWORK_PRESENTATION)
         self._backend, self._dataset_name = backend, dataset_name
-        self._findings: dict[str, Finding] = {}
+        self._findings: dict[Hashable, Finding] = {}
 
     @property
     def weights(self) -> pd.DataFrame:
@@ -54,15 +58,18 @@ class Network(Result):
 
     @property
     def nodes(self) -> pd.DataFrame:
-        """Each node's id, parameters, prevalence, predictability, share imputed and position."""
-        return frame_of(self._held.view.nodes, Node)
+        """Each node's id, parameters, predictability, position, names, group and descriptives."""
+        return frame_of(self._held.view.nodes, Node).drop(columns="recoded")
 
     @property
     def edges(self) -> pd.DataFrame:
         """The source, the target and the weight of each edge."""
         return self.to_frame()
 
-    def plot(self, min_weight: float = 0, layout_of: "Network | None" = None) -> Figure:
+    @takes_fields_of(NetworkFigureOptions, but=("min_weight",))
+    def plot(
+        self, min_weight: float = 0, layout_of: "Network | None" = None, **fields: Any
+    ) -> Figure:
         """Draw the network.
 
         Parameters
@@ -70,16 +77,58 @@ class Network(Result):
         min_weight : float, default 0
             Hides weaker edges, in this picture only.
         layout_of : Network, optional
-            Places the nodes as in this other network, to show two side by side.
+            Takes the places and the scale of edges from this one, to show two side by side.
+        {fields}
 
         Returns
         -------
         matplotlib.figure.Figure
         """
         view = self._held.view
+        options = request_from(NetworkFigureOptions, {"min_weight": min_weight, **fields})
         if layout_of is not None:
-            view = with_layout_of(layout_of._held.view, view)
-        return drawn(draw_network, view, min_weight)
+            view, options = like(layout_of._held.view, view, options)
+        return self._presentation.draw(view, options)
+
+    @takes_fields_of(NetworkChanges)
+    def update(self, **fields: Any) -> Self:
+        """Name the network, or group, name and place its nodes. No estimate changes.
+
+        What is left out stays as it is, and None takes a field back to its default.
+
+        Parameters
+        ----------
+        {fields}
+
+        Returns
+        -------
+        Network
+            This one. Its figures, later analyses and the report follow the change.
+        """
+        self._held = self._backend.edit(self._held, request_from(NetworkChanges, fields))
+        return self
+
+    @takes_fields_of(ColumnComparisonRequest, but=("by", "values"))
+    def compare(self, by: str, values: Any = None, **fields: Any) -> Result:
+        """Test whether two groups of this network's rows have the same network.
+
+        Parameters
+        ----------
+        by : str
+            The column of its data that tells the groups apart.
+        values : list, optional
+            The two groups, if the column has more values: each a value, a list or a range.
+        {fields}
+
+        Returns
+        -------
+        Result
+            As from `spinet.compare`. It appears in this network's report.
+        """
+        request = request_from(ColumnComparisonRequest, {"by": by, "values": values, **fields})
+        held = self._backend.run(COMPARE_BY_COLUMN, request, {"network": self._held}, Comparison)
+        result = Analysed(Held(held.view, id=held.id), comparison.ANALYSIS, {"network": self})
+        return remembered(result, comparison.ANALYSIS)
 
     def to_networkx(self) -> nx.Graph:
         """The network as a graph.
@@ -145,18 +194,19 @@ class Network(Result):
     def report(self, path: str | os.PathLike[str], include: Iterable[Analysed] = ()) -> None:
         """Write one HTML file with the figures, the tables and a methods paragraph.
 
-        It holds the newest result of each analysis that was run on this network.
+        It holds the newest result of each analysis that was run on this network, with
+        interventions in each direction, and each comparison.
 
         Parameters
         ----------
         path : str or path
         include : list of Result, optional
-            Further results, such as the comparison of two groups of its rows.
+            Further results, such as a comparison of two other networks.
         """
         for analysis in all_analyses().values():
             if analysis.is_a_property and analysis.section:
                 analyse(analysis, {}, {"network": self}, self._backend)
-        findings = self._findings | dict(result._finding_for(self) for result in include)
+        findings = [*self._findings.values(), *(result._finding_for(self) for result in include)]
         page = write_report(self._held.view, findings, self._dataset_name)
         Path(path).expanduser().write_text(page, encoding="utf-8")
 
@@ -209,16 +259,6 @@ def _method_for(analysis: Analysis[Any, Any]) -> Callable[..., Result]:
     method.__signature__ = signature  # type: ignore[attr-defined]
     return method
 
-
-def _headline(network: NetworkView) -> str:
-    graph = network.graph
-    origin = "" if graph.n_rows is None else f", from {graph.n_rows} rows"
-    return f"{graph.n_nodes} nodes and {graph.n_edges} edges{origin}."
-
-
-_PRESENTATION: Presentation[NetworkView] = Presentation(
-    headline=_headline, table=lambda network: frame_of(network.edges, Edge), figure=draw_network
-)
 
 for _analysis in all_analyses().values():
     if _analysis.is_of_one_network and _analysis.method_name not in vars(Network):

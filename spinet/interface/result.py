@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spinet.core.drawing.canvas import as_data_url, drawn
+from spinet.core.drawing.canvas import as_data_url
 from spinet.core.notices import Notice
 from spinet.core.presentation import Presentation
 from spinet.interface.backend import Held
+from spinet.interface.keywords import request_from
 
 _SHOWN_ROWS = 10
 
@@ -57,26 +58,33 @@ class Result:
         frame = self._presentation.table(self._held.view)
         return frame if self._index is None else frame.set_axis(self._index)
 
-    def plot(self) -> Figure:
+    def plot(self, **options: Any) -> Figure:
         """Its figure.
+
+        Parameters
+        ----------
+        options : optional
+            Those that this result has, such as ``measures=["strength"]`` for centralities,
+            ``differences="edges"`` for a bootstrap and ``show="networks"`` for a comparison.
 
         Returns
         -------
         matplotlib.figure.Figure
             A notebook shows it, and its `savefig` writes any format at print quality.
         """
-        return drawn(self._presentation.figure, self._held.view)
+        asked = request_from(self._presentation.figure_options, options)
+        return self._presentation.draw(self._to_draw(), asked)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in type(self._held.view).model_fields:
+        if name.startswith("_") or name not in self._fields():
             raise AttributeError(f"This result has no {name!r}.", name=name, obj=self)
         return getattr(self._held.view, name)
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *type(self._held.view).model_fields]
+        return [*super().__dir__(), *self._fields()]
 
     def __str__(self) -> str:
-        return self._presentation.headline(self._held.view)
+        return str(self._held.view.conclusion)
 
     def __repr__(self) -> str:
         return f"<spinet.{type(self).__name__}: {self}>"
@@ -95,3 +103,9 @@ class Result:
 
     def _shows_figure(self) -> bool:
         return True
+
+    def _to_draw(self) -> Any:
+        return self._held.view
+
+    def _fields(self) -> list[str]:
+        return [*type(self._held.view).model_fields, "conclusion"]

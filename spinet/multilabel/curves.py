@@ -4,11 +4,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
-from spinet.core.drawing.canvas import new_figure, shortened
+from spinet.core.drawing.canvas import new_figure
 from spinet.core.drawing.charts import SERIES, columns_of
+from spinet.core.drawing.names import shortened
 from spinet.core.operation import Context, Operation
 from spinet.core.presentation import Presentation
-from spinet.core.schema import Request, example
+from spinet.core.schema import Concluding, Request, example
 from spinet.multilabel.fitted import FittedClassifier
 
 
@@ -24,7 +25,7 @@ class LabelCurve(BaseModel):
     points: list[Point]
 
 
-class Curves(BaseModel):
+class Curves(Concluding):
     model_config = example(
         n_rows=400, overall=[{"threshold": 0.5, "precision": 0.9, "recall": 0.8}], per_label=[]
     )
@@ -32,6 +33,15 @@ class Curves(BaseModel):
     n_rows: int = Field(description="The training rows that were scored by a fit without them.")
     overall: list[Point]
     per_label: list[LabelCurve]
+
+    def conclude(self) -> str:
+        if not self.overall:
+            return f"None of the {self.n_rows:,} rows that were left out has a label to find."
+        even = max(self.overall, key=lambda own: min(own.precision, own.recall))
+        return (
+            f"At a threshold of {even.threshold:.2f}, {even.precision:.0%} of the predicted labels "
+            f"are right and {even.recall:.0%} of the true ones are found."
+        )
 
 
 def _run(request: Request, context: Context, classifier: FittedClassifier) -> Curves:
@@ -68,7 +78,7 @@ def draw_curves(curves: Curves) -> Figure:
     named += axes.plot(*columns_of(curves.overall, "recall", "precision"), color="black", lw=2)
     axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1.02), ylim=(0, 1.02))
     # Handles are named here, since matplotlib hides a line whose own name begins with "_".
-    names = [*(shortened(own.label, 24) for own in labels[: len(SERIES)]), "all labels"]
+    names = [*shortened([own.label for own in labels[: len(SERIES)]], 24), "all labels"]
     axes.legend(named, names, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
     return figure
 
@@ -77,7 +87,6 @@ CURVES: Operation[Request, Curves] = Operation(
     name="curves", request=Request, inputs={"classifier": "classifier"}, run=_run, is_query=True
 )
 CURVES_PRESENTATION: Presentation[Curves] = Presentation(
-    headline=lambda curves: f"Precision against recall, in {curves.n_rows:,} rows left out.",
     table=_table,
     figure=draw_curves,
 )

@@ -1,18 +1,21 @@
 """A classifier's predictions."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from spinet.core.arrays import Floats
+from spinet.core.csv_text import csv_pieces, is_ascii
+from spinet.core.errors import counted
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
 from spinet.core.parallel import Progress, no_progress, stop_if_interrupted
-from spinet.core.schema import Request, example
+from spinet.core.schema import Concluding, Request, example
 from spinet.data.readers import read_rows
 from spinet.data.table import Table
 from spinet.data.table.values import as_given
@@ -50,7 +53,7 @@ class PredictionRequest(Request):
         return self
 
 
-class Predictions(BaseModel):
+class Predictions(Concluding):
     model_config = example(
         labels=["rock", "dance"],
         scores=[[-0.8, 0.9]],
@@ -77,6 +80,13 @@ class Predictions(BaseModel):
         None, exclude_if=lambda own: own is None, description="For each row, by predicted label."
     )
     notices: list[Notice]
+
+    def conclude(self) -> str:
+        rows = counted(len(self.predictions), "row")
+        if not (counts := Counter(chain.from_iterable(self.predictions))):
+            return f"No label was predicted for {rows}."
+        n_labelled, commonest = sum(map(bool, self.predictions)), counts.most_common(1)[0][0]
+        return f"{n_labelled:,} of {rows} got a label, most often {commonest}."
 
 
 class _Block(NamedTuple):
@@ -135,12 +145,15 @@ class Predictor:
             notices=self.notices,
         )
 
-    def header(self) -> list[str]:
-        return table_header(
-            list(self._kept), self._labels, self._model.calibrate is not None, self._request.explain
-        )
+    def as_csv(self) -> Iterator[str]:
+        explains, is_calibrated = self._request.explain, self._model.calibrate is not None
+        header = table_header(list(self._kept), self._labels, is_calibrated, explains)
+        # Reasons quote the features' names and values, and are not known before the first line.
+        quoted = [[own.name, *(own.categories or [])] for own in self._columns if explains]
+        has_only_ascii = is_ascii(chain(*self._kept.values(), *quoted))
+        return csv_pieces(header, self._rows(), has_only_ascii=has_only_ascii)
 
-    def rows(self) -> Iterator[list[object]]:
+    def _rows(self) -> Iterator[list[object]]:
         kept = self._kept_rows()
         for scores, probabilities, chosen, explanations in self._blocks(no_progress):
             reasons = ([as_reasons(own)] for own in explanations)

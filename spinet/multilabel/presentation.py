@@ -9,26 +9,14 @@ from matplotlib.figure import Figure
 from spinet.core.arrays import Floats
 from spinet.core.drawing.canvas import BLUE
 from spinet.core.drawing.charts import bar_chart, named_rows
-from spinet.core.errors import counted
 from spinet.core.presentation import Presentation, frame_of
-from spinet.multilabel.evaluation.view import EvaluationView, MethodResult
+from spinet.multilabel.evaluation.view import EvaluationView
 from spinet.multilabel.metrics import HIGHER_IS_BETTER, METRICS, Metric
 from spinet.multilabel.prediction import LABEL_SEPARATOR, Predictions, as_reasons, table_header
 from spinet.multilabel.quality import LabelQuality
 from spinet.multilabel.view import ClassifierView
 
 _DRAWN_METRICS: tuple[Metric, ...] = ("average_precision", "micro_f1", "macro_f1", "hamming_loss")
-
-
-def _classifier_headline(classifier: ClassifierView) -> str:
-    size = (
-        f"A {classifier.method} classifier of {counted(len(classifier.labels), 'label')}, from "
-        f"{classifier.n_rows:,} rows of {counted(len(classifier.features), 'column')}."
-    )
-    if not (quality := classifier.quality):
-        return size
-    micro, macro = (quality.metrics[name] or 0 for name in ("micro_f1", "macro_f1"))
-    return f"{size} On rows left out of its fit, micro F1 is {micro:.2f} and macro F1 {macro:.2f}."
 
 
 def _label_table(classifier: ClassifierView) -> pd.DataFrame:
@@ -40,12 +28,6 @@ def _label_table(classifier: ClassifierView) -> pd.DataFrame:
 def _label_figure(classifier: ClassifierView) -> Figure:
     meaning = "F1 on rows left out of the fit" if classifier.quality else "Its quality is unknown"
     return bar_chart(classifier.labels, _label_table(classifier)["f1"], meaning)
-
-
-def _predictions_headline(answer: Predictions) -> str:
-    n_bare = answer.predictions.count([])
-    bare = f", {n_bare:,} of them with no label" if n_bare else ""
-    return f"Predictions for {counted(len(answer.predictions), 'row')}{bare}."
 
 
 def _predictions_table(answer: Predictions) -> pd.DataFrame:
@@ -65,29 +47,19 @@ def _predictions_figure(answer: Predictions) -> Figure:
     return bar_chart(answer.labels, [counts[label] for label in answer.labels], "Rows that get it")
 
 
-def _evaluation_headline(evaluation: EvaluationView) -> str:
-    size = f"{evaluation.n_rows} rows and {len(evaluation.labels)} labels."
-    if evaluation.folds is None:
-        return f"A trained classifier's scores on {size}"
-    return (
-        f"{size} Means over {evaluation.repeats} x {evaluation.folds} folds, with seed "
-        f"{evaluation.seed}."
-    )
-
-
 def _evaluation_table(evaluation: EvaluationView) -> pd.DataFrame:
     """Each method's means, in the order of `results`."""
     results = evaluation.results
     means: dict[str, Floats] = {
         name: np.array([own.metrics[name].mean for own in results], float) for name in METRICS
     }
-    names, ranks = list(map(_method_name, results)), [own.mean_rank for own in results]
+    names, ranks = [own.name for own in results], [own.mean_rank for own in results]
     return pd.DataFrame({"method": names, **means, "mean_rank": ranks})
 
 
 def _evaluation_figure(evaluation: EvaluationView) -> Figure:
     results = sorted(evaluation.results, key=lambda own: own.mean_rank)
-    figure, panels = named_rows(list(map(_method_name, results)), 6, len(_DRAWN_METRICS))
+    figure, panels = named_rows([own.name for own in results], 6, len(_DRAWN_METRICS))
     for axes, metric in zip(panels, _DRAWN_METRICS, strict=True):
         means = np.array([own.metrics[metric].mean for own in results], float)
         spreads = [own.metrics[metric].sd or 0 for own in results]
@@ -97,16 +69,6 @@ def _evaluation_figure(evaluation: EvaluationView) -> Figure:
     return figure
 
 
-def _method_name(result: MethodResult) -> str:
-    return result.method + (":paper" if result.preset == "paper" else "")
-
-
-CLASSIFIER_PRESENTATION = Presentation(
-    headline=_classifier_headline, table=_label_table, figure=_label_figure
-)
-PREDICTIONS_PRESENTATION = Presentation(
-    headline=_predictions_headline, table=_predictions_table, figure=_predictions_figure
-)
-EVALUATION_PRESENTATION = Presentation(
-    headline=_evaluation_headline, table=_evaluation_table, figure=_evaluation_figure
-)
+CLASSIFIER_PRESENTATION = Presentation(table=_label_table, figure=_label_figure)
+PREDICTIONS_PRESENTATION = Presentation(table=_predictions_table, figure=_predictions_figure)
+EVALUATION_PRESENTATION = Presentation(table=_evaluation_table, figure=_evaluation_figure)

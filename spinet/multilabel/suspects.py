@@ -9,7 +9,7 @@ from spinet.core.drawing.charts import bar_chart
 from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
 from spinet.core.presentation import Presentation, frame_of
-from spinet.core.schema import Request, WithNotices, example
+from spinet.core.schema import Concluding, Request, WithNotices, example
 from spinet.multilabel.fitted import FittedClassifier
 from spinet.multilabel.review import MOST_SUSPECTS
 
@@ -25,12 +25,21 @@ class Suspect(BaseModel):
     probability: float = Field(description="Of the label, by a fit without this row.")
 
 
-class Suspects(WithNotices):
+class Suspects(WithNotices, Concluding):
     model_config = example(
         rows=[{"line": 17, "label": "rock", "given": True, "probability": 0.01}], notices=[]
     )
 
     rows: list[Suspect] = Field(description="The most doubtful first, each row once.")
+
+    def conclude(self) -> str:
+        if not self.rows:
+            return "No training row is in doubt."
+        first, verb = self.rows[0], "has" if self.rows[0].given else "lacks"
+        return (
+            f"The most doubtful row is on line {first.line}: it {verb} "
+            f"{first.label}, to which the other rows give a chance of {first.probability:.0%}."
+        )
 
 
 def _run(request: SuspectsRequest, context: Context, classifier: FittedClassifier) -> Suspects:
@@ -62,7 +71,6 @@ SUSPECTS: Operation[SuspectsRequest, Suspects] = Operation(
     is_query=True,
 )
 SUSPECTS_PRESENTATION: Presentation[Suspects] = Presentation(
-    headline=lambda suspects: f"The {len(suspects.rows):,} most doubtful training rows.",
     table=lambda suspects: frame_of(suspects.rows, Suspect),
     figure=_figure,
 )

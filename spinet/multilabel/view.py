@@ -4,7 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from spinet.core.schema import WithNotices
+from spinet.core.errors import counted
+from spinet.core.schema import Concluding, WithNotices
 from spinet.multilabel.quality import Quality
 from spinet.multilabel.settings import Method
 
@@ -21,9 +22,20 @@ class ClassifierOverview(WithNotices):
     settings: dict[str, Any]
 
 
-class ClassifierView(ClassifierOverview):
+class ClassifierView(ClassifierOverview, Concluding):
     label_columns: list[str] = Field(description="Where the labels were in the dataset.")
     tag_separator: str | None = Field(description="If they were one column of tags.")
     features: list[str]
     members: list[Member] = Field(description="Empty for the methods that are no ensembles.")
     quality: Quality | None = Field(None, description="Null if the first release trained it.")
+
+    def conclude(self) -> str:
+        labels = counted(len(self.labels), "label")
+        size = f"This {self.method} classifier learnt {labels} from {self.n_rows:,} rows"
+        if not self.quality:
+            return f"{size}."
+        micro, macro = (self.quality.metrics[name] or 0 for name in ("micro_f1", "macro_f1"))
+        return (
+            f"{size}, and on rows left out of its fit, micro F1 is {micro:.2f} and macro F1 "
+            f"{macro:.2f}, where 1 is perfect."
+        )

@@ -25,6 +25,15 @@ class Centralities(NamedTuple):
 
 
 MEASURES: tuple[str, ...] = Centralities._fields
+BRIDGE_MEASURES = tuple(f"bridge_{name}" for name in MEASURES)
+
+
+def measure_nodes(weights: Floats, communities: Integers | None) -> dict[str, Floats]:
+    """Each measure by its name. With communities, the bridge measures follow."""
+    measured = centralities(weights)._asdict()
+    if communities is not None:
+        measured |= zip(BRIDGE_MEASURES, bridge_centralities(weights, communities), strict=True)
+    return measured
 
 
 def centralities(weights: Floats) -> Centralities:

@@ -54,7 +54,10 @@ def as_graphology(network: NetworkView) -> Graphology:
     return Graphology(
         attributes=graph.graph,
         options={"type": "undirected", "multi": False, "allowSelfLoops": False},
-        nodes=[{"key": n, "attributes": own | {"label": n}} for n, own in graph.nodes.items()],
+        nodes=[
+            {"key": n, "attributes": own | {"label": own["label"] or n}}
+            for n, own in graph.nodes.items()
+        ],
         edges=[
             {"source": a, "target": b, "attributes": own} for (a, b), own in graph.edges.items()
         ],

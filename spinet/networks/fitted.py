@@ -1,14 +1,14 @@
 """A network in memory, whether estimated or given, and its stored form."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from spinet.core.archive import Archive
-from spinet.core.arrays import Array, Integers
+from spinet.core.arrays import Array, Flags, Integers
 from spinet.core.errors import InvalidInputError, listing
 from spinet.core.notices import Notice
 from spinet.data.table import Table
@@ -18,7 +18,7 @@ from spinet.networks.layout import place_nodes
 from spinet.networks.model import Estimate, Parameters, Rows
 from spinet.networks.registry import NETWORK_MODELS, model_for
 from spinet.networks.settings import FitSettings
-from spinet.networks.view import GraphView, NetworkView, Node, edges_of
+from spinet.networks.view import GraphView, NetworkView, Node, edges_of, is_set_aside
 
 
 @dataclass(frozen=True)
@@ -60,13 +60,14 @@ class FittedNetwork:
     notices: list[Notice]
     origin: Origin | None = None
     table: Table | None = None  # the whole dataset, where it is at hand
+    name: str | None = None
 
     @staticmethod
     def of(names: list[str], estimate: Estimate[Any], graph: dict[str, Any]) -> "FittedNetwork":
         """`graph` has the fields that the weights do not decide."""
         weights, nodes = estimate.model.weights, []
         for j, (x, y) in enumerate(place_nodes(weights)):
-            own = {field: values[j] for field, values in estimate.node_fields.items()}
+            own = {field: values[j].item() for field, values in estimate.node_fields.items()}
             nodes.append(Node(id=names[j], x=x, y=y, **own))
         n_edges = int(np.count_nonzero(np.triu(weights)))
         described = GraphView(n_nodes=len(names), n_edges=n_edges, **graph)
@@ -76,7 +77,9 @@ class FittedNetwork:
     def load(view: Mapping[str, Any], payload: bytes) -> "FittedNetwork":
         stored: NamedModel = _ARCHIVE.load(payload)
         told = NetworkView.model_validate({**view, "edges": []})  # the weights hold those
-        return FittedNetwork(stored.model, told.graph, told.nodes, told.notices, stored.origin)
+        return FittedNetwork(
+            stored.model, told.graph, told.nodes, told.notices, stored.origin, name=told.name
+        )
 
     def dump(self) -> bytes:
         return _ARCHIVE.dump(NamedModel(self.names, self.model, self.origin))
@@ -88,7 +91,24 @@ class FittedNetwork:
     @property
     def view(self) -> NetworkView:
         edges = edges_of(self.names, self.model.weights)
-        return NetworkView(graph=self.graph, nodes=self.nodes, edges=edges, notices=self.notices)
+        return NetworkView(
+            name=self.name, graph=self.graph, nodes=self.nodes, edges=edges, notices=self.notices
+        )
+
+    @property
+    def communities(self) -> Integers | None:
+        """A number for each node's group, if there are groups for a bridge to join."""
+        groups, numbers = np.unique([node.group or "" for node in self.nodes], return_inverse=True)
+        return numbers if len(groups) > 1 else None
+
+    @property
+    def set_aside(self) -> Flags:
+        return np.array([is_set_aside(node, self.graph) for node in self.nodes])
+
+    def with_nodes(self, updates: Mapping[str, Mapping[str, Any]]) -> "FittedNetwork":
+        """`updates` are fields by node."""
+        nodes = [node.model_copy(update=updates.get(node.id)) for node in self.nodes]
+        return replace(self, nodes=nodes)
 
     def require_origin(self, purpose: str, pointer: str | None = None) -> Origin:
         if self.origin is None:

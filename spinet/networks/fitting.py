@@ -6,41 +6,73 @@ from typing import Any
 import numpy as np
 
 from spinet.core.limits import Limits
+from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
 from spinet.data.prepare.items import Items, select_items
 from spinet.data.prepare.labels import LabelRequest, label_columns
 from spinet.data.prepare.recode import Recode
 from spinet.data.table import Table
+from spinet.networks.editing import groups_in_order, with_groups
 from spinet.networks.fitted import FittedNetwork, Origin
 from spinet.networks.model import CodedRows
+from spinet.networks.recoded import record_coding, rows_with_blanks
 from spinet.networks.registry import model_for
-from spinet.networks.request import NetworkRequest
+from spinet.networks.request import Groups, NetworkRequest
 
 
 def _check(request: NetworkRequest, context: Context, dataset: Table) -> None:
     request.check_fields()
-    _, coded = _coded_items(request, dataset, context.limits)
+    items, coded = _coded_items(request, dataset, context.limits)
     model_for(request.method).check(coded.rows, request.settings())
+    _groups_of_items(request.groups, items)
 
 
 def _run(request: NetworkRequest, context: Context, dataset: Table) -> FittedNetwork:
-    items, (rows, kept, notices, n_missing) = _coded_items(request, dataset, context.limits)
-    settings = request.settings()
+    items, coded = _coded_items(request, dataset, context.limits)
+    rows, settings = coded.rows, request.settings()
     estimate = model_for(request.method).estimate(rows, items.names, settings, context.threads)
     graph = {
         "n_rows": len(rows),
-        "n_rows_dropped": len(kept) - len(rows),
-        "n_missing": n_missing,
+        "n_rows_dropped": len(coded.kept) - len(rows),
+        "n_missing": coded.n_missing,
         "settings": request.as_recorded(),
     }
     used = items.selected.copy()
-    used[items.selected] = kept
-    return replace(
+    used[items.selected] = coded.kept
+    network = replace(
         FittedNetwork.of(items.names, estimate, graph),
-        notices=[*items.table.notices, *items.notices, *notices, *estimate.notices],
+        notices=[*items.table.notices, *items.notices, *coded.notices, *estimate.notices],
         origin=Origin(dataset.dataset_id, np.packbits(used), rows, settings, dataset.fingerprint),
         table=dataset,
+    ).with_nodes({column.name: {"wording": column.label} for column in items.columns})
+    if coded.columns and not request.labels:  # labels arrive here already coded
+        network = _with_coding(network, items, coded)
+    return with_groups(network, _groups_of_items(request.groups, items), context.limits)
+
+
+def _with_coding(network: FittedNetwork, items: Items, coded: CodedRows[Any]) -> FittedNetwork:
+    records = record_coding(items, coded.columns)
+    n_discarded = 0
+    if any(record.n_discarded for record in records):
+        n_discarded = int(np.sum(~coded.kept & ~rows_with_blanks(items, coded.columns)))
+    message = (
+        f"{n_discarded} of the dropped rows were complete, but had an answer that the coding does "
+        "not list."
     )
+    return replace(
+        network,
+        graph=network.graph.model_copy(update={"n_rows_discarded": n_discarded}),
+        notices=network.notices + ([Notice("answers-discarded", message)] if n_discarded else []),
+    ).with_nodes({name: {"recoded": own} for name, own in zip(items.names, records, strict=True)})
+
+
+def _groups_of_items(groups: Groups | None, items: Items) -> Groups | None:
+    """A codebook may also list columns that are no nodes."""
+    if not isinstance(groups, dict):
+        return groups
+    columns = items.table.select(groups, "/groups")
+    by_column = {own.name: group for own, group in zip(columns, groups.values(), strict=True)}
+    return dict(zip(items.names, groups_in_order(items.names, by_column), strict=True))
 
 
 def _coded_items(

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, Self, Type
 
 import numpy as np
 
-from spinet.core.arrays import Flags, Floats, Integers
+from spinet.core.arrays import Array, Flags, Floats, Integers
 from spinet.core.notices import Notice
 from spinet.core.parallel import Threads
 from spinet.networks.settings import FitSettings, Missing
 
 if TYPE_CHECKING:  # the mathematics imports this module, and must not load the readers
     from spinet.data.prepare.items import Items
-    from spinet.networks.view import GraphView, NetworkView
+    from spinet.data.table import Column
+    from spinet.networks.view import NetworkView
 
 
 class Rows(Protocol):
@@ -54,12 +55,13 @@ class CodedRows(NamedTuple, Generic[OwnRows]):
     kept: Flags  # by selected row
     notices: list[Notice]
     n_missing: int = 0  # answers, in the rows that were kept
+    columns: Sequence["Column"] = ()  # the items as they were coded, in all selected rows
 
 
 @dataclass(frozen=True)
 class Estimate(Generic[OwnParameters]):
     model: OwnParameters
-    node_fields: Mapping[str, Floats]  # any of those that `Node` has
+    node_fields: Mapping[str, Array]  # any of those that `Node` has
     notices: list[Notice]
 
 
@@ -83,7 +85,7 @@ class NetworkModel(Generic[OwnRows, OwnParameters]):
     """The weights alone, and the nodes that were set aside. No resample may make it fail."""
     rebuild: Callable[["NetworkView"], OwnParameters]
     """From a model file, which it must not trust."""
-    describe: Callable[["GraphView"], str]
+    describe: Callable[["NetworkView"], str]
     """The start of a paper's methods paragraph."""
     references: Mapping[str, str]
     """By the form in which `describe` cites them."""

@@ -12,6 +12,7 @@ from spinet.data.prepare.recode import Recode
 from spinet.data.prepare.where import Condition
 from spinet.networks.registry import METHODS, NETWORK_MODELS, model_for
 from spinet.networks.settings import Correlation, FitSettings, Missing, Rule
+from spinet.networks.view import CommunityMethod
 
 if TYPE_CHECKING:
     Method = str
@@ -19,6 +20,11 @@ else:
     Method = Literal[METHODS]
 
 Gamma = Annotated[float, Field(ge=0, le=1000, description="Higher values give fewer edges.")]
+Groups = dict[str, Annotated[str, Field(max_length=200)] | int] | CommunityMethod
+GROUPS_DESCRIPTION = (
+    "Each node's group, or `walktrap` or `louvain` to find them. Groups colour the figures, and "
+    "add the bridge measures."
+)
 
 
 class NetworkRequest(Seeded):
@@ -60,6 +66,7 @@ class NetworkRequest(Seeded):
     rule: Rule = Field("and", description="Whether an edge needs both of its slopes, or one.")
     min_sum: int | None = Field(None, ge=0, description="The sum score that rows were selected on.")
     lambda_min: float | None = Field(None, ge=0, description="Bars smaller penalties.")
+    groups: Groups | None = Field(None, description=GROUPS_DESCRIPTION)
     seed: int | None = Field(
         None, ge=0, le=MAX_SEED, description="For `impute`. Drawn and reported if left out."
     )
@@ -101,8 +108,8 @@ class NetworkRequest(Seeded):
         refuse_foreign_fields(self.method, self.model_dump(exclude_defaults=True))
 
     def as_recorded(self) -> dict[str, Any]:
-        """The fields that had an effect. Sent again, they give the same network."""
-        idle = {*_foreign_fields(self.method), *([] if self.is_random else ["seed"])}
+        """The fields that had an effect on the estimate. Sent again, they give the same one."""
+        idle = {"groups", *_foreign_fields(self.method), *([] if self.is_random else ["seed"])}
         return self.model_dump(mode="json", exclude_none=True, exclude=idle)
 
     def settings(self) -> FitSettings:

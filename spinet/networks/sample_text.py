@@ -1,43 +1,103 @@
 """The sentences of a methods paragraph that say which rows were used, and how they were coded."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from spinet.core.errors import counted, in_words
+from spinet.data.prepare.recode import EVERY_COLUMN
 from spinet.data.prepare.where import Range
-from spinet.networks.view import GraphView
+from spinet.networks.recoded import rule_of
+from spinet.networks.view import GraphView, NetworkView, Node, is_set_aside
+
+_MOST_NAMED = 6
 
 
-def describe_sample(graph: GraphView) -> Iterator[str]:
-    for condition in selection_of(graph):
-        yield f"Only rows in which {condition} were used."
-    for column, rule in graph.settings.get("recode", {}).items():
-        items = "Items were" if column == "*" else f"{column} was"
-        if "order" in rule:
-            yield f"{items} scored in the order {', '.join(map(_either, rule['order']))}."
-        else:
-            yield f"{items} coded 1 for {_ones(rule)}."
-    if graph.n_rows_dropped:
-        yield f"Listwise deletion removed {graph.n_rows_dropped:,} further, incomplete rows."
+def describe_sample(network: NetworkView) -> Iterator[str]:
+    if conditions := selection_of(network.graph.settings.get("where", {})):
+        yield f"Only rows in which {conditions} were used."
+    yield from _coding(network)
+    yield from _deletion(network)
+    if idle := [node.id for node in network.nodes if is_set_aside(node, network.graph)]:
+        yield f"{_subject(idle, network)} varied too little to be estimated."
 
 
-def selection_of(graph: GraphView) -> list[str]:
-    where = graph.settings.get("where", {})
-    return [f"{column} was {_condition(given)}" for column, given in where.items()]
+def selection_of(where: Mapping[str, Any]) -> str:
+    return " and ".join(f"{column} was {as_words(given)}" for column, given in where.items())
 
 
-def _ones(rule: dict[str, Any]) -> str:
-    if "median" in rule:
-        return "a value above the median, or at it where none was above"
-    ones = f"{rule['at_least']:g} or more" if "at_least" in rule else _either(rule["ones"])
-    return f"a value of {ones}"
-
-
-def _condition(given: object) -> str:
-    return str(Range(**given)) if isinstance(given, dict) else _either(given)
-
-
-def _either(given: object) -> str:
-    values = given if isinstance(given, list) else [given]
+def as_words(condition: object) -> str:
+    """A value, a list of them, or a range."""
+    if isinstance(condition, dict):
+        return str(Range(**condition))
+    values = condition if isinstance(condition, list) else [condition]
     return " or ".join(
-        "blank" if v is None else f"{v:g}" if type(v) is float else str(v) for v in values
+        "blank" if v is None else f"{v:.15g}" if type(v) is float else str(v) for v in values
     )
+
+
+def missing_answers(network: NetworkView) -> str:
+    """For a method that keeps the rows with gaps."""
+    kind = "missing or unlisted" if _may_have_discarded(network) else "missing"
+    return counted(network.graph.n_missing or 0, f"{kind} answer")
+
+
+def _coding(network: NetworkView) -> Iterator[str]:
+    """One sentence for all items that share a rule."""
+    settings, sharers = network.graph.settings, defaultdict(list)
+    for node in network.nodes:
+        if rule := rule_of(node, settings):
+            sharers[_rule_in_words(rule)].append(node)
+    for words, nodes in sharers.items():
+        names = [node.id for node in nodes]
+        is_unsure = any(_was_perhaps_spared(node, network.graph) for node in nodes)
+        unless = ", unless already binary in other terms" if is_unsure else ""
+        yield f"{_subject(names, network)} {'was' if len(names) == 1 else 'were'} {words}{unless}."
+
+
+def _was_perhaps_spared(node: Node, graph: GraphView) -> bool:
+    rules = graph.settings.get("recode", {})
+    return node.recoded is None and node.id not in rules and EVERY_COLUMN in rules
+
+
+def _subject(names: list[str], network: NetworkView) -> str:
+    if len(names) == len(network.nodes):
+        return "All items"
+    if len(names) <= _MOST_NAMED:
+        return f"The {'item' if len(names) == 1 else 'items'} {in_words(names)}"
+    others = [node.id for node in network.nodes if node.id not in names]
+    if len(others) <= _MOST_NAMED:
+        return f"All items but {in_words(others)}"
+    return f"{len(names)} of the items"
+
+
+def _rule_in_words(rule: dict[str, Any]) -> str:
+    if "order" in rule:
+        return f"scored in the order {', '.join(map(as_words, rule['order']))}"
+    if "median" in rule:
+        return "coded 1 for a value above the item's median, or at it where none was above"
+    if "at_least" in rule:
+        return f"coded 1 for a value of {as_words(float(rule['at_least']))} or more"
+    zeros = f", and 0 for {as_words(rule['zeros'])}" if rule.get("zeros") else ""
+    return f"coded 1 for {as_words(rule['ones'])}{zeros}"
+
+
+def _deletion(network: NetworkView) -> Iterator[str]:
+    n_dropped, n_discarded = network.graph.n_rows_dropped or 0, network.graph.n_rows_discarded
+    if n_discarded is None and n_dropped and _may_have_discarded(network):
+        yield f"We removed {counted(n_dropped, 'further row')} with a missing or unlisted answer."
+        return
+    if n_incomplete := n_dropped - (n_discarded or 0):
+        yield f"Listwise deletion removed {counted(n_incomplete, 'further, incomplete row')}."
+    if n_discarded:
+        rows = counted(n_discarded, "further, complete row")
+        yield f"We removed {rows} for an answer that the coding did not list."
+
+
+def _may_have_discarded(network: NetworkView) -> bool:
+    def may_have(node: Node) -> bool:
+        if node.recoded:
+            return node.recoded.n_discarded > 0
+        return bool((rule_of(node, network.graph.settings) or {}).keys() & {"zeros", "order"})
+
+    return any(map(may_have, network.nodes))

@@ -6,9 +6,14 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from spinet.core.arrays import Floats
-from spinet.core.schema import OrNull, WithNotices
+from spinet.core.errors import counted
+from spinet.core.schema import Concluding, OrNull, WithNotices
 
 Coding = Literal["01", "pm1"]
+CommunityMethod = Literal["walktrap", "louvain"]
+Answer = float | str | None
+
+FARTHEST = 1e6  # of a position
 
 
 class Calibration(BaseModel):
@@ -22,6 +27,9 @@ class Calibration(BaseModel):
 class GraphView(BaseModel):
     n_rows: int | None = Field(None, description="The rows that were used.")
     n_rows_dropped: int | None = Field(None, description="The rows that had missing values.")
+    n_rows_discarded: int | None = Field(
+        None, description="Those of them that had none, until `recode` discarded an answer."
+    )
     n_missing: int | None = Field(None, description="The missing answers in the rows used.")
     n_nodes: int
     n_edges: int
@@ -29,6 +37,17 @@ class GraphView(BaseModel):
     settings: dict[str, Any]
     calibration: Calibration | None = None
     calibrated_from: str | None = Field(None, description="On a server, the id of its source.")
+    grouped_by: CommunityMethod | None = Field(None, description="If the groups were found.")
+
+
+class Recoded(BaseModel):
+    """How an item's answers became the numbers that were fitted."""
+
+    rule: dict[str, Any] | None = Field(description="The one of `recode` that covered it.")
+    scores: list[tuple[Answer, float | None]] = Field(
+        description="Answers and what each became; null is a blank. Of very many, those at the cut."
+    )
+    n_discarded: int = Field(description="The answers that became missing.")
 
 
 class Node(BaseModel):
@@ -40,6 +59,16 @@ class Node(BaseModel):
     share_imputed: float | None = None
     x: float
     y: float
+    label: str | None = Field(None, description="The user's own name for it.")
+    wording: str | None = Field(None, description="Its question, if the file has one.")
+    group: str | None = None
+    set_aside: bool | None = Field(None, description="It varied too little to be estimated.")
+    n_answered: int | None = Field(None, description="In the rows that were used.")
+    mean: OrNull = Field(None, description="Of those answers, as they were coded.")
+    sd: OrNull = None
+    lowest: OrNull = None
+    highest: OrNull = None
+    recoded: Recoded | None = None
 
 
 class Edge(BaseModel):
@@ -49,14 +78,27 @@ class Edge(BaseModel):
 
 
 class NetworkOverview(WithNotices):
+    name: str | None = None
     graph: GraphView
 
 
-class NetworkView(NetworkOverview):
+class NetworkView(NetworkOverview, Concluding):
     directed: bool = False
     multigraph: bool = False
     nodes: list[Node]
     edges: list[Edge]
+
+    def conclude(self) -> str:
+        graph = self.graph
+        origin = "" if graph.n_rows is None else f", from {graph.n_rows} rows"
+        size = f"{counted(graph.n_nodes, 'node')} and {counted(graph.n_edges, 'edge')}{origin}"
+        if not self.edges:
+            return f"The network has {size}."
+        top = max(self.edges, key=lambda edge: abs(edge.weight))
+        return (
+            f"The network has {size}; the strongest joins {top.source} and {top.target} "
+            f"({top.weight:.2f})."
+        )
 
     def weights(self) -> Floats:
         positions = {node.id: j for j, node in enumerate(self.nodes)}
@@ -71,3 +113,18 @@ def edges_of(names: list[str], weights: Floats) -> list[Edge]:
         Edge(source=names[j], target=names[k], weight=float(weights[j, k]))
         for j, k in np.argwhere(np.triu(weights))
     ]
+
+
+def is_set_aside(node: Node, graph: GraphView) -> bool:
+    """The first release did not record it, but its nodes show it."""
+    if node.set_aside is not None or node.prevalence is None or graph.n_rows is None:
+        return bool(node.set_aside)
+    if graph.settings["method"] == "elasso" and not graph.calibration:
+        return node.penalty is None
+    return round(graph.n_rows * min(node.prevalence, 1 - node.prevalence)) < 2
+
+
+def groups_of(nodes: list[Node]) -> dict[str, str] | None:
+    """By node, if there are groups for a bridge to join."""
+    groups = {node.id: node.group for node in nodes if node.group}
+    return groups if len(set(groups.values())) > 1 else None

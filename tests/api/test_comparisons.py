@@ -58,7 +58,9 @@ def test_people_are_paired_by_id_and_never_by_position(api):
     dataset = api.upload(both.to_csv(index=False))
     waves = ("/" + api.compute("networks", dataset, where={"wave": wave})["id"] for wave in (1, 2))
     result = compare(api, *waves, pair_by="id")
-    assert "1 rows of network_a and 1 of network_b" in notice(result, "unpaired-rows-dropped")
+    assert "1 rows of the first group and 1 of the second" in notice(
+        result, "unpaired-rows-dropped"
+    )
 
     tidy = [api.network(frame.drop(index=[7, 20])) for frame in (before, after)]
     assert verdicts(result) == verdicts(compare(api, *tidy, pair_by="id"))
@@ -94,3 +96,18 @@ def test_groups_that_cannot_be_compared_are_refused_at_once(api, settings, field
     b = api.network(SECOND.assign(id=range(300, 600)), **settings)
     response = api.post("/v1/comparisons", json=ids(a, b) | fields)
     assert_problem(response, 422, cause, pointer=pointer)
+
+
+def test_a_comparison_by_a_column_keeps_both_networks_and_joins_the_report(api):
+    both = pd.concat([FIRST.assign(site="north"), SECOND.assign(site="south")])
+    url = api.network(both, exclude=["site"])
+    result = api.run(f"{url}/compare", by="site", n_permutations=50, adjust="holm", seed=1)
+    apart = compare(api, api.network(FIRST), api.network(SECOND), adjust="holm")
+    assert verdicts(result) == verdicts(apart)
+    assert "site = north and site = south differ in structure" in result["conclusion"]
+    south = api.ok("GET", f"/v1/networks/{result['network_b']}")
+    assert (south["name"], south["edges"]) == ("site = south", result["networks"]["b"]["edges"])
+    report = api.get(f"{url}/report").text
+    assert "Comparison of site = north and site = south" in report
+    assert "Holm" in report
+    assert_problem(api.post(f"{url}/compare", json={"by": "place"}), 422, "'place'", pointer="/by")

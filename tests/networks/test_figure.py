@@ -1,23 +1,91 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
-from matplotlib.transforms import Bbox
+from hypothesis import given
+from hypothesis import strategies as st
 
+import spinet
 from spinet.analyses.recovery.graphs import random_model
-from spinet.core.drawing.canvas import picture
+from spinet.core.drawing.canvas import as_file, drawn
 from spinet.core.drawing.fonts import families_for
 from spinet.networks.figure import draw_network
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.model import Estimate
+from tests.support.data import item_frame
+
+pytestmark = pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")
 
 
-def network_of(names, density):
-    model = random_model("random", density, len(names), np.random.default_rng(0))
+def network_of(names, density, seed=0):
+    model = random_model("random", density, len(names), np.random.default_rng(seed))
     return FittedNetwork.of(names, Estimate(model, {}, []), {"settings": {}}).view
 
 
-@pytest.mark.parametrize(("p", "density"), [(1, 0), (5, 1), (19, 0), (19, 0.3), (70, 0.05)])
+def discs(figure):
+    """The centre and the radius of each node, from the outlined shapes that were drawn."""
+    shapes = [own for own in figure.axes[0].collections if own.zorder == 2]
+    boxes = [
+        path.get_extents()
+        for own in shapes
+        for path, colour in zip(own.get_paths(), own.get_edgecolors(), strict=True)
+        if colour[3]
+    ]
+    return np.array([box.get_points().mean(axis=0) for box in boxes]), boxes[0].width / 2
+
+
+def lines(figure):
+    """The points and the width of each edge, for each network in the figure."""
+    return [
+        list(zip(own.get_segments(), own.get_linewidths(), strict=True))
+        for own in figure.axes[0].collections
+        if own.zorder == 1
+    ]
+
+
+def distances(centres, points):
+    """From each centre to the nearest place on the line through the points."""
+    starts, steps = points[:-1], np.diff(points, axis=0)
+    offsets = centres[:, None] - starts
+    shares = ((offsets * steps).sum(axis=2) / (steps**2).sum(axis=1)).clip(0, 1)
+    return np.linalg.norm(offsets - shares[..., None] * steps, axis=2).min(axis=1)
+
+
+def assert_legible(network, **options):
+    def check():
+        figure = draw_network(network, **options)
+        centres, radius = discs(figure)
+        assert len(centres) == len(network.nodes)
+        assert all(np.linalg.norm(a - b) > 2 * radius for a, b in combinations(centres, 2))
+        edges = [edge for own in lines(figure) for edge in own]
+        assert len(edges) == len(network.edges)
+        for points, width in edges:
+            assert np.count_nonzero(distances(centres, points) < radius + width / 2) == 2
+        boxes = [text.get_window_extent() for text in [*figure.axes[0].texts, *figure.legends]]
+        assert not any(a.fully_overlaps(b) for a, b in combinations(boxes, 2))
+        assert all(np.hypot(*box.size) < 2 * radius for box in boxes[: len(centres)])
+        return figure
+
+    return drawn(check)
+
+
+def test_no_edge_crosses_a_third_node_and_no_labels_overlap_in_the_reference_networks(shared):
+    paths = [
+        path.with_suffix("").with_suffix(".csv") for path in shared.glob("ising/*.reference.json")
+    ]
+    frames = [frame for path in paths if len((frame := pd.read_csv(path)).columns) <= 60]
+    networks = [
+        *map(spinet.fit_network, frames),
+        spinet.fit_network(shared / "ratings" / "bfi.csv", method="glasso"),
+    ]
+    assert len(networks) == 11
+    for network in networks:
+        assert_legible(network._held.view)
+        assert_legible(network._held.view, flow_from=network.nodes.id[0])
+
+
+@pytest.mark.parametrize(("p", "density"), [(1, 0), (5, 1), (19, 0), (19, 0.3), (57, 0.08)])
 @pytest.mark.parametrize(
     "name",
     [
@@ -27,30 +95,67 @@ def network_of(names, density):
         "Трудности " * 9 + "{}",
     ],
 )
-def test_no_text_covers_other_text_or_another_node(p, density, name):
-    def check(network):
-        figure = draw_network(network)
-        (axes,) = figure.axes
-        boxes = [text.get_window_extent() for text in [*axes.texts, *figure.legends]]
-        assert not any(a.fully_overlaps(b) for a, b in combinations(boxes, 2))
-        circles = [path.get_extents(axes.transData) for path in axes.collections[-1].get_paths()]
-        for text, box in zip(axes.texts, boxes, strict=False):
-            covered = [c for c in circles[1::2] if box.fully_overlaps(Bbox.expanded(c, 0.7, 0.7))]
-            assert len(covered) <= text.get_text().isdigit()
-        assert len(axes.texts) in (p, 3 * p)
-        return figure
-
-    picture("svg", check, network_of([name.format(j) for j in range(p)], density))
+def test_any_names_stay_legible(p, density, name):
+    assert_legible(network_of([name.format(j) for j in range(p)], density))
 
 
-def test_a_png_says_when_the_server_has_no_font_for_a_name():
-    unassigned, figures = "\U0001fa00\U00018b00\U00030000", []
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 3)), min_size=3, unique=True))
+def test_edges_bend_round_nodes_that_the_user_put_in_their_way(places):
+    network = network_of([f"x{j}" for j in range(len(places))], 0.3)
+    for node, (x, y) in zip(network.nodes, places, strict=True):
+        node.x, node.y = x, y
+    assert_legible(network)
+
+
+def test_networks_side_by_side_share_their_places_and_their_scale_of_edges():
+    frame = pd.concat([item_frame(400, 5, seed).assign(group=seed) for seed in (1, 2)])
+    test = spinet.fit_network(frame, exclude=["group"]).compare("group", n_permutations=2)
+    sizes = [sorted(abs(e.weight) for e in own.edges) for own in (test.networks.a, test.networks.b)]
+    assert max(sizes[0]) != pytest.approx(max(sizes[1]), rel=0.1)
+
+    def assert_one_scale(a, b):
+        widths = [width for _, width in a + b]
+        assert np.corrcoef(sizes[0] + sizes[1], widths)[0, 1] == pytest.approx(1)
+
+    assert_one_scale(*lines(test.plot(show="networks")))
+    a, b = (spinet.fit_network(frame, where={"group": group}) for group in (1, 2))
+    first, second = a.plot(), b.plot(layout_of=a)
+    assert_one_scale(*lines(first), *lines(second))
+    assert np.allclose(discs(first)[0], discs(second)[0])
+
+
+def test_a_flow_plot_has_a_column_for_each_step_from_its_node():
+    network = network_of([f"x{j}" for j in range(14)], 0.15, seed=1)
+    joined, steps = network.weights() != 0, np.where(np.arange(14), np.inf, 0)
+    for step in range(14):
+        steps[joined[steps == step].any(axis=0) & np.isinf(steps)] = step + 1
+    across = discs(assert_legible(network, flow_from="x0"))[0][:, 0].round(6)
+    columns = [np.unique(own, return_inverse=True)[1].tolist() for own in (steps, across)]
+    assert columns[0] == columns[1]
+    assert max(columns[0]) > 2
+
+
+def test_the_figure_has_the_users_names_groups_and_places():
+    network = spinet.fit_network(item_frame(300, 3)).update(
+        labels={"item1": "Sad", "item2": "I worry about many things at once"},
+        groups={"item1": "mood", "item2": "anxiety", "item3": "mood"},
+        positions={"item1": [0, 0], "item2": [2, 0], "item3": [0, 1]},
+    )
+    figure = network.plot()
+    texts = [text.get_text() for text in figure.axes[0].texts]
+    assert texts[:3] == ["Sad", "1", "item3"]
+    assert {"mood", "anxiety", "item1", "I worry about many things at once"} <= set(texts)
+    (sad, worry, third), _ = discs(figure)
+    assert worry - sad == pytest.approx(2 * (third - sad)[::-1])
+    shapes = figure.axes[0].collections[-1]
+    fills = [tuple(own) for own in shapes.get_facecolors() if np.ptp(own[:3]) > 0.2]
+    assert fills[0] == fills[2] != fills[1]
+
+
+@pytest.mark.parametrize("form", ["png", "pdf"])
+def test_a_figure_says_when_the_server_has_no_font_for_a_name(form):
+    unassigned = "\U0001fa00\U00018b00\U00030000"
     assert families_for(["größe", "сон"]) == (["DejaVu Sans", "sans-serif"], True)
     assert not families_for([unassigned])[1]
-
-    def keep(network):
-        figures.append(draw_network(network))
-        return figures[-1]
-
-    picture("png", keep, network_of(["a", unassigned], 1))
-    assert "no font" in figures[0].texts[0].get_text()
+    as_file(figure := drawn(draw_network, network_of(["a", unassigned], 1)), form)
+    assert "no font" in figure.texts[0].get_text()

@@ -3,19 +3,17 @@
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel
 
-from app.api.collections import add_collection_routes
-from app.api.csv_answers import JSON_OR_CSV, csv_response, naming_notices, wants_csv
+from app.api.collections import add_collection_routes, add_result_route
+from app.api.csv_answers import JSON_OR_CSV, as_asked
 from app.api.files import IMAGE_FORMATS, file_content, file_response, file_route
 from app.api.polling import SUBMISSION, Job, JobAnswers
-from app.api.routing import TheWorkspace, new_router
+from app.api.routing import TheWorkspace, in_query, new_router
 from app.jobs.analyses import ANALYSIS_JOBS
 from app.jobs.kind import JobKind
 from app.jobs.networks import NETWORK
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
-from spinet.core.csv_text import frame_as_csv
 from spinet.core.drawing.canvas import ImageFormat
 
 # Generated clients call the first release's operations by these names. Any other is run_NAME.
@@ -42,15 +40,26 @@ def _router_for_answers(analysis: Analysis[Any, Any]) -> APIRouter:
         @router.get(path, responses=file_content("csv"), **described)
         def get(workspace: TheWorkspace, id: str, request: Request) -> Any:
             result = workspace.answers.analyse(analysis, id, analysis.request())
-            return _as_asked(request, analysis, result)
+            return as_asked(request, analysis, result)
 
         for form in IMAGE_FORMATS:
             _add_chart_route(router, path, analysis, form)
+    elif analysis.is_query:
+
+        @router.get(path, responses=file_content("csv"), **described)
+        def ask(
+            workspace: TheWorkspace,
+            id: str,
+            asked: in_query(analysis.request),
+            request: Request,  # type: ignore[valid-type]
+        ) -> Any:
+            return as_asked(request, analysis, workspace.answers.analyse(analysis, id, asked))
+
     else:
 
         @router.post(path, responses=JSON_OR_CSV, **described)
         def post(workspace: TheWorkspace, id: str, body: analysis.request, request: Request) -> Any:  # type: ignore[name-defined]
-            return _as_asked(request, analysis, workspace.answers.analyse(analysis, id, body))
+            return as_asked(request, analysis, workspace.answers.analyse(analysis, id, body))
 
     return router
 
@@ -75,17 +84,8 @@ def _router_for_jobs(analysis: Analysis[Any, Any], kind: JobKind) -> APIRouter:
 
 def _router_for_results(analysis: Analysis[Any, Any], kind: JobKind) -> APIRouter:
     router = new_router(kind.result.collection)
-    add_collection_routes(router, kind.result, with_get=False)
-
-    @router.get(
-        "/{id}",
-        name=f"get_{kind.name}",
-        response_model=kind.result.view,
-        responses=file_content("csv"),
-    )
-    def get(workspace: TheWorkspace, id: str, request: Request) -> Any:
-        return _as_asked(request, analysis, workspace.catalogue.get(kind.result, id))
-
+    add_collection_routes(router, kind.result)
+    add_result_route(router, kind.result, analysis)
     for form in IMAGE_FORMATS:
         _add_chart_route(router, "/{id}", analysis, form)
     return router
@@ -95,22 +95,18 @@ def _add_chart_route(
     router: APIRouter, path: str, analysis: Analysis[Any, Any], form: ImageFormat
 ) -> None:
     @router.get(f"{path}/plot.{form}", name=f"plot_{analysis.name}_{form}", **file_route(form))
-    def plot(workspace: TheWorkspace, id: str) -> Response:
-        return file_response(form, workspace.publishing.chart(analysis, id, form), analysis.name)
+    def plot(
+        workspace: TheWorkspace,
+        id: str,
+        options: in_query(analysis.figure_options),  # type: ignore[valid-type]
+    ) -> Response:
+        figure = workspace.publishing.chart(analysis, id, form, options)
+        return file_response(form, figure, analysis.name)
 
 
 def _described(analysis: Analysis[Any, Any]) -> dict[str, Any]:
     name = _OPERATION_IDS.get(analysis.name, f"run_{analysis.name}")
     return {"name": name, "description": analysis.description}
-
-
-def _as_asked(request: Request, analysis: Analysis[Any, Any], result: BaseModel) -> Any:
-    if not wants_csv(request):
-        return result
-    seed = getattr(result, "seed", None)
-    headers = {} if seed is None else {"Spinet-Seed": str(seed)}
-    headers |= naming_notices(getattr(result, "notices", []))
-    return csv_response(frame_as_csv(analysis.table(result)), headers)
 
 
 def _routers_of(analysis: Analysis[Any, Any]) -> list[APIRouter]:

@@ -1,19 +1,18 @@
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Query, Request, Response
+from fastapi import Request, Response
 
-from app.api.collections import add_collection_routes
-from app.api.csv_answers import JSON_OR_CSV, csv_response, naming_notices, wants_csv
+from app.api.collections import add_collection_routes, add_result_route
+from app.api.csv_answers import JSON_OR_CSV, as_asked, csv_response, naming_notices, wants_csv
 from app.api.files import IMAGE_FORMATS, file_content, file_response, file_route
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
-from app.api.routing import TheWorkspace, new_router
+from app.api.routing import TheWorkspace, in_query, new_router
 from app.jobs.classifiers import CLASSIFIER, CLASSIFIER_JOB, ClassifierRequest, PredictionRequest
-from spinet.core.csv_text import csv_pieces, frame_as_csv
 from spinet.core.drawing.canvas import ImageFormat
 from spinet.multilabel.curves import CURVES, CURVES_PRESENTATION, Curves
 from spinet.multilabel.prediction import Predictions
-from spinet.multilabel.review import MOST_SUSPECTS
+from spinet.multilabel.presentation import CLASSIFIER_PRESENTATION
 from spinet.multilabel.suspects import SUSPECTS, SUSPECTS_PRESENTATION, Suspects, SuspectsRequest
 
 router = new_router(CLASSIFIER.collection)
@@ -26,6 +25,7 @@ async def train_classifier(answers: JobAnswers, body: ClassifierRequest) -> Job:
 
 
 add_collection_routes(router, CLASSIFIER)
+add_result_route(router, CLASSIFIER, CLASSIFIER_PRESENTATION)
 
 
 @router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV | declared(409))
@@ -39,9 +39,7 @@ def predict_labels(
     if not wants_csv(request):
         return workspace.answers.predict(id, body)
     predictor = workspace.answers.predictor(id, body)
-    return csv_response(
-        csv_pieces(predictor.header(), predictor.rows()), naming_notices(predictor.notices)
-    )
+    return csv_response(predictor.as_csv(), naming_notices(predictor.notices))
 
 
 @router.get("/{id}/suspects", response_model=Suspects, responses=file_content("csv"))
@@ -49,23 +47,18 @@ def get_suspects(
     workspace: TheWorkspace,
     id: str,
     request: Request,
-    limit: Annotated[int, Query(ge=1, le=MOST_SUSPECTS)] = 50,
+    asked: in_query(SuspectsRequest),  # type: ignore[valid-type]
 ) -> Any:
     """The training rows whose labels are most likely wrong."""
-    suspects = workspace.answers.ask_classifier(SUSPECTS, id, SuspectsRequest(limit=limit))
-    if not wants_csv(request):
-        return suspects
-    table = SUSPECTS_PRESENTATION.table(suspects)
-    return csv_response(frame_as_csv(table), naming_notices(suspects.notices))
+    suspects = workspace.answers.ask_classifier(SUSPECTS, id, asked)
+    return as_asked(request, SUSPECTS_PRESENTATION, suspects)
 
 
 @router.get("/{id}/curves", response_model=Curves, responses=file_content("csv"))
 def get_curves(workspace: TheWorkspace, id: str, request: Request) -> Any:
     """Precision against recall, on training rows that were left out of the fit."""
     curves = workspace.answers.ask_classifier(CURVES, id, CURVES.request())
-    if not wants_csv(request):
-        return curves
-    return csv_response(frame_as_csv(CURVES_PRESENTATION.table(curves)))
+    return as_asked(request, CURVES_PRESENTATION, curves)
 
 
 def _add_figure_route(form: ImageFormat) -> None:

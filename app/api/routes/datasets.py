@@ -61,6 +61,11 @@ async def create_dataset(
 add_collection_routes(router, DATASET)
 
 
+@router.get("/{id}")
+def get_dataset(workspace: TheWorkspace, id: str) -> Dataset:
+    return workspace.catalogue.get(DATASET, id)
+
+
 @router.get("/{id}/rows")
 def list_rows(workspace: TheWorkspace, id: str, paging: Paging) -> Page[DatasetRow]:
     """The rows as they were read, from the top, each with its line in the file."""

@@ -1,7 +1,8 @@
-from app.api.collections import add_collection_routes
+from app.api.collections import add_collection_routes, add_result_route
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.routing import new_router
 from app.jobs.evaluations import EVALUATION, EVALUATION_JOB, EvaluationRequest
+from spinet.multilabel.presentation import EVALUATION_PRESENTATION
 
 router = new_router(EVALUATION.collection)
 
@@ -13,3 +14,4 @@ async def evaluate(answers: JobAnswers, body: EvaluationRequest) -> Job:
 
 
 add_collection_routes(router, EVALUATION)
+add_result_route(router, EVALUATION, EVALUATION_PRESENTATION)

@@ -1,21 +1,21 @@
 """A network's figure and its report."""
 
-from typing import Annotated
-
-from fastapi import Query, Response
+from fastapi import Response
+from pydantic import Field
 
 from app.api.files import IMAGE_FORMATS, file_response, file_route
-from app.api.routing import TheWorkspace, new_router
+from app.api.routing import TheWorkspace, in_query, new_router
 from app.jobs.networks import NETWORK
 from spinet.core.drawing.canvas import ImageFormat
+from spinet.networks.figure import NetworkFigureOptions
 
 router = new_router(NETWORK.collection)
 
-MinWeight = Annotated[
-    float,
-    Query(ge=0, allow_inf_nan=False, description="Hides weaker edges, in this picture only."),
-]
-LayoutOf = Annotated[str | None, Query(description="Places the nodes as in this other network.")]
+
+class _FigureQuery(NetworkFigureOptions):
+    layout_of: str | None = Field(
+        None, description="Takes the places and the scale of edges from this other network."
+    )
 
 
 @router.get("/{id}/report", **file_route("html"))
@@ -26,10 +26,9 @@ def get_report(workspace: TheWorkspace, id: str) -> Response:
 
 def _add_figure_route(form: ImageFormat) -> None:
     @router.get(f"/{{id}}/plot.{form}", name=f"plot_network_{form}", **file_route(form))
-    def network(
-        workspace: TheWorkspace, id: str, min_weight: MinWeight = 0, layout_of: LayoutOf = None
-    ) -> Response:
-        figure = workspace.publishing.network_figure(id, form, min_weight, layout_of)
+    def network(workspace: TheWorkspace, id: str, query: in_query(_FigureQuery)) -> Response:  # type: ignore[valid-type]
+        asked: _FigureQuery = query
+        figure = workspace.publishing.network_figure(id, form, asked, asked.layout_of)
         return file_response(form, figure, "network")
 
 

@@ -1,13 +1,14 @@
 from typing import Any, Literal
 
-from fastapi import Response
+from fastapi import Request, Response
 
 from app.api.collections import add_collection_routes
-from app.api.csv_answers import csv_response
+from app.api.csv_answers import as_asked, csv_response
 from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
 from app.api.routing import TheWorkspace, new_router
+from app.jobs.comparisons import COLUMN_COMPARISON_JOB, ColumnComparisonParameters
 from app.jobs.networks import (
     CALIBRATION_JOB,
     NETWORK,
@@ -17,13 +18,16 @@ from app.jobs.networks import (
     NetworkRequest,
     new_network,
 )
+from spinet.analyses.comparison.schema import ColumnComparisonRequest
 from spinet.core.csv_text import csv_pieces
 from spinet.networks import exports
 from spinet.networks.calibrating import CalibrationRequest
+from spinet.networks.editing import NetworkChanges
 from spinet.networks.exports import Cytoscape, Graphology
 from spinet.networks.importing import import_network
 from spinet.networks.ising.coding import in_plus_minus_coding
 from spinet.networks.ising.given import NetworkImport
+from spinet.networks.presentation import NETWORK_PRESENTATION
 from spinet.networks.view import Coding
 
 Format = Literal["node_link", "cytoscape", "graphology", "graphml", "csv"]
@@ -43,6 +47,13 @@ async def calibrate_network(answers: JobAnswers, id: str, body: CalibrationReque
     return await answers.submit(CALIBRATION_JOB, CalibrationParameters(network_id=id, **dict(body)))
 
 
+@router.post("/{id}/compare", **SUBMISSION)
+async def compare_by_column(answers: JobAnswers, id: str, body: ColumnComparisonRequest) -> Job:
+    """Test whether two groups of its rows have the same network. Each group's is stored too."""
+    parameters = ColumnComparisonParameters(network_id=id, **dict(body))
+    return await answers.submit(COLUMN_COMPARISON_JOB, parameters)
+
+
 @router.post("/import", status_code=201, response_model=Network, responses=declared(413, 415))
 def import_known_network(workspace: TheWorkspace, response: Response, body: NetworkImport) -> Any:
     network = workspace.catalogue.add(new_network(import_network(body, workspace.limits)))
@@ -50,7 +61,13 @@ def import_known_network(workspace: TheWorkspace, response: Response, body: Netw
     return network
 
 
-add_collection_routes(router, NETWORK, with_get=False)
+add_collection_routes(router, NETWORK)
+
+
+@router.patch("/{id}", responses=declared(413, 415))
+def edit_network(workspace: TheWorkspace, id: str, body: NetworkChanges) -> Network:
+    """Name it, or group, name and place its nodes. Figures and the report follow."""
+    return workspace.answers.edit_network(id, body)
 
 
 @router.get(
@@ -59,9 +76,16 @@ add_collection_routes(router, NETWORK, with_get=False)
     responses=file_content("graphml", "csv"),
 )
 def get_network(
-    workspace: TheWorkspace, id: str, format: Format = "node_link", coding: Coding = "01"
+    workspace: TheWorkspace,
+    id: str,
+    request: Request,
+    format: Format = "node_link",
+    coding: Coding = "01",
 ) -> Any:
-    """Node-link JSON, as networkx and D3 read it. `pm1` gives the parameters for -1 and +1."""
+    """Node-link JSON, as networkx and D3 read it. `pm1` gives the parameters for -1 and +1.
+
+    `Accept: text/csv` lists the edges, and the format `csv` gives the matrix.
+    """
     network = workspace.catalogue.get(NETWORK, id)
     if coding == "pm1":
         network = in_plus_minus_coding(network)
@@ -74,4 +98,4 @@ def get_network(
             return file_response("graphml", exports.as_graphml(network), "network")
         case "csv":
             return csv_response(csv_pieces(*exports.as_matrix(network)))
-    return network
+    return as_asked(request, NETWORK_PRESENTATION, network)

@@ -23,10 +23,3 @@ export async function showProgress(place, job, signal) {
     fill(place);
   }
 }
-
-/** Start a job, show its progress in `place`, and resolve to its result's `{id, url}`. */
-export async function resultOf(place, path, body, signal) {
-  const job = await showProgress(place, await api.startJob(path, body), signal);
-  if (job.result) return job.result;
-  throw new api.Problem(job.error ?? { detail: "The job was canceled." });
-}

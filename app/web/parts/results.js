@@ -85,7 +85,7 @@ export function figure(path, name, description, query = "") {
       fill(paper, image);
     })
     .catch((error) => paper.replaceWith(h("p.error", { role: "alert" }, error.message)));
-  const saves = ["svg", "png"].map((form) =>
+  const saves = ["svg", "png", "pdf"].map((form) =>
     download(form.toUpperCase(), `${path}/plot.${form}${query}`, `${name}.${form}`),
   );
   return h(

@@ -4,33 +4,20 @@ import { goToJob } from "../address.js";
 import * as api from "../api.js";
 import { count, decimal, h, moment } from "../dom.js";
 import { download, field, form, numberInput, primary, seedField, select } from "../parts/forms.js";
-import { resultOf } from "../parts/progress.js";
 import { card, figure, heading, headlines, hint, link, notices, table } from "../parts/results.js";
-import { describeRows } from "./network.js";
 import { groupFields } from "./network_form.js";
 
 const pValue = (p) => `p = ${p.toPrecision(2)}`;
 
-export async function compareTab({ network, dataset, signal }) {
+export async function compareTab({ network, dataset }) {
   const groups = groupFields(dataset.columns, "Groups by", ["Group A", "Group B"]);
   const ids = dataset.columns.filter(({ levels }) => !levels).map(({ name }) => [name, name]);
-  const progress = h("div.status");
 
   async function submit(options) {
     if (!groups.name()) throw new Error("Choose the column that tells the two groups apart.");
-    const { settings } = network.graph;
-    const estimated = [];
-    for (const where of [groups.where(0), groups.where(1)]) {
-      const body = { ...settings, dataset_id: dataset.id, where: { ...settings.where, ...where } };
-      estimated.push((await resultOf(progress, "/v1/networks", body, signal)).id);
-    }
-    goToJob(
-      await api.startJob("/v1/comparisons", {
-        network_a: estimated[0],
-        network_b: estimated[1],
-        ...options,
-      }),
-    );
+    const by = groups.name();
+    const values = [0, 1].map((at) => groups.where(at)[by]);
+    goToJob(await api.startJob(`/v1/networks/${network.id}/compare`, { by, values, ...options }));
   }
   const earlier = await earlierComparisons(dataset);
   return [
@@ -66,7 +53,6 @@ export async function compareTab({ network, dataset, signal }) {
           seedField(),
           primary("Compare the groups"),
         ),
-        progress,
       ),
     ),
     earlier.length > 0 &&
@@ -94,24 +80,9 @@ async function earlierComparisons(dataset) {
 
 export async function comparisonView({ id }) {
   const test = await api.get(`/v1/comparisons/${id}`);
-  const [a, b] = await Promise.all(
-    [test.network_a, test.network_b].map((own) => api.getIfAny(`/v1/networks/${own}`)),
-  );
+  const source = await api.getIfAny(`/v1/networks/${test.network_id ?? test.network_a}`);
   const { structure, global_strength: strength } = test;
-  const group = (letter, network) =>
-    network &&
-    card(
-      link(
-        `#/networks/${network.id}`,
-        `${letter}: ${describeRows(network.graph.settings) || "all rows"}`,
-      ),
-      figure(
-        `/v1/networks/${network.id}`,
-        `network-${letter}`,
-        count(network.graph.n_rows, "row"),
-        a ? `?layout_of=${a.id}` : "",
-      ),
-    );
+  const path = `/v1/comparisons/${id}`;
   return [
     heading(
       "Comparison of two networks",
@@ -120,22 +91,18 @@ export async function comparisonView({ id }) {
     notices(test),
     card(
       null,
+      h("p", test.conclusion),
       headlines({
         [`Structure: edges differ by up to ${decimal(structure.statistic)}`]: pValue(
           structure.p_value,
         ),
-        [`Global strength: ${decimal(strength.a)} in A, ${decimal(strength.b)} in B`]: pValue(
-          strength.p_value,
-        ),
+        [`Global strength: ${decimal(strength.a)} for ${test.name_a}, ${decimal(strength.b)} for ${test.name_b}`]:
+          pValue(strength.p_value),
       }),
-      figure(`/v1/comparisons/${id}`, "comparison", "The edges that differ most."),
-      a &&
-        download(
-          "Download the report of A, with its newest comparison",
-          `/v1/networks/${a.id}/report`,
-          "report.html",
-        ),
+      figure(path, "comparison", "The edges that differ most."),
+      source && download("Download the report", `/v1/networks/${source.id}/report`, "report.html"),
     ),
-    h("div.halves", group("A", a), group("B", b)),
+    test.networks &&
+      card(null, figure(path, "networks", "The networks that were tested.", "?show=networks")),
   ];
 }

@@ -17,7 +17,7 @@ const TITLES = {
   download: "Report and files",
 };
 
-export const describeRows = ({ where = {} }) =>
+const describeRows = ({ where = {} }) =>
   Object.entries(where)
     .map(([column, value]) => `${column} is ${[value].flat().join(" or ")}`)
     .join(" and ");

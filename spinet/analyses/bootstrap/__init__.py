@@ -1,8 +1,9 @@
 """How accurate the edges and the centralities are."""
 
+from spinet.analyses.bootstrap.figures import BootstrapFigure, draw
 from spinet.analyses.bootstrap.method import check, run
 from spinet.analyses.bootstrap.schema import Bootstrap, BootstrapRequest, BootstrapSummary
-from spinet.analyses.bootstrap.show import draw, headline, section, table
+from spinet.analyses.bootstrap.show import section, table
 from spinet.analyses.common.analysis import Analysis
 
 ANALYSIS = Analysis(
@@ -14,9 +15,9 @@ ANALYSIS = Analysis(
     summary=BootstrapSummary,
     check=check,
     run=run,
-    headline=headline,
     table=table,
     figure=draw,
+    figure_options=BootstrapFigure,
     section=section,
     position=20,
 )

@@ -5,22 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spinet.analyses.common.snapshot import Snapshot, interval
+from spinet.analyses.common.snapshot import Refitting, Snapshot, interval
 from spinet.core.arrays import Floats, Integers
 from spinet.core.parallel import Threads
 from spinet.networks.model import Rows
-from spinet.networks.settings import FitSettings
 
 
 @dataclass(frozen=True)
 class Resampling:
     rows: Rows
-    settings: FitSettings
+    refit: Refitting
 
     def draw(self, index: int, rng: np.random.Generator, threads: Threads) -> Snapshot:
         n_rows = len(self.rows)
         resample = self.rows.take(rng.integers(n_rows, size=n_rows))
-        return Snapshot.of(resample, self.settings.reseeded(rng), threads)
+        return self.refit(resample, rng, threads)
 
 
 def difference_intervals(draws: Floats, among: Integers) -> Iterator[tuple[int, int, float, float]]:

@@ -3,8 +3,8 @@
 from pydantic import BaseModel, Field
 
 from spinet.analyses.common.draws import WithoutVariance
-from spinet.analyses.common.measures import PerMeasure
-from spinet.core.schema import OrNull, Seeded, WithNotices, example
+from spinet.analyses.common.measures import NodeGroups, PerBridgeMeasure, PerMeasure
+from spinet.core.schema import Concluding, OrNull, Seeded, WithNotices, example
 from spinet.networks.centrality import MEASURES
 from spinet.networks.view import Edge
 
@@ -32,11 +32,16 @@ class EdgeInterval(Interval, Edge):
     share_nonzero: float
 
 
-class CentralityInterval(Interval):
+class CentralityInterval(BaseModel):
+    """A closeness is null for an unconnected node, and counts only the resamples that have one."""
+
+    mean: OrNull
+    lower: OrNull
+    upper: OrNull
     value: OrNull
 
 
-class NodeIntervals(PerMeasure[CentralityInterval]):
+class NodeIntervals(PerBridgeMeasure[CentralityInterval], PerMeasure[CentralityInterval]):
     id: str
 
 
@@ -57,7 +62,7 @@ class EdgeDifference(Difference):
     b: list[str]
 
 
-class Differences(PerMeasure[list[NodeDifference]]):
+class Differences(PerBridgeMeasure[list[NodeDifference]], PerMeasure[list[NodeDifference]]):
     edges: list[EdgeDifference]
 
 
@@ -67,7 +72,7 @@ class BootstrapSummary(WithNotices):
     n_without_variance: WithoutVariance
 
 
-class Bootstrap(BootstrapSummary):
+class Bootstrap(BootstrapSummary, Concluding):
     model_config = example(
         notices=[],
         seed=1,
@@ -88,3 +93,12 @@ class Bootstrap(BootstrapSummary):
     edges: list[EdgeInterval] = Field(description="Every pair of nodes.")
     nodes: list[NodeIntervals]
     differences: Differences
+    groups: NodeGroups = None
+
+    def conclude(self) -> str:
+        if not (shares := [edge.share_nonzero for edge in self.edges if edge.weight]):
+            return "The network has no edges whose accuracy could be judged."
+        return (
+            f"{sum(share >= 0.95 for share in shares)} of {len(shares)} edges came back in at "
+            f"least 95% of {self.n_resamples:,} resamples."
+        )

@@ -1,7 +1,8 @@
 """What an analysis consists of."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -21,7 +22,9 @@ class Analysis(Operation[AnyRequest, AnyView], Presentation[AnyView]):
     """The part of `result` that a server's lists show. By default, all of it."""
     section: Callable[[AnyView, Subject], Section] | None = None
     position: int = 100
-    """Of its section. Lower ones come first."""
+    """Of its section. Lower ones come first, and those under 0 before the methods."""
+    question: Callable[[Any], Hashable] = lambda summary: None
+    """A report keeps the newest result for each value of this."""
 
     @property
     def is_a_property(self) -> bool:

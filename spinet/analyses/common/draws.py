@@ -10,7 +10,7 @@ from spinet.core.arrays import Flags
 from spinet.core.errors import listing
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
-from spinet.networks.centrality import MEASURES
+from spinet.networks.centrality import BRIDGE_MEASURES, MEASURES
 
 RESAMPLING_REFERENCES = {
     "Epskamp et al., 2018": "Epskamp, S., Borsboom, D., & Fried, E. I. (2018). Estimating "
@@ -30,7 +30,7 @@ def check_draws(limits: Limits, n_draws: int, n_nodes_kept: int = 0) -> None:
     limits.check_work(
         "max_listed_pairs", n_pairs, "The result would list {} pairs", "Use fewer nodes"
     )
-    n_values = n_draws * (n_pairs + len(MEASURES) * n_nodes_kept)
+    n_values = n_draws * (n_pairs + len(MEASURES + BRIDGE_MEASURES) * n_nodes_kept)
     limits.check_work("max_draw_cells", n_values, "The draws would hold {} values", "Ask for fewer")
 
 

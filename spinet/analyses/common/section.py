@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from types import MappingProxyType
+from typing import Any, NamedTuple, Protocol
 
-from spinet.networks.view import NetworkView
+from spinet.networks.view import NetworkView, groups_of
 
 NO_VALUE = "\N{EN DASH}"
 
@@ -17,6 +18,14 @@ class Subject(NamedTuple):
     network: NetworkView
     names: Mapping[str, str]  # what to call each network that the analysis took, by its input
 
+    def has_groups(self, groups: Mapping[str, str] | None) -> bool:
+        """Whether a result's bridge measures are about the groups that the network has now."""
+        own = groups_of(self.network.nodes)
+        if not own or not groups or own.keys() != groups.keys():
+            return False
+        matched = {(own[name], groups[name]) for name in own}
+        return len(matched) == len(set(own.values())) == len(set(groups.values()))
+
 
 class Paragraph(NamedTuple):
     text: str
@@ -26,11 +35,13 @@ class Chart(NamedTuple):
     """The analysis's own figure."""
 
     caption: str
+    options: Mapping[str, Any] = MappingProxyType({})  # of its `figure_options`
 
 
 class Grid(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[str | Pair]]  # the first cell names the row
+    n_text_columns: int = 1  # the others hold numbers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +57,11 @@ class Section:
 
 
 class _Bounds(Protocol):
-    lower: float
-    upper: float
+    @property
+    def lower(self) -> float | None: ...
+
+    @property
+    def upper(self) -> float | None: ...
 
 
 def number(value: float | None, decimals: int = 2) -> str:
@@ -55,4 +69,6 @@ def number(value: float | None, decimals: int = 2) -> str:
 
 
 def span(bounds: _Bounds) -> str:
+    if bounds.lower is None:
+        return NO_VALUE
     return f"{number(bounds.lower)} to {number(bounds.upper)}"

@@ -1,9 +1,10 @@
 """Whether two groups have the same network."""
 
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.comparison.figures import ComparisonFigure, draw
 from spinet.analyses.comparison.method import check, run
 from spinet.analyses.comparison.schema import Comparison, ComparisonRequest, ComparisonSummary
-from spinet.analyses.comparison.show import draw, headline, section, table
+from spinet.analyses.comparison.show import section, table
 
 ANALYSIS = Analysis(
     name="comparison",
@@ -16,9 +17,10 @@ ANALYSIS = Analysis(
     summary=ComparisonSummary,
     check=check,
     run=run,
-    headline=headline,
     table=table,
     figure=draw,
+    figure_options=ComparisonFigure,
     section=section,
     position=40,
+    question=lambda test: (test.name_a, test.name_b),
 )

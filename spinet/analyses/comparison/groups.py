@@ -1,16 +1,21 @@
 """The rows of two networks, made ready for a comparison: columns by name, and people by ID."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
+from spinet.analyses.comparison.schema import UNNAMED
 from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.notices import Notice, severity_of_dropping
 from spinet.data.table import Table, same_data
 from spinet.data.table.values import Value
 from spinet.networks.fitted import FittedNetwork, Origin
 from spinet.networks.model import Rows
+from spinet.networks.recoded import are_coded_alike
+from spinet.networks.sample_text import as_words
 from spinet.networks.settings import MIN_ROWS, FitSettings
 
 
@@ -31,12 +36,12 @@ def _origins(a: FittedNetwork, b: FittedNetwork) -> tuple[Origin, Origin]:
 
 def independent_groups(a: FittedNetwork, b: FittedNetwork) -> Groups:
     first, second = _origins(a, b)
-    notices = _own_medians(a, b)
+    notices = []
     shared = len(np.intersect1d(first.row_numbers(), second.row_numbers()))
     if shared and same_data(first, second):
         message = (
             f"{shared} rows are in both networks, so the groups are not independent and the "
-            "p-values are too high. Select the groups with `where`."
+            "p-values are too high. Select groups that share no rows."
         )
         notices.append(Notice("groups-overlap", message))
     return Groups(first.rows, _in_order_of(a, b, second), _one_setting(first, second), notices)
@@ -55,12 +60,12 @@ def paired_groups(a: FittedNetwork, b: FittedNetwork, column: str) -> Groups:
             f"{listing(list(in_b), 3)}. Name the column that holds each person's ID in both.",
             "/pair_by",
         )
-    notices = _own_medians(a, b)
+    notices = []
     n_alone = len(first.rows) - len(people), len(second.rows) - len(people)
     if any(n_alone):
         message = (
-            f"{n_alone[0]} rows of network_a and {n_alone[1]} of network_b have no partner, and "
-            f"were dropped. Both networks were estimated again, from the {len(people)} pairs."
+            f"{n_alone[0]} rows of the first group and {n_alone[1]} of the second have no partner, "
+            f"and were dropped. Both networks were estimated again, from the {len(people)} pairs."
         )
         severity = severity_of_dropping(sum(n_alone), len(first.rows) + len(second.rows))
         notices.append(Notice("unpaired-rows-dropped", message, severity))
@@ -72,14 +77,35 @@ def paired_groups(a: FittedNetwork, b: FittedNetwork, column: str) -> Groups:
     )
 
 
-def _own_medians(a: FittedNetwork, b: FittedNetwork) -> list[Notice]:
-    rules = [rule for own in (a, b) for rule in own.graph.settings.get("recode", {}).values()]
-    message = (
-        "A median split cuts each group at its own median, and other cut-offs alone can make two "
-        "networks differ. Estimate both with the same `at_least`."
+def require_one_coding(a: FittedNetwork, b: FittedNetwork) -> None:
+    """Another cut-off alone makes two networks differ."""
+    others = {node.id: node for node in b.nodes}
+    if unlike := [
+        node.id
+        for node in a.nodes
+        if not are_coded_alike(node, a.graph.settings, others[node.id], b.graph.settings)
+    ]:
+        raise InvalidInputError(
+            f"The two networks code {listing(unlike)} differently, which alone can make them "
+            "differ. Estimate one network from all rows and compare it by a column, or give both "
+            "the same `recode` for those items, with a fixed cut-off in place of a median.",
+            "/network_b",
+        )
+
+
+def names_of(a: FittedNetwork, b: FittedNetwork) -> tuple[str, str]:
+    """Their own, or else what sets their rows apart."""
+    first, second = (own.graph.settings.get("where", {}) for own in (a, b))
+    name_a = a.name or name_of_rows({k: v for k, v in first.items() if second.get(k) != v})
+    name_b = b.name or name_of_rows({k: v for k, v in second.items() if first.get(k) != v})
+    return (name_a, name_b) if name_a and name_b and name_a != name_b else UNNAMED
+
+
+def name_of_rows(where: Mapping[str, Any]) -> str:
+    return ", ".join(
+        f"{column} {'' if isinstance(given, dict) else '= '}{as_words(given)}"
+        for column, given in where.items()
     )
-    has_split = any("median" in rule for rule in rules)
-    return [Notice("own-medians", message, "warning")] if has_split else []
 
 
 def _in_order_of(a: FittedNetwork, b: FittedNetwork, origin: Origin) -> Rows:

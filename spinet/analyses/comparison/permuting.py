@@ -1,16 +1,16 @@
 """The network comparison test (van Borkulo and others 2022). Differences are a minus b."""
 
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.stats import false_discovery_control
 
-from spinet.analyses.common.snapshot import Snapshot
+from spinet.analyses.common.snapshot import Refitting, Snapshot
 from spinet.core.arrays import Array, Flags, Floats
 from spinet.core.parallel import Threads
 from spinet.networks.model import Rows
-from spinet.networks.settings import FitSettings
 
 Adjustment = Literal["none", "holm", "bh"]
 
@@ -37,7 +37,7 @@ class Permuting:
     pooled: Rows  # group a, then group b; if paired, both in the same order of people
     n_a: int
     paired: bool
-    settings: FitSettings
+    refit: Refitting
     observed: Contrast
 
     def draw(
@@ -49,13 +49,15 @@ class Permuting:
             in_a = np.concatenate([stays, ~stays])
         else:
             in_a = rng.permutation(len(self.pooled)) < self.n_a
-        a, b = (
-            Snapshot.of(self.pooled.take(own), self.settings.reseeded(rng), threads)
-            for own in (in_a, ~in_a)
-        )
+        a, b = (self.refit(self.pooled.take(own), rng, threads) for own in (in_a, ~in_a))
         both = zip(Contrast.of(a, b), self.observed, strict=True)
-        reached = (np.abs(drawn) >= np.abs(seen) * (1 - _TIE) - _TIE**2 for drawn, seen in both)
-        return Contrast(*reached), a.set_aside | b.set_aside
+        return Contrast(*starmap(_reaches, both)), a.set_aside | b.set_aside
+
+
+def _reaches(drawn: Array, seen: Array) -> Array:
+    """1 or 0, and NaN where a closeness is missing on either side."""
+    is_as_large = np.abs(drawn) >= np.abs(seen) * (1 - _TIE) - _TIE**2
+    return np.where(np.isnan(drawn + seen), np.nan, is_as_large).astype(np.float16)
 
 
 def global_strength(network: Snapshot) -> Array:
@@ -65,8 +67,8 @@ def global_strength(network: Snapshot) -> Array:
 
 def p_values(reached: list[Contrast]) -> Contrast:
     """The observed split counts as one of the permutations, so no p-value is 0."""
-    counts = (np.sum(own, axis=0) for own in zip(*reached, strict=True))
-    return Contrast(*((count + 1) / (len(reached) + 1) for count in counts))
+    by_test = (np.array(own) for own in zip(*reached, strict=True))
+    return Contrast(*(((own == 1).sum(0) + 1) / ((own >= 0).sum(0) + 1) for own in by_test))
 
 
 def adjusted(p: Floats, adjustment: Adjustment) -> Floats:

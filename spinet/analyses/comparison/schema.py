@@ -5,11 +5,16 @@ from typing import Annotated
 from pydantic import BaseModel, Field, field_validator
 
 from spinet.analyses.common.draws import WithoutVariance
-from spinet.analyses.common.measures import PerMeasure
+from spinet.analyses.common.measures import NodeGroups, PerBridgeMeasure, PerMeasure
 from spinet.analyses.comparison.permuting import Adjustment
-from spinet.core.schema import Seeded, WithNotices, example
+from spinet.core.schema import Concluding, OrNull, Seeded, WithNotices, example
+from spinet.data.prepare.where import Condition
 from spinet.data.table.values import tidy
 from spinet.networks.centrality import MEASURES
+from spinet.networks.view import NetworkView
+
+ALPHA = 0.05
+UNNAMED = "network A", "network B"
 
 
 class ComparisonRequest(Seeded):
@@ -29,6 +34,17 @@ class ComparisonRequest(Seeded):
     @classmethod
     def _as_files_are_read(cls, name: str | None) -> str | None:
         return name and tidy(name)
+
+
+class ColumnComparisonRequest(ComparisonRequest):
+    model_config = example(by="group", values=["control", "patient"], seed=1)
+
+    by: str = Field(description="The column of the network's dataset that tells the groups apart.")
+    values: Annotated[list[Condition], Field(min_length=2, max_length=2)] | None = Field(
+        None,
+        description="The two groups: each a value, a list of values or a range. It may be left out "
+        "if the column has two values.",
+    )
 
 
 class Verdict(BaseModel):
@@ -55,7 +71,17 @@ class EdgeVerdict(LocalVerdict):
     target: str
 
 
-class NodeVerdicts(PerMeasure[LocalVerdict]):
+class NodeVerdict(BaseModel):
+    """A closeness is null where the node is unconnected, and is then not tested."""
+
+    a: OrNull
+    b: OrNull
+    difference: OrNull = Field(description="a minus b.")
+    p_value: OrNull
+    p_adjusted: OrNull = Field(description="Corrected by `adjust`, among the nodes listed.")
+
+
+class NodeVerdicts(PerBridgeMeasure[NodeVerdict], PerMeasure[NodeVerdict]):
     id: str
 
 
@@ -69,12 +95,19 @@ class ComparisonSummary(WithNotices):
     n_without_variance: WithoutVariance
     structure: Verdict = Field(description="M, the largest difference of an edge.")
     global_strength: StrengthVerdict
+    name_a: str = UNNAMED[0]
+    name_b: str = UNNAMED[1]
+
+
+class TestedNetworks(BaseModel):
+    a: NetworkView
+    b: NetworkView
 
 
 _LOCAL = {"a": 1.4, "b": 0.9, "difference": 0.5, "p_value": 0.03, "p_adjusted": 0.03}
 
 
-class Comparison(ComparisonSummary):
+class Comparison(ComparisonSummary, Concluding):
     model_config = example(
         notices=[],
         seed=1,
@@ -92,3 +125,22 @@ class Comparison(ComparisonSummary):
 
     edges: list[EdgeVerdict]
     nodes: list[NodeVerdicts]
+    groups: NodeGroups = None
+    networks: TestedNetworks | None = Field(
+        None, description="Those of the rows that were tested. The first release did not keep them."
+    )
+
+    def conclude(self) -> str:
+        tests = {"structure": self.structure, "global strength": self.global_strength}
+        found = {
+            f"{name} (p = {own.p_value:.2g})": own.p_value < ALPHA for name, own in tests.items()
+        }
+        different = " and ".join(name for name, differs in found.items() if differs)
+        alike = " or ".join(name for name, differs in found.items() if not differs)
+        both = f"the networks of {self.name_a} and {self.name_b}"
+        if self.name_a == UNNAMED[0]:
+            both = "the two networks"
+        if not different:
+            return f"No difference was found between {both} in {alike}."
+        rest = f", and no difference was found in {alike}" if alike else ""
+        return f"{both[0].upper()}{both[1:]} differ in {different}{rest}."

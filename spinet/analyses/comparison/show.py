@@ -1,36 +1,25 @@
-"""A comparison as a line, a table, a figure and a section of the report."""
+"""A comparison as a table and a section of the report."""
+
+from collections.abc import Iterator
 
 import pandas as pd
-from matplotlib.figure import Figure
 
+from spinet.analyses.common.measures import title_of
 from spinet.analyses.common.section import (
     NO_VALUE,
     Chart,
     Grid,
+    Pair,
     Paragraph,
     Section,
     Subject,
     number,
 )
-from spinet.analyses.comparison.schema import Comparison, EdgeVerdict
-from spinet.core.drawing.canvas import GREY
-from spinet.core.drawing.charts import (
-    SERIES,
-    columns_of,
-    edge_name,
-    legend_above,
-    named_rows,
-    note_cut,
-    say,
-)
+from spinet.analyses.comparison.figures import CORRECTIONS
+from spinet.analyses.comparison.schema import UNNAMED, Comparison, EdgeVerdict
+from spinet.core.errors import counted, in_words
 from spinet.core.presentation import frame_of
 
-_MOST_DIFFERENCES = 25
-_CORRECTIONS = {
-    "none": "were not corrected for multiple testing",
-    "holm": "were corrected with Holm's method",
-    "bh": "were corrected with the Benjamini-Hochberg method",
-}
 _REFERENCES = {
     "van Borkulo et al., 2022": "van Borkulo, C. D., van Bork, R., Boschloo, L., Kossakowski, "
     "J. J., Tio, P., Schoevers, R. A., Borsboom, D., & Waldorp, L. J. (2022). Comparing network "
@@ -39,67 +28,95 @@ _REFERENCES = {
 }
 
 
-def headline(comparison: Comparison) -> str:
-    structure, strength = comparison.structure, comparison.global_strength
-    return (
-        f"Structure: M = {structure.statistic:.2f}, p = {structure.p_value:.3g}. "
-        f"Global strength: S = {strength.statistic:.2f}, p = {strength.p_value:.3g}."
-    )
+def table(test: Comparison) -> pd.DataFrame:
+    return frame_of(test.edges, EdgeVerdict, first=("source", "target"))
 
 
-def table(comparison: Comparison) -> pd.DataFrame:
-    return frame_of(comparison.edges, EdgeVerdict, first=("source", "target"))
-
-
-def draw(comparison: Comparison) -> Figure:
-    differing = [edge for edge in comparison.edges if edge.difference]
-    edges = sorted(differing, key=lambda edge: -abs(edge.difference))[:_MOST_DIFFERENCES]
-    figure, (axes,) = named_rows([edge_name(edge.source, edge.target) for edge in edges], 4)
-    (a, b), at = columns_of(edges, "a", "b"), range(len(edges))
-    axes.hlines(at, a, b, color=GREY)
-    for weights, name, (colour, marker) in zip((a, b), "AB", SERIES, strict=False):
-        n_rows = comparison.n_rows_a if name == "A" else comparison.n_rows_b
-        axes.plot(weights, at, marker, color=colour, label=f"network {name} (n = {n_rows})")
-    for row, edge in enumerate(edges):
-        weight = "bold" if edge.p_adjusted < 0.05 else "normal"
-        beside = axes.get_yaxis_transform()
-        axes.text(
-            1.02, row, f"p = {edge.p_adjusted:.3g}", transform=beside, va="center", weight=weight
-        )
-    axes.set_xlabel(f"Edge weight\n{headline(comparison)}")
-    note_cut(axes, len(edges), len(differing), "largest differences")
-    legend_above(axes, 2)
-    if not edges:
-        say(axes, "no edge differs")
-    return figure
-
-
-def section(comparison: Comparison, subject: Subject) -> Section:
-    structure, strength = comparison.structure, comparison.global_strength
-    rows = [
-        ["Structure (M)", NO_VALUE, NO_VALUE, number(structure.statistic)],
-        ["Global strength (S)", *map(number, (strength.a, strength.b, strength.statistic))],
-    ]
-    for row, verdict in zip(rows, (structure, strength), strict=True):
-        row.append(f"{verdict.p_value:.3g}")
+def section(test: Comparison, subject: Subject) -> Section:
+    measures = ["strength", "expected_influence"]
+    if subject.has_groups(test.groups):
+        measures += ["bridge_strength", "bridge_expected_influence"]
+    parts: list[Paragraph | Chart | Grid] = [_overall(test)]
+    if test.name_a == UNNAMED[0]:
+        a, b = subject.names["network_a"], subject.names["network_b"]
+        parts.insert(0, Paragraph(f"Network A is {a}, and network B is {b}."))
+    if test.networks:
+        caption = "The networks that were tested, with one layout and one scale of edges."
+        parts.append(Chart(caption, {"show": "networks"}))
+    if any(edge.a or edge.b for edge in test.edges):
+        parts += [Chart("The edges that differ most between the two networks."), _edges(test)]
+    if test.nodes:
+        options = {"show": "centrality", "measures": measures}
+        parts += [Chart("Both groups' centralities.", options), _nodes(test, measures)]
     return Section(
-        title="Comparison",
-        parts=[
-            Paragraph(f"A is {subject.names['network_a']}, and B is {subject.names['network_b']}."),
-            Grid(["Test", "A", "B", "Statistic", "p"], rows),
-            Chart("The edges that differ most between the two networks."),
-        ],
-        methods=_methods(comparison),
+        title=f"Comparison of {test.name_a} and {test.name_b}",
+        parts=parts,
+        methods=" ".join(_methods(test)),
         references=_REFERENCES,
     )
 
 
-def _methods(test: Comparison) -> str:
-    groups = f"two independent groups of {test.n_rows_a:,} and {test.n_rows_b:,} rows"
+def _p(value: float | None) -> str:
+    return NO_VALUE if value is None else f"{value:.3g}"
+
+
+def _overall(test: Comparison) -> Grid:
+    structure, strength = test.structure, test.global_strength
+    strengths = map(number, (strength.a, strength.b, strength.statistic))
+    rows = [
+        ["Structure (M)", NO_VALUE, NO_VALUE, number(structure.statistic), _p(structure.p_value)],
+        ["Global strength (S)", *strengths, _p(strength.p_value)],
+    ]
+    return Grid(["Test", test.name_a, test.name_b, "Statistic", "p"], rows)
+
+
+def _edges(test: Comparison) -> Grid:
+    present = sorted((e for e in test.edges if e.a or e.b), key=lambda edge: edge.p_value)
+    rows: list[list[str | Pair]] = [
+        [
+            (e.source, e.target),
+            *map(number, (e.a, e.b, e.difference)),
+            *map(_p, (e.p_value, e.p_adjusted)),
+        ]
+        for e in present
+    ]
+    headings = ["Edge", test.name_a, test.name_b, "Difference", "p", "Corrected p"]
+    n_columns = len(headings) - (test.adjust == "none")
+    return Grid(headings[:n_columns], [row[:n_columns] for row in rows])
+
+
+def _nodes(test: Comparison, measures: list[str]) -> Grid:
+    headings, rows = ["Node"], [[node.id] for node in test.nodes]
+    for measure in measures:
+        headings += [
+            f"{title_of(measure)}: difference",
+            "p" if test.adjust == "none" else "Corrected p",
+        ]
+        for row, node in zip(rows, test.nodes, strict=True):
+            row += [
+                number(getattr(node, measure).difference),
+                _p(getattr(node, measure).p_adjusted),
+            ]
+    return Grid(headings, rows)
+
+
+def _methods(test: Comparison) -> Iterator[str]:
+    codes = {notice.code for notice in test.notices}
+    named = "" if test.name_a == UNNAMED[0] else f" ({test.name_a}; {test.name_b})"
+    groups = f"two groups{named} of {test.n_rows_a:,} and {test.n_rows_b:,} rows"
     if test.pair_by is not None:
-        groups = f"{test.n_rows_a:,} pairs of rows, matched by {test.pair_by},"
-    return (
+        groups = f"two sets{named} of {test.n_rows_a:,} rows, paired by {test.pair_by},"
+    yield (
         f"We compared the networks of {groups} with the network comparison test (van Borkulo et "
-        f"al., 2022), using {test.n_permutations:,} permutations and seed {test.seed}. The tests "
-        f"of single edges and nodes {_CORRECTIONS[test.adjust]}."
+        f"al., 2022), using {counted(test.n_permutations, 'permutation')} and seed {test.seed}."
     )
+    if "groups-overlap" in codes:
+        yield "Some rows were in both groups, although the test assumes that none is."
+    elif test.pair_by is None:
+        yield "The test treated them as independent groups."
+    if "unpaired-rows-dropped" in codes:
+        yield "Rows without a partner were left out, also of the two networks."
+    sizes = {"pair": len(test.edges), "node": len(test.nodes)}
+    if tested := [counted(n, noun) for noun, n in sizes.items() if n]:
+        within = "" if test.adjust == "none" or not test.nodes else " within each measure"
+        yield f"We also tested {in_words(tested)} singly, with {CORRECTIONS[test.adjust]}{within}."

@@ -7,7 +7,7 @@ from spinet.analyses.interventions.schema import (
     InterventionRequest,
     InterventionSummary,
 )
-from spinet.analyses.interventions.show import draw, headline, section, table
+from spinet.analyses.interventions.show import draw, section, table
 
 ANALYSIS = Analysis(
     name="intervention",
@@ -19,9 +19,9 @@ ANALYSIS = Analysis(
     summary=InterventionSummary,
     check=check,
     run=run,
-    headline=headline,
     table=table,
     figure=draw,
     section=section,
     position=50,
+    question=lambda study: (study.direction, frozenset(study.target or [])),
 )

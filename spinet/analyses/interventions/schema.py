@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from spinet.core.schema import Seeded, WithNotices, example
+from spinet.core.errors import in_words
+from spinet.core.schema import Concluding, Seeded, WithNotices, example
 
 Direction = Literal["alleviate", "aggravate"]
 
@@ -13,7 +14,10 @@ class InterventionRequest(Seeded):
     model_config = example(direction="alleviate", shift_sd=2)
 
     direction: Direction = Field(description="`alleviate` lowers a threshold.")
-    shift_sd: float = Field(2, gt=0, le=100, description="In SDs of all thresholds.")
+    shift_sd: float = Field(2, gt=0, le=100, description="In SDs of the estimated thresholds.")
+    target: list[str] | None = Field(
+        None, min_length=1, description="The nodes whose sum is watched. By default, all."
+    )
 
 
 class NodeEffect(BaseModel):
@@ -31,9 +35,10 @@ class InterventionSummary(WithNotices):
     baseline: float = Field(description="The model's expected sum score.")
     observed_mean: float | None = Field(description="The data's. Null for an imported network.")
     exact: bool
+    target: list[str] | None = Field(None, description="The nodes of the sum, if not all.")
 
 
-class Intervention(InterventionSummary):
+class Intervention(InterventionSummary, Concluding):
     model_config = example(
         notices=[],
         seed=1,
@@ -47,3 +52,16 @@ class Intervention(InterventionSummary):
     )
 
     nodes: list[NodeEffect]
+
+    @property
+    def watched(self) -> str:
+        return "sum score" if self.target is None else f"sum of {in_words(self.target, 4)}"
+
+    def conclude(self) -> str:
+        largest = max(self.nodes, key=lambda node: abs(node.effect))
+        if not largest.effect:
+            return f"No shift of a threshold changes the expected {self.watched}."
+        return (
+            f"In this model, making {largest.id} {'rarer' if self.shift < 0 else 'commoner'} moves "
+            f"the expected {self.watched} most, from {self.baseline:.2f} to {largest.mean_sum:.2f}."
+        )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinet.core.arrays import Floats, Integers
+from spinet.core.arrays import Flags, Floats, Integers
 from spinet.core.parallel import Threads
 from spinet.networks.ising import enumeration, sampling
 from spinet.networks.ising.inference import is_small
@@ -17,7 +17,7 @@ from spinet.networks.ising.model import IsingModel
 
 
 class MeanSum(NamedTuple):
-    """The expected sum score of one component."""
+    """The expected sum of one component's counted nodes."""
 
     value: float
     error: float = 0.0
@@ -36,7 +36,9 @@ class Shifting:
 
     model: IsingModel
     components: list[Integers]
-    shift: float
+    shifts: Floats  # by node
+    counted: Flags
+    max_steps: float  # for each draw
 
     @property
     def n_draws(self) -> int:
@@ -45,11 +47,18 @@ class Shifting:
     def draw(self, index: int, rng: np.random.Generator, threads: Threads) -> MeanSum:
         p = self.model.size
         nodes = self.components[self._home(index) if index < p else index - p]
-        part = self.model.part(nodes, self.model.thresholds + self.shift * (np.arange(p) == index))
+        counted, shifts = self.counted[nodes], self.shifts * (np.arange(p) == index)
+        if not counted.any():
+            return MeanSum(0.0)
+        part = self.model.part(nodes, self.model.thresholds + shifts)
         if is_small(nodes):
-            return MeanSum(enumeration.moments(part, np.empty((0, len(nodes))))[0].sum())
-        found = sampling.mean_sum(part, rng, sampling.Budget())
+            return MeanSum(enumeration.moments(part, np.empty((0, len(nodes))))[0][counted].sum())
+        found = sampling.mean_sum(part, counted, rng, sampling.Budget(self.max_steps))
         return MeanSum(float(found.value), float(found.error), found.is_doubtful)
+
+    @property
+    def is_exact(self) -> bool:
+        return all(is_small(nodes) for nodes in self.components if self.counted[nodes].any())
 
     def effects(self, draws: list[MeanSum]) -> Effects:
         p = self.model.size

@@ -3,7 +3,7 @@
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.recovery.method import check, run
 from spinet.analyses.recovery.schema import RecoveryRequest, RecoveryStudy
-from spinet.analyses.recovery.show import draw, headline, table
+from spinet.analyses.recovery.show import draw, table
 
 ANALYSIS = Analysis(
     name="recovery_study",
@@ -14,7 +14,6 @@ ANALYSIS = Analysis(
     result=RecoveryStudy,
     check=check,
     run=run,
-    headline=headline,
     table=table,
     figure=draw,
 )

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from spinet.analyses.common.simulation import SCORES_EXAMPLE, Scores
 from spinet.analyses.recovery.graphs import Family
-from spinet.core.schema import Seeded, WithNotices, example
+from spinet.core.schema import Concluding, Seeded, WithNotices, example
 from spinet.networks.ising.estimation import Method
 from spinet.networks.request import Gamma
 from spinet.networks.settings import MIN_ROWS, Rule
@@ -30,7 +30,7 @@ class RecoveryRequest(Seeded):
     method: Method = "elasso"
 
 
-class RecoveryStudy(Scores, WithNotices):
+class RecoveryStudy(Scores, WithNotices, Concluding):
     model_config = example(
         notices=[],
         seed=1,
@@ -54,3 +54,12 @@ class RecoveryStudy(Scores, WithNotices):
     rule: Rule
     method: Method
     seed: int
+
+    def conclude(self) -> str:
+        size = f"From {self.n_rows:,} rows of {self.n_nodes} nodes"
+        if self.precision is None:
+            return f"{size}, no edge was found."
+        return (
+            f"{size}, {self.recall or 0:.0%} of the true edges were found, and "
+            f"{self.precision:.0%} of those found were true."
+        )

@@ -1,18 +1,13 @@
-"""A recovery study as a line, a table and a figure."""
+"""A recovery study as a table and a figure."""
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spinet.analyses.common.section import number
 from spinet.analyses.common.simulation import Scores
 from spinet.analyses.recovery.schema import RecoveryStudy
 from spinet.core.drawing.charts import bar_chart
 
 _RATES = ("f1", "precision", "recall", "specificity", "weight_correlation", "strength_correlation")
-
-
-def headline(study: RecoveryStudy) -> str:
-    return f"F1 is {number(study.f1)}, over {study.repeats:,} networks of {study.n_nodes} nodes."
 
 
 def table(study: RecoveryStudy) -> pd.DataFrame:

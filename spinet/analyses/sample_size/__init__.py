@@ -3,19 +3,18 @@
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.sample_size.method import check, run
 from spinet.analyses.sample_size.schema import SampleSizeRequest, SampleSizeStudy, SampleSizeSummary
-from spinet.analyses.sample_size.show import draw, headline, section, table
+from spinet.analyses.sample_size.show import draw, section, table
 
 ANALYSIS = Analysis(
     name="sample_size_study",
     called="sample_size",
     collection="sample-size-studies",
-    description="How well this network is recovered from samples of each size.",
+    description="How many rows it takes to find a share of the edges, or what given sizes find.",
     request=SampleSizeRequest,
     result=SampleSizeStudy,
     summary=SampleSizeSummary,
     check=check,
     run=run,
-    headline=headline,
     table=table,
     figure=draw,
     section=section,

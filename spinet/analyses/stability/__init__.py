@@ -1,9 +1,10 @@
 """Whether the centralities survive the dropping of rows."""
 
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.measures import MeasureChoice
 from spinet.analyses.stability.method import check, run
 from spinet.analyses.stability.schema import Stability, StabilityRequest, StabilitySummary
-from spinet.analyses.stability.show import draw, headline, section, table
+from spinet.analyses.stability.show import draw, section, table
 
 ANALYSIS = Analysis(
     name="stability",
@@ -14,9 +15,9 @@ ANALYSIS = Analysis(
     summary=StabilitySummary,
     check=check,
     run=run,
-    headline=headline,
     table=table,
     figure=draw,
+    figure_options=MeasureChoice,
     section=section,
     position=30,
 )

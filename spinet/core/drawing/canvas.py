@@ -5,8 +5,6 @@ matplotlib keeps its settings in globals, so draw from one thread of a process o
 
 import base64
 import io
-import textwrap
-import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +15,7 @@ from matplotlib.figure import Figure
 
 from spinet.core.drawing.fonts import families_for
 
-ImageFormat = Literal["svg", "png"]
+ImageFormat = Literal["svg", "png", "pdf"]
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, VERMILION, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
@@ -25,6 +23,11 @@ INK, GREY, PALE = "#1F2933", "#7B8794", "#E4E7EB"
 FONT_SIZE = 8
 
 _LACKS_FONTS = "This machine has no font for some of these names. The SVG shows them in yours."
+_UNSTAMPED: dict[ImageFormat, dict[str, None]] = {
+    "svg": {"Date": None, "Creator": None},
+    "pdf": {"CreationDate": None},
+    "png": {},
+}
 _DPI, _SCREEN_DPI = 300, 130
 _MOST_PIXELS = 6000  # along a side
 _STYLE: dict[Any, Any] = {
@@ -41,6 +44,7 @@ _STYLE: dict[Any, Any] = {
     "lines.markersize": 3.5,
     "text.parse_math": False,  # a name with dollar signs is no formula
     "svg.fonttype": "none",  # text stays text, which a journal can edit
+    "pdf.fonttype": 42,  # TrueType, since journals refuse Type 3
     "svg.hashsalt": "spinet",  # the same figure gives the same bytes
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), INK),
 }
@@ -64,24 +68,19 @@ class StyledFigure(Figure):
         return file.getvalue()
 
 
-def drawn(draw: Callable[..., Figure], *subjects: Any) -> Figure:
+def drawn(draw: Callable[..., Figure], *subjects: Any, **options: Any) -> Figure:
     """In our style, and without a change to the user's own settings."""
     with _styled():
-        return draw(*subjects)
-
-
-def picture(form: ImageFormat, draw: Callable[..., Figure], *subjects: Any) -> bytes:
-    return as_file(drawn(draw, *subjects), form)
+        return draw(*subjects, **options)
 
 
 def as_file(figure: Figure, form: ImageFormat) -> bytes:
-    if form == "png" and isinstance(figure, StyledFigure) and figure.lacks_fonts:
+    if form != "svg" and isinstance(figure, StyledFigure) and figure.lacks_fonts:
         with _styled():
             box = figure.get_tightbbox()
             figure.text(box.x0, box.y0 - 0.2, _LACKS_FONTS, transform=figure.dpi_scale_trans)
     file = io.BytesIO()
-    unstamped = {"Date": None, "Creator": None} if form == "svg" else {}
-    figure.savefig(file, format=form, metadata=unstamped)
+    figure.savefig(file, format=form, metadata=_UNSTAMPED[form])
     return file.getvalue()
 
 
@@ -106,33 +105,3 @@ def _styled() -> Iterator[None]:
         matplotlib.rcParams.update(_STYLE)
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the figure itself says so
         yield
-
-
-def one_line(name: str) -> str:
-    """Without the characters that XML cannot hold."""
-    return " ".join(name.replace("\ufffe", "").replace("\uffff", "").split())
-
-
-def isolated(name: str) -> str:
-    """Keep a right-to-left name from reordering the text around it."""
-    is_reversed = any(unicodedata.bidirectional(character) in ("R", "AL") for character in name)
-    return f"\N{LRM}\N{FSI}{name}\N{PDI}" if is_reversed else name
-
-
-def width_of(text: str) -> int:
-    """In narrow characters."""
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
-def shortened(name: str, most: int) -> str:
-    """The middle goes, as the ends are what tell items apart."""
-    name = one_line(name)
-    if width_of(name) <= most:
-        return name
-    n_kept = (most - 1) * len(name) // width_of(name)
-    return f"{name[: n_kept - n_kept // 3]}…{name[-(n_kept // 3) :]}"
-
-
-def wrapped(name: str, most: int, n_lines: int) -> list[str]:
-    name = shortened(name, most * n_lines)
-    return textwrap.wrap(name, most * len(name) // max(width_of(name), 1) or 1) or [""]

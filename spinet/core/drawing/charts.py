@@ -15,15 +15,14 @@ from spinet.core.drawing.canvas import (
     ORANGE,
     PURPLE,
     VERMILION,
-    isolated,
     new_figure,
-    shortened,
 )
+from spinet.core.drawing.names import isolated, shortened
 
 SERIES = [(BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), (PURPLE, "D"), (ORANGE, "v")]
 MOST_ROWS = 100
 _ROW_INCHES = 0.16
-NAME_WIDTH = 48
+_NAME_WIDTH, _END_WIDTH = 48, 32
 FILLING = {"left": 0, "right": 1, "bottom": 0, "top": 1, "wspace": 0.14}
 
 
@@ -31,16 +30,18 @@ def bar_chart(names: Sequence[str], values: Any, meaning: str) -> Figure:
     """A bar for each name, the longest first."""
     lengths = np.nan_to_num(np.asarray(values, float))
     shown = np.argsort(-np.abs(lengths), kind="stable")[:MOST_ROWS]
-    figure, (axes,) = named_rows([shortened(names[at], NAME_WIDTH) for at in shown], 4)
+    figure, (axes,) = named_rows(row_names([names[at] for at in shown]), 4)
     axes.barh(range(len(shown)), lengths[shown], 0.6, color=BLUE)
     axes.set_xlabel(meaning)
     note_cut(axes, len(shown), len(names), "largest")
     return figure
 
 
-def named_rows(names: list[str], width: float, n_panels: int = 1) -> tuple[Figure, list[Axes]]:
+def named_rows(
+    names: list[str], width: float, n_panels: int = 1, other_texts: Sequence[str] = ()
+) -> tuple[Figure, list[Axes]]:
     """Panels side by side, with a row for each name from the top down."""
-    figure = new_figure(width, _ROW_INCHES * max(len(names) + 1, 6), names)
+    figure = new_figure(width, _ROW_INCHES * max(len(names) + 1, 6), [*names, *other_texts])
     panels = list(figure.subplots(1, n_panels, squeeze=False, gridspec_kw=FILLING)[0])
     for axes in panels:
         axes.set_yticks(range(len(names)), names if axes is panels[0] else [""] * len(names))
@@ -57,8 +58,14 @@ def columns_of(items: Sequence[Any], *fields: str) -> list[Any]:
     return [np.array([getattr(item, field) for item in items], float) for field in fields]
 
 
-def edge_name(source: str, target: str) -> str:
-    return " \N{EN DASH} ".join(isolated(shortened(name, 30)) for name in (source, target))
+def row_names(names: Sequence[str]) -> list[str]:
+    return shortened(names, _NAME_WIDTH)
+
+
+def edge_names(edges: Sequence[tuple[str, str]]) -> list[str]:
+    nodes = list(dict.fromkeys(name for ends in edges for name in ends))
+    short = dict(zip(nodes, map(isolated, shortened(nodes, _END_WIDTH)), strict=True))
+    return [f"{short[source]} \N{EN DASH} {short[target]}" for source, target in edges]
 
 
 def legend_above(axes: Axes, n_columns: int) -> None:

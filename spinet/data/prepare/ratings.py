@@ -30,7 +30,8 @@ def code_ratings(items: Items) -> tuple[list[Column], list[Notice]]:
             numbers.append(column)
             coded[column.name] = _as_numbers(column)
         else:
-            coding = Coding(list(range(column.n_levels)))
+            # By the declared order, so that a level which these rows lack still takes its rank.
+            coding = Coding(list(map((column.categories or []).index, column.levels)))
             ranked.add(column, coding)
             coded[column.name] = column.recode(coding.numbers)
     notices += [*binary_notices, *ranked.all(), *_codes_among(numbers)]

@@ -74,18 +74,29 @@ def levels_as_numbers(column: Column, needed_by: str, pointer: str) -> list[floa
     return numbers
 
 
+def keys_of_rules(
+    table: Table, columns: Sequence[Column], rules: Mapping[str, Recode]
+) -> dict[str, str]:
+    """For each of `columns` that a rule covers, that rule's key."""
+    named = [name for name in rules if name != EVERY_COLUMN]
+    keys = {c.name: key for c, key in zip(table.select(named, "/recode"), named, strict=True)}
+    general = rules.get(EVERY_COLUMN)
+    return {
+        column.name: keys.get(column.name, EVERY_COLUMN)
+        for column in columns
+        if column.name in keys or (general and not _is_beside_the_rule(column, general))
+    }
+
+
 def apply_recodes(
     table: Table, columns: Sequence[Column], rules: Mapping[str, Recode]
 ) -> tuple[dict[str, Column], list[Notice]]:
     """Recode those of `columns` that a rule covers."""
-    named = [name for name in rules if name != EVERY_COLUMN]
-    keys = {c.name: key for c, key in zip(table.select(named, "/recode"), named, strict=True)}
+    keys = keys_of_rules(table, columns, rules)
     recoded, notices, flattened, warnings = {}, CodingNotices(), [], []
     hits: dict[str, tuple[bool, Column]] = {}
-    for column in columns:
-        key = keys.get(column.name, EVERY_COLUMN)
-        if key not in rules or (key == EVERY_COLUMN and _is_beside_the_rule(column, rules[key])):
-            continue
+    for column in (own for own in columns if own.name in keys):
+        key = keys[column.name]
         rule = rules[key]
         coding = _coding(column, rule, pointer_to("recode", key))
         recoded[column.name] = column.recode(coding.numbers, coding.blank)

@@ -31,7 +31,7 @@ class Range(Request):
 
     def __str__(self) -> str:
         ends = self.model_dump(exclude_none=True).items()
-        return " and ".join(f"{end.replace('_', ' ')} {number:g}" for end, number in ends)
+        return " and ".join(f"{end.replace('_', ' ')} {number:.15g}" for end, number in ends)
 
 
 Condition = Range | Given | list[Given]
@@ -58,7 +58,9 @@ def select_rows(table: Table, where: Mapping[str, Condition]) -> tuple[Flags, li
                 f"{listing(column.levels)}.",
                 pointer,
             )
-    message = f"`where` kept {kept.sum()} of {len(kept)} rows, and left out {listing(list(where))}."
+    message = (
+        f"The selection kept {kept.sum()} of {len(kept)} rows, and left out {listing(list(where))}."
+    )
     return kept, [Notice("rows-selected", message), *warnings]
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from spinet.core.schema import WithNotices
+from spinet.core.errors import counted
+from spinet.core.schema import Concluding, WithNotices
 from spinet.multilabel.fitted import FittedClassifier
 from spinet.multilabel.metrics import Metric
 from spinet.multilabel.settings import Method, Preset
@@ -33,6 +34,10 @@ class MethodResult(BaseModel):
     mean_rank: float
     per_label: list[LabelResult]
 
+    @property
+    def name(self) -> str:
+        return self.method + (":paper" if self.preset == "paper" else "")
+
 
 class EvaluationOverview(WithNotices):
     n_rows: int
@@ -42,10 +47,17 @@ class EvaluationOverview(WithNotices):
     seed: int | None = None
 
 
-class EvaluationView(EvaluationOverview):
+class EvaluationView(EvaluationOverview, Concluding):
     labels: list[str]
     best: int = Field(description="The position in `results` of the lowest `mean_rank`.")
     results: list[MethodResult]
+
+    def conclude(self) -> str:
+        best = self.results[self.best]
+        size = f"On {self.n_rows:,} rows and {counted(len(self.labels), 'label')}"
+        wins = f" ranks best of {len(self.results)} methods, and" if len(self.results) > 1 else ""
+        micro = best.metrics["micro_f1"].mean or 0
+        return f"{size}, {best.name}{wins} has a micro F1 of {micro:.2f}, where 1 is perfect."
 
 
 @dataclass(frozen=True)

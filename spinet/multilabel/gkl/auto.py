@@ -47,8 +47,8 @@ class RidgeLearner:
         self._is_exact = len(labels) <= limits.EXACT_ROWS
         self._is_linear = not (self._is_exact or view.dense) and len(view.used) > SAMPLE_ROWS
         self._rows = np.sort(shuffled[: None if self._is_exact else SAMPLE_ROWS])
-        self.width = len(view.scale) if self._is_linear else len(self._rows)
-        self.effort = max(self.width, features.nnz // _CELLS_PER_WEIGHT * self._is_linear)
+        self._width = len(view.scale) if self._is_linear else len(self._rows)
+        self.effort = max(self._width, features.nnz // _CELLS_PER_WEIGHT * self._is_linear)
 
         self._n_judged = max(_MOST_VOTES // max(k * c[-1] for k, c in plan.counts.items()), 200)
         judged = rng.permutation(len(self._rows))[: self._n_judged]
@@ -67,7 +67,7 @@ class RidgeLearner:
     def train(self, labelsets: Integers, threads: Threads) -> Trained:
         tasks = powersets(self._labels, labelsets)
         vote_rule, targets = VoteRule(False, *stack_signs(tasks)), one_hot(tasks)
-        limits.check_weights(targets.shape[1], self.width)
+        limits.check_weights(targets.shape[1], self._width)
         if self._is_exact:
             solution, judged = self._ridge.solve(targets), self._judged
         else:
@@ -103,7 +103,7 @@ class RidgeLearner:
     def _notices(self) -> list[Notice]:
         if self._is_exact:
             return []
-        how = "are linear" if self._is_linear else f"compare each row with {self.width:,} of them"
+        how = "are linear" if self._is_linear else f"compare each row with {self._width:,} of them"
         message = (
             f"With over {limits.EXACT_ROWS:,} rows, the members {how}. They learn from every row, "
             "and their settings were chosen on a sample."

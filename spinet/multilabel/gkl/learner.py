@@ -36,10 +36,8 @@ class Trained:
 
 
 class Learner(Protocol):
-    width: int
-    """How many basis functions a member has a weight for."""
     effort: int
-    """What one more output costs to train, in the same units."""
+    """What one more output costs to train and to keep, in weights."""
 
     def rehearse(self, labelsets: Integers) -> list[Split]:
         """Cross-validate these members inside the training rows."""

@@ -10,17 +10,19 @@ from sklearn.svm import SVC
 from spinet.core.arrays import Flags, Floats, Integers
 from spinet.core.parallel import Threads
 from spinet.multilabel.folds import stratify
+from spinet.multilabel.gkl.ensemble import VoteSum
 from spinet.multilabel.gkl.kernel import Kernel
 from spinet.multilabel.gkl.labelsets import powersets, stack_signs
 from spinet.multilabel.gkl.learner import Split, Trained, Votes
 from spinet.multilabel.gkl.members import Members, VoteRule
 from spinet.multilabel.gkl.plan import Plan
+from spinet.multilabel.metrics import search_cost
 from spinet.multilabel.tuning import descend
 from spinet.multilabel.views import candidate_views
 
 COSTS = (0.125, 0.5, 2.0, 8.0, 32.0, 128.0)  # for a kernel whose mean squared distance is 1
 _SEARCH_ROWS = 1500
-_SEARCH_MEMBERS = 20
+_SUPPORTS_PER_DUEL = 40  # about the rows that get a weight in the duel of two rare classes
 _FOLDS = 3
 
 
@@ -39,14 +41,13 @@ class SvmLearner:
             labels,
             Threads(threads.count),
         )
-        # A duel has few support vectors.
-        self.width = self.effort = min(len(labels), _SEARCH_ROWS) // 4
+        self.effort = _SUPPORTS_PER_DUEL
         rows = rng.permutation(len(labels))[:_SEARCH_ROWS]
         folds = stratify(labels[rows], min(_FOLDS, len(rows)), rng)
         self._folds = [(rows[folds != fold], rows[folds == fold]) for fold in np.unique(folds)]
 
-        tried = rng.permutation(plan.labelsets(plan.first_k)[: plan.counts[plan.first_k][0]])
-        self._cost = descend(COSTS, 2.0, lambda cost: self._errors(tried[:_SEARCH_MEMBERS], cost))
+        covering = plan.labelsets(plan.first_k)[: plan.counts[plan.first_k][0]]
+        self._cost = descend(COSTS, 2.0, lambda cost: self._ranking_cost(covering, cost))
         threads.progress(1, 1)
 
     def rehearse(self, labelsets: Integers) -> list[Split]:
@@ -65,12 +66,15 @@ class SvmLearner:
             self._kernel, members, Votes(members.vote(self._gram), self._labels), choices
         )
 
-    def _errors(self, labelsets: Integers, cost: float) -> float:
-        errors = 0
-        for kept, held_out in self._folds:
-            votes = self._votes(self._train_on(kept, labelsets, cost), kept, held_out)
-            errors += int(np.count_nonzero((votes.cast > 0) != votes.truth[:, labelsets]))
-        return errors
+    def _ranking_cost(self, labelsets: Integers, cost: float) -> float:
+        """Not the errors: the cost with the fewest votes for too few rare labels to rank them."""
+        mean_vote = VoteSum(labelsets, np.ones(len(labelsets)), as_means=True)
+        votes = [
+            self._votes(self._train_on(kept, labelsets, cost), kept, held_out)
+            for kept, held_out in self._folds
+        ]
+        scores = np.concatenate([mean_vote(own.cast).round(12) for own in votes])
+        return search_cost(np.concatenate([own.truth for own in votes]), scores)
 
     def _train_on(self, rows: Integers, labelsets: Integers, cost: float) -> Members:
         return _train(

@@ -26,13 +26,13 @@ def _code(items: Items, missing: str) -> CodedRows[NumberRows]:
     if missing != "pairwise":
         refuse = missing == "error"
         notices += listwise_notices(items.names, complete, n_gaps, refuse=refuse, better="pairwise")
-        return CodedRows(rows.take(complete), complete, notices)
+        return CodedRows(rows.take(complete), complete, notices, columns=columns)
     if gaps.any():
         message = "Each correlation uses the rows that answer both of its items."
         notices.append(
             Notice("pairwise", f"{count_gaps(items.names, len(rows), n_gaps)} {message}")
         )
-    return CodedRows(rows, np.ones(len(rows), bool), notices, int(n_gaps.sum()))
+    return CodedRows(rows, np.ones(len(rows), bool), notices, int(n_gaps.sum()), columns)
 
 
 def _refit(rows: NumberRows, settings: FitSettings, threads: Threads) -> tuple[Floats, Flags]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spinet.core.arrays import Flags, Floats
+from spinet.core.arrays import Array, Flags, Floats
 from spinet.core.errors import InvalidInputError, listing
 from spinet.core.notices import Notice
 from spinet.core.parallel import ONE_THREAD, Progress, Threads, no_progress
@@ -82,10 +82,25 @@ def estimate(
     node_fields = {
         "lambda": np.where(solution.usable, solution.point.penalty, np.nan),
         "predictability": explained,
+        "set_aside": ~solution.usable,
+        **_descriptives(rows.values),
     }
     unknown = np.isnan(solution.on_all_nodes(solution.observed))
     notices = [*unshared_pairs(names, unknown, solution.usable), *_diagnose(names, solution)]
     return Estimate(solution.model, node_fields, notices)
+
+
+def _descriptives(values: Floats) -> dict[str, Array]:
+    n_answered = np.count_nonzero(~np.isnan(values), axis=0)
+    mean = np.nansum(values, axis=0) / np.where(n_answered, n_answered, np.nan)
+    spread = np.hypot.reduce(np.nan_to_num(values - mean))  # which cannot overflow
+    return {
+        "n_answered": n_answered,
+        "mean": mean,
+        "sd": spread / np.sqrt(np.where(n_answered > 1, n_answered - 1, np.nan)),
+        "lowest": np.fmin.reduce(values),
+        "highest": np.fmax.reduce(values),
+    }
 
 
 def _diagnose(names: Sequence[str], solution: Solution) -> Iterator[Notice]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from spinet.networks.gaussian.polychoric import MOST_LEVELS
-from spinet.networks.sample_text import describe_sample
-from spinet.networks.view import GraphView
+from spinet.networks.sample_text import describe_sample, missing_answers
+from spinet.networks.view import NetworkView
 
 REFERENCES = {
     "Epskamp & Fried, 2018": "Epskamp, S., & Fried, E. I. (2018). A tutorial on regularized "
@@ -24,25 +24,28 @@ _CORRELATIONS = {
 }
 
 
-def describe(graph: GraphView) -> str:
+def describe(network: NetworkView) -> str:
+    graph = network.graph
     opening = (
         f"We estimated a Gaussian graphical model of {graph.n_nodes} items from {graph.n_rows:,} "
         "rows. Its edges are regularised partial correlations (Epskamp & Fried, 2018)."
     )
-    return " ".join([opening, *describe_sample(graph), *_estimator(graph)])
+    return " ".join([opening, *describe_sample(network), *_estimator(network)])
 
 
-def _estimator(graph: GraphView) -> Iterator[str]:
-    settings = graph.settings
+def _estimator(network: NetworkView) -> Iterator[str]:
+    settings = network.graph.settings
     yield (
         "We applied the graphical lasso (Friedman et al., 2008) to "
         f"{_CORRELATIONS[settings['correlation']]}, and chose its penalty by the extended BIC "
         f"(Foygel & Drton, 2010), with \N{GREEK SMALL LETTER GAMMA} = {settings['gamma']:g}."
     )
-    if graph.n_missing:
+    if network.graph.n_missing:
         yield (
-            f"As {graph.n_missing:,} answers were missing, each correlation used the rows that "
-            "answered both items, and the EBIC used the mean number of such rows."
+            f"Because of {missing_answers(network)}, each correlation used the rows that answered "
+            "both items, and the EBIC used the mean number of such rows."
         )
+    if any(notice.code == "not-positive-definite" for notice in network.notices):
+        yield "The correlation matrix was replaced by the nearest positive definite one."
     if settings.get("lambda_min"):
         yield f"Penalties below {settings['lambda_min']:g} were not considered."

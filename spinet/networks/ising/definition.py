@@ -26,7 +26,7 @@ from spinet.networks.view import NetworkView
 def _code(items: Items, missing: str) -> CodedRows[IsingRows]:
     columns, notices = code_items(items)
     coded = rows_of(stack(columns, np.float32), items.names, missing)
-    return coded._replace(notices=notices + coded.notices)
+    return coded._replace(notices=notices + coded.notices, columns=columns)
 
 
 def _refit(rows: IsingRows, settings: FitSettings, threads: Threads) -> tuple[Floats, Flags]:

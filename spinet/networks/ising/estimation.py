@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from spinet.core.arrays import Flags, Integers
+from spinet.core.arrays import Array, Flags, Integers
 from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice
 from spinet.core.parallel import ONE_THREAD, Threads
@@ -100,6 +100,8 @@ def estimate(
         "predictability": predictability(
             rows, filled.rows, slopes, model.thresholds, settings.min_sum
         ),
+        "set_aside": np.isnan(lasso.lambdas),
+        **_descriptives(rows),
     }
     if isinstance(rows, GappedRows):
         node_fields["share_imputed"] = rows.gaps.totals() / len(rows)
@@ -111,3 +113,11 @@ def estimate(
         *diagnose(names, solution.usable, lasso, model.weights),
     ]
     return Estimate(model, node_fields, [*idle_settings(settings), *findings])
+
+
+def _descriptives(rows: IsingRows) -> dict[str, Array]:
+    if isinstance(rows, GappedRows):
+        n_ones, n_answered = rows.ones.totals(), len(rows) - rows.gaps.totals()
+    else:
+        n_ones, n_answered = rows.totals(), np.full(rows.n_columns, len(rows))
+    return {"n_answered": n_answered, "mean": n_ones / np.where(n_answered, n_answered, np.nan)}

@@ -63,8 +63,10 @@ class Sampler:
         return rows
 
 
-def sampler(model: IsingModel, rng: np.random.Generator) -> Answer[Sampler]:
-    parts, simulated, budget = [], [], Budget()
+def sampler(
+    model: IsingModel, rng: np.random.Generator, max_steps: float = Budget.steps
+) -> Answer[Sampler]:
+    parts, simulated, budget = [], [], Budget(max_steps)
     for nodes in model.components():
         if not is_small(nodes):
             simulated.append(sampling.means(model.part(nodes), rng, budget))
@@ -72,15 +74,15 @@ def sampler(model: IsingModel, rng: np.random.Generator) -> Answer[Sampler]:
     return _answer(Sampler(model, parts), simulated)
 
 
-def sample(model: IsingModel, n: int, seed: int) -> Answer[Array]:
+def sample(model: IsingModel, n: int, seed: int, max_steps: float = Budget.steps) -> Answer[Array]:
     """Draw (n, p) independent rows."""
     rng = np.random.default_rng(seed)
-    source = sampler(model, rng)
+    source = sampler(model, rng, max_steps)
     return Answer(source.value.draw(n, rng), source.exact, source.is_doubtful)
 
 
-def log_partition(model: IsingModel, seed: int) -> Answer[float]:
-    rng, total, simulated, budget = np.random.default_rng(seed), 0.0, [], Budget()
+def log_partition(model: IsingModel, seed: int, max_steps: float = Budget.steps) -> Answer[float]:
+    rng, total, simulated, budget = np.random.default_rng(seed), 0.0, [], Budget(max_steps)
     for nodes in model.components():
         if is_small(nodes):
             total += enumeration.distribution(model.part(nodes))[1]

@@ -5,8 +5,8 @@ from itertools import chain
 
 from spinet.networks.ising.calibration import WEIGHT_SD
 from spinet.networks.ising.imputation import N_TABLES
-from spinet.networks.sample_text import describe_sample
-from spinet.networks.view import GraphView
+from spinet.networks.sample_text import describe_sample, missing_answers
+from spinet.networks.view import GraphView, NetworkView
 
 REFERENCES = {
     "Chen & Chen, 2008": "Chen, J., & Chen, Z. (2008). Extended Bayesian information criteria for "
@@ -19,21 +19,23 @@ REFERENCES = {
 }
 
 
-def describe(graph: GraphView) -> str:
+def describe(network: NetworkView) -> str:
+    graph = network.graph
     if graph.n_rows is None:
         return f"We analysed a given Ising network of {graph.n_nodes} nodes."
     opening = (
         f"We estimated an Ising network of {graph.n_nodes} binary items, coded 0 and 1, from "
         f"{graph.n_rows:,} rows."
     )
-    steps = (describe_sample(graph), _imputation(graph), _estimator(graph.settings))
+    steps = (describe_sample(network), _imputation(network), _estimator(graph.settings))
     return " ".join([opening, *chain(*steps), *_calibration(graph)])
 
 
-def _imputation(graph: GraphView) -> Iterator[str]:
+def _imputation(network: NetworkView) -> Iterator[str]:
+    graph = network.graph
     if graph.n_missing:
         yield (
-            f"We imputed {graph.n_missing:,} missing answers {N_TABLES} times from an Ising model "
+            f"We imputed {missing_answers(network)} {N_TABLES} times from an Ising model "
             f"(after Zhang & Chen, 2024), with seed {graph.settings.get('seed')}, assuming that "
             "they were missing at random given the other answers. The network was estimated from "
             "the stacked tables, with the real number of rows, and with a higher penalty on pairs "

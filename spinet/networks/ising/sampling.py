@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
-from spinet.core.arrays import Array, Floats
+from spinet.core.arrays import Array, Flags, Floats
 from spinet.networks.ising.model import IsingModel
 from spinet.networks.ising.tempering import (
     N_RUNS,
@@ -75,10 +75,12 @@ def means(
     return _settle(model, min_sum, stages, lambda runs, _: runs.means.clip(0, 1), aim, rng, budget)
 
 
-def mean_sum(model: IsingModel, rng: np.random.Generator, budget: Budget) -> Settled:
-    """The expected sum score. Its plain run is long, since small differences of it are wanted."""
-    stages, aim = (Stage(False, 6400), *_TEMPERED[1:]), CHANCE_ERROR * model.size / 2
-    return _settle(model, 0, stages, lambda runs, _: runs.means.sum(axis=1), aim, rng, budget)
+def mean_sum(
+    model: IsingModel, counted: Flags, rng: np.random.Generator, budget: Budget
+) -> Settled:
+    """Of the counted nodes. Its plain run is long, since small differences of it are wanted."""
+    stages, aim = (Stage(False, 6400), *_TEMPERED[1:]), CHANCE_ERROR * max(counted.sum() / 2, 1)
+    return _settle(model, 0, stages, lambda runs, _: runs.means @ counted, aim, rng, budget)
 
 
 def log_partition(model: IsingModel, rng: np.random.Generator, budget: Budget) -> Settled:

@@ -1,0 +1,110 @@
+"""The items as they were answered, in the rows that a network was estimated from."""
+
+from collections.abc import Callable
+
+from matplotlib.figure import Figure
+from pydantic import BaseModel, Field
+
+from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.section import NO_VALUE, Grid, Section, Subject, number
+from spinet.core.drawing.charts import bar_chart
+from spinet.core.operation import Context
+from spinet.core.presentation import frame_of
+from spinet.core.schema import Concluding, Request, example
+from spinet.networks.fitted import FittedNetwork
+from spinet.networks.view import Node, is_set_aside
+
+
+class ItemDescriptives(BaseModel):
+    id: str
+    wording: str | None
+    group: str | None
+    n_answered: int | None
+    n_missing: int | None
+    mean: float | None = Field(description="For an Ising network's item, the share of 1s.")
+    sd: float | None = Field(description="Null for an Ising network's item, as are the next two.")
+    lowest: float | None
+    highest: float | None
+
+
+class Descriptives(Concluding):
+    model_config = example(
+        n_rows=800,
+        nodes=[
+            dict.fromkeys(ItemDescriptives.model_fields)
+            | {"id": "worry", "n_answered": 800, "n_missing": 0, "mean": 0.4}
+        ],
+    )
+
+    n_rows: int | None = Field(description="Null for a network that was given.")
+    nodes: list[ItemDescriptives]
+
+    @property
+    def are_binary(self) -> bool:
+        return all(node.highest is None for node in self.nodes)
+
+    def conclude(self) -> str:
+        if not (known := sorted((n.mean, n.id) for n in self.nodes if n.mean is not None)):
+            return "The network was given, so nothing is known of the answers behind it."
+        (low, rarest), (high, commonest) = known[0], known[-1]
+        what, form = ("share of yes", ".0%") if self.are_binary else ("mean", ".2f")
+        return (
+            f"In {self.n_rows:,} rows, the items' {what} runs from {low:{form}} ({rarest}) to "
+            f"{high:{form}} ({commonest})."
+        )
+
+
+def _run(request: Request, context: Context, network: FittedNetwork) -> Descriptives:
+    n_rows = network.graph.n_rows
+    return Descriptives(n_rows=n_rows, nodes=[_describe(node, n_rows) for node in network.nodes])
+
+
+def _describe(node: Node, n_rows: int | None) -> ItemDescriptives:
+    fields = node.model_dump()
+    if node.n_answered is None:  # the first release kept only complete rows, and their prevalence
+        fields |= {"n_answered": n_rows, "mean": node.prevalence}
+    n_missing = None if n_rows is None else n_rows - fields["n_answered"]
+    return ItemDescriptives(**fields, n_missing=n_missing)
+
+
+def _figure(items: Descriptives) -> Figure:
+    names, means = [node.id for node in items.nodes], [node.mean for node in items.nodes]
+    return bar_chart(names, means, "Share of yes" if items.are_binary else "Mean")
+
+
+def _section(items: Descriptives, subject: Subject) -> Section:
+    graph, nodes = subject.network.graph, {node.id: node for node in subject.network.nodes}
+
+    def threshold(own: ItemDescriptives) -> str:
+        return number(None if is_set_aside(nodes[own.id], graph) else nodes[own.id].threshold)
+
+    cells: dict[str, Callable[[ItemDescriptives], str]] = {
+        "Wording": lambda own: nodes[own.id].wording or NO_VALUE,
+        "Group": lambda own: own.group or NO_VALUE,
+        "Answers": lambda own: number(own.n_answered, 0),
+        "Missing": lambda own: number(own.n_missing if graph.n_missing else None, 0),
+        "Share of yes" if items.are_binary else "Mean": lambda own: number(own.mean),
+        "SD": lambda own: number(own.sd),
+        "Range": lambda own: (
+            NO_VALUE if own.lowest is None else f"{own.lowest:g} to {own.highest:g}"
+        ),
+        "Threshold": threshold,
+    }
+    columns = {heading: list(map(cell, items.nodes)) for heading, cell in cells.items()}
+    filled = {heading: own for heading, own in columns.items() if set(own) != {NO_VALUE}}
+    rows = list(zip(nodes, *filled.values(), strict=True))
+    n_words = 1 + len(filled.keys() & {"Wording", "Group"})
+    return Section(title="Items", parts=[Grid(["Item", *filled], rows, n_words)])
+
+
+ANALYSIS = Analysis(
+    name="descriptives",
+    description="Each item's number of answers, and their mean and spread.",
+    request=Request,
+    result=Descriptives,
+    run=_run,
+    table=lambda items: frame_of(items.nodes, ItemDescriptives),
+    figure=_figure,
+    section=_section,
+    position=-10,
+)

@@ -1,0 +1,96 @@
+"""What a user may change in a network: its name, and its nodes' groups, names and places."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from spinet.core.errors import InvalidInputError, listing
+from spinet.core.limits import Limits
+from spinet.core.schema import Request, example
+from spinet.data.table.values import tidy
+from spinet.networks.communities import find_communities
+from spinet.networks.fitted import FittedNetwork
+from spinet.networks.layout import place_nodes
+from spinet.networks.request import GROUPS_DESCRIPTION, Groups
+from spinet.networks.view import FARTHEST
+
+Text = Annotated[str, Field(max_length=1000), AfterValidator(tidy)]
+Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
+Position = Annotated[list[Coordinate], Field(min_length=2, max_length=2)]
+
+
+class NetworkChanges(Request):
+    """A field that is left out stays as it is, and null takes it back to the default."""
+
+    model_config = example(name="Wave 1", labels={"worry": "Wor"}, positions={"worry": [0, 1]})
+
+    name: Text | None = Field(None, description="For lists, comparisons and the report.")
+    groups: Groups | None = Field(None, description=GROUPS_DESCRIPTION)
+    labels: dict[str, Text | None] | None = Field(
+        None, description="Names for figures and the report. Nodes that are not listed keep theirs."
+    )
+    positions: dict[str, Position] | None = Field(
+        None, description="[x, y] by node, with y upwards. Others stay, between -1 and 1."
+    )
+
+
+def edited(network: FittedNetwork, changes: NetworkChanges, limits: Limits) -> FittedNetwork:
+    given = changes.model_fields_set
+    if "name" in given:
+        network = replace(network, name=changes.name or None)
+    if "groups" in given:
+        network = with_groups(network, changes.groups, limits)
+    if "labels" in given:
+        network = _with_labels(network, changes.labels)
+    if "positions" in given:
+        network = _with_positions(network, changes.positions)
+    return network
+
+
+def with_groups(network: FittedNetwork, groups: Groups | None, limits: Limits) -> FittedNetwork:
+    own: list[Any] = [None] * len(network.names)
+    if isinstance(groups, str):
+        own = list(map(str, find_communities(network.model.weights, groups, limits)))
+    elif groups is not None:
+        network.positions(groups, "/groups")
+        own = groups_in_order(network.names, groups)
+    graph = network.graph.model_copy(update={"grouped_by": groups if type(groups) is str else None})
+    updates = {name: {"group": group} for name, group in zip(network.names, own, strict=True)}
+    return replace(network.with_nodes(updates), graph=graph)
+
+
+def groups_in_order(names: list[str], groups: Mapping[str, str | int]) -> list[str]:
+    own = [tidy(str(groups.get(name, ""))) for name in names]
+    if absent := [name for name, group in zip(names, own, strict=True) if not group]:
+        message = f"There is no group for {listing(absent)}. Give every node one."
+        raise InvalidInputError(message, "/groups")
+    return own
+
+
+def _with_labels(network: FittedNetwork, labels: Mapping[str, str | None] | None) -> FittedNetwork:
+    labels = dict.fromkeys(network.names) if labels is None else labels
+    network.positions(labels, "/labels")
+    network = network.with_nodes({name: {"label": text or None} for name, text in labels.items()})
+    uses = Counter(node.label or node.id for node in network.nodes)
+    if repeated := [name for name, count in uses.items() if count > 1]:
+        message = f"Several nodes would be called {listing(repeated)}. Give each its own name."
+        raise InvalidInputError(message, "/labels")
+    return network
+
+
+def _with_positions(
+    network: FittedNetwork, positions: Mapping[str, list[float]] | None
+) -> FittedNetwork:
+    if positions is None:
+        places = place_nodes(network.model.weights).tolist()
+        positions = dict(zip(network.names, places, strict=True))
+    network.positions(positions, "/positions")
+    network = network.with_nodes({name: {"x": x, "y": y} for name, (x, y) in positions.items()})
+    uses = Counter((node.x, node.y) for node in network.nodes)
+    if stacked := [node.id for node in network.nodes if uses[node.x, node.y] > 1]:
+        message = f"{listing(stacked)} would hide each other. Give each node its own place."
+        raise InvalidInputError(message, "/positions")
+    return network

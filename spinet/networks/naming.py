@@ -1,0 +1,47 @@
+"""A network, or a result about it, under the names that its user gave the nodes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from spinet.core.drawing.names import SHORT, width_of
+from spinet.networks.view import NetworkView, Node
+
+View = TypeVar("View", bound=BaseModel)
+
+_NAME_NODES = frozenset({"id", "source", "target", "a", "b", "nodes", "columns"})
+_BY_NODE = frozenset({"groups", "communities"})
+
+
+def relabelled(network: NetworkView) -> NetworkView:
+    return following(network.nodes, network)
+
+
+def following(nodes: Sequence[Node], result: View) -> View:
+    """A result with these nodes' labels for their ids, and with their places if it has places."""
+    changed: View = _follow(result, {node.id: node for node in nodes})
+    return changed
+
+
+def _follow(value: Any, nodes: Mapping[str, Node], field: str = "") -> Any:
+    if isinstance(value, Node):
+        return _looking_like(nodes.get(value.id, value), value)
+    if isinstance(value, BaseModel):
+        return value.model_copy(update={name: _follow(own, nodes, name) for name, own in value})
+    if isinstance(value, list):
+        return [_follow(item, nodes, field) for item in value]
+    if isinstance(value, dict) and field in _BY_NODE:
+        return {_follow(name, nodes, "id"): own for name, own in value.items()}
+    if isinstance(value, str) and field in _NAME_NODES and value in nodes:
+        return nodes[value].label or value
+    return value
+
+
+def _looking_like(model: Node, node: Node) -> Node:
+    """A short label is explained by the item's wording. A long one takes the wording's place."""
+    wording = model.wording
+    if model.label:
+        wording = (wording or model.id) if width_of(model.label) <= SHORT else None
+    looks = {"id": model.label or model.id, "label": None, "wording": wording}
+    return node.model_copy(update=looks | {"x": model.x, "y": model.y, "group": model.group})

@@ -1,0 +1,57 @@
+"""The words of a report: its sections, its methods and its references."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from spinet.analyses import all_analyses
+from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.section import Section, Subject
+from spinet.core.schema import Concluding
+from spinet.core.version import __version__
+from spinet.networks.naming import following, relabelled
+from spinet.networks.registry import model_for
+from spinet.networks.view import NetworkView
+
+
+class Finding(NamedTuple):
+    analysis: str
+    result: Concluding
+    names: Mapping[str, str]  # what to call each network that the analysis took, by its input
+
+
+class Written(NamedTuple):
+    analysis: Analysis[Any, Any]
+    result: Concluding
+    section: Section
+
+
+def write_sections(network: NetworkView, findings: Sequence[Finding]) -> list[Written]:
+    """Of `findings` that answer the same question, the last one counts."""
+    written = []
+    for analysis in all_analyses().values():
+        own = [finding for finding in findings if finding.analysis == analysis.name]
+        for finding in {analysis.question(each.result): each for each in own}.values():
+            assert analysis.section
+            result = following(network.nodes, finding.result)
+            section = analysis.section(result, Subject(relabelled(network), finding.names))
+            written.append(Written(analysis, result, section))
+    return written
+
+
+def write_methods(network: NetworkView, sections: Sequence[Section]) -> list[str]:
+    """A paragraph for the estimate, and one for each analysis."""
+    graph = network.graph
+    n_pairs = graph.n_nodes * (graph.n_nodes - 1) // 2
+    estimate = model_for(graph.settings["method"]).describe(network)
+    return [
+        f"{estimate} The network has {graph.n_edges:,} of {n_pairs:,} possible edges.",
+        *(section.methods for section in sections if section.methods),
+        f"The analyses were run in Spinet, and this report is from its version {__version__}.",
+    ]
+
+
+def cited_works(network: NetworkView, sections: Sequence[Section], text: str) -> list[str]:
+    known = dict(model_for(network.graph.settings["method"]).references)
+    for section in sections:
+        known |= section.references
+    return [known[cited] for cited in sorted(known, key=str.casefold) if cited in text]

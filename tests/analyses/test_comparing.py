@@ -1,0 +1,123 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import spinet
+from tests.support.data import item_frame, rating_frame
+
+pytestmark = pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")
+
+RATINGS, ITEMS = rating_frame(400, 4), item_frame(400, 4)
+SHIFTED = RATINGS.assign(item2=(RATINGS.item2 + 1).clip(upper=5))
+WORDS = ITEMS.replace({0: "no", 1: "yes"})
+SCALE = dict(enumerate(["never", "rarely", "sometimes", "often", "always"], start=1))
+ORDER = list(SCALE.values())
+GROUPED = pd.concat(
+    [item_frame(200, 4, seed).assign(site=site) for seed, site in enumerate("abc")],
+    ignore_index=True,
+)
+
+
+def cut(at):
+    return {"recode": {"*": {"at_least": at}}}
+
+
+def ordered(order):
+    return {"method": "glasso", "recode": {"*": {"order": order}}}
+
+
+def compare(first, second):
+    a, b = (spinet.fit_network(frame, **fields) for frame, fields in (first, second))
+    return spinet.compare(a, b, n_permutations=5, seed=1)
+
+
+def verdicts(result):
+    return [result.to_dict()[key] for key in ("structure", "global_strength", "edges", "nodes")]
+
+
+MEDIAN = {"recode": {"*": {"median": True}}}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "item"),
+    [
+        ((RATINGS, cut(3)), (RATINGS, cut(4)), "item1"),
+        ((RATINGS, MEDIAN), (SHIFTED, MEDIAN), "item2"),
+        ((RATINGS, cut(3)), (RATINGS, {"recode": {"*": {"ones": [3, 4]}}}), "item1"),
+        ((WORDS, {}), (WORDS, {"recode": {"item3": {"ones": ["no"]}}}), "item3"),
+        ((RATINGS, cut(3)), (ITEMS, {}), "item1"),
+        (
+            (RATINGS.replace(SCALE), ordered(ORDER)),
+            (RATINGS.replace(SCALE), ordered(ORDER[::-1])),
+            "item1",
+        ),
+    ],
+)
+def test_any_difference_in_coding_is_refused(first, second, item):
+    with pytest.raises(spinet.SpinetError, match=f"code '{item}'.* differently"):
+        compare(first, second)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ((RATINGS, cut(4)), (RATINGS, cut(3.5))),
+        ((RATINGS, cut(4)), (RATINGS, {"recode": {"*": {"ones": [4, 5]}}})),
+        ((RATINGS, MEDIAN), (RATINGS, MEDIAN)),
+        ((ITEMS, {}), (WORDS, {})),
+    ],
+)
+def test_one_coding_in_other_terms_is_compared(first, second):
+    assert compare(first, second).structure.statistic == 0
+
+
+def test_comparing_by_a_column_equals_comparing_the_groups_networks():
+    whole = spinet.fit_network(GROUPED, exclude=["site"])
+    by_column = whole.compare("site", ["a", ["b", "c"]], n_permutations=20, seed=1)
+    a, b = (
+        spinet.fit_network(GROUPED, where={"site": own}, exclude=["site"])
+        for own in ("a", ["b", "c"])
+    )
+    assert verdicts(by_column) == verdicts(spinet.compare(a, b, n_permutations=20, seed=1))
+    assert (by_column.name_a, by_column.name_b) == ("site = a", "site = b or c")
+    assert np.allclose(by_column.networks.b.weights(), b.weights)
+
+
+def test_comparing_by_a_column_cuts_both_groups_at_one_median():
+    frame = pd.concat([RATINGS.assign(wave=1), SHIFTED.assign(wave=2)])
+    cuts = {name: {"at_least": int(frame[name].median()) + 1} for name in RATINGS}
+    results = (
+        spinet.fit_network(frame, exclude=["wave"], **fields).compare(
+            "wave", n_permutations=9, seed=1
+        )
+        for fields in (MEDIAN, {"recode": cuts})
+    )
+    assert verdicts(next(results)) == verdicts(next(results))
+
+
+@pytest.mark.parametrize(
+    ("by", "values", "cause"),
+    [
+        ("site", None, "has 'a', 'b'.*Name two groups"),
+        ("site", ["a", ["a", "b"]], "200 rows are in both"),
+        ("site", ["a", "d"], "'d'"),
+        ("place", None, "no column 'place'"),
+    ],
+)
+def test_a_column_that_gives_no_two_groups_is_refused(by, values, cause):
+    with pytest.raises(spinet.SpinetError, match=cause):
+        spinet.fit_network(GROUPED, exclude=["site"]).compare(by, values)
+
+
+def test_a_node_that_tells_the_groups_apart_is_left_out_of_both():
+    result = spinet.fit_network(ITEMS).compare("item1", n_permutations=3)
+    assert [node.id for node in result.networks.a.nodes] == ["item2", "item3", "item4"]
+    assert "grouping-node-left-out" in [notice.code for notice in result.notices]
+
+
+def test_a_paired_comparison_holds_the_networks_of_those_who_stayed():
+    before, after = (item_frame(300, 4, seed).assign(id=range(300)) for seed in (1, 2))
+    a, b = spinet.fit_network(before), spinet.fit_network(after[:150])
+    result = spinet.compare(a, b, pair_by="id", n_permutations=3)
+    assert np.allclose(result.networks.a.weights(), spinet.fit_network(before[:150]).weights)
+    assert not np.allclose(result.networks.a.weights(), a.weights, atol=0.05)
