@@ -1,19 +1,15 @@
 """One HTML file with a network's figures, tables and methods. It loads and runs nothing."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jinja2
 
-from spinet.analyses import all_analyses
-from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.section import Chart, Grid, Pair, Section, Subject, number
+from spinet.analyses.common.section import Chart, Grid, Pair, Section, number
 from spinet.core.drawing.canvas import as_data_url, drawn
 from spinet.core.notices import Notice
-from spinet.core.schema import Concluding
-from spinet.core.version import __version__
 from spinet.networks.figure import draw_network
-from spinet.networks.naming import following, relabelled
+from spinet.networks.naming import relabelled
 from spinet.networks.registry import model_for
 from spinet.networks.view import NetworkView
 from spinet.report.text import Finding, Written, cited_works, write_methods, write_sections

@@ -8,6 +8,7 @@ from spinet.analyses.common.snapshot import Snapshot
 from spinet.analyses.stability.case_dropping import CaseDropping
 from spinet.core.parallel import ONE_THREAD
 from spinet.networks.centrality import MEASURES
+from spinet.networks.ising.rows import BinaryRows
 from tests.support.data import item_frame, rating_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")
@@ -40,8 +41,7 @@ def test_every_analysis_has_the_bridge_strength_of_the_networks_groups():
 
 def test_an_unconnected_node_does_not_make_closeness_look_stable():
     rng = np.random.default_rng(0)
-    network = spinet.fit_network(item_frame(600, 5))
-    rows, is_kept = network._held.model.origin.rows, np.arange(8) < 5
+    rows, is_kept = BinaryRows.of(np.eye(8)), np.arange(8) < 5
 
     def snapshot(noise):
         weights = np.zeros((8, 8))

@@ -52,12 +52,12 @@ def test_the_report_keeps_the_newest_intervention_in_each_direction(tmp_path):
 
 
 def test_the_required_rows_reach_the_recall_in_fresh_samples_and_half_as_many_do_not():
-    network = spinet.fit_network(item_frame(2000, 7, strength=1))
+    network = spinet.fit_network(item_frame(2000, 7))
     study = network.sample_size(target_recall=0.7, power=0.8, seed=1)
     is_edge = network.weights.to_numpy() != 0
 
     def power(n_rows):
-        rows = np.array(network.sample(n_rows=60 * n_rows, seed=2).rows)
+        rows = np.array(network.sample(n=60 * n_rows, seed=2).rows)
         found = [spinet.IsingNetwork().fit(own).weights_ != 0 for own in np.split(rows, 60)]
         return np.mean([own[is_edge].mean() >= 0.7 for own in found])
 

@@ -72,7 +72,7 @@ BOOTSTRAP = then(fit(), "bootstrap", n_resamples=4, seed=7)
 CALIBRATED = then(fit(), "calibrate")
 WITH_CONSTANT = fit(ITEMS.assign(never=0))
 SELECTED = fit(ITEMS[ITEMS.sum(axis=1) > 0], min_sum=1)
-CHAIN = fit(item_frame(400, 24))
+CHAIN = fit(rating_frame(1000, 22) > 3)
 
 CASES = [
     ("an Ising network of 4 binary items, coded 0 and 1, from 240 rows", fit(), fit(GAPPED)),
@@ -81,7 +81,7 @@ CASES = [
     (
         "All items were coded 1 for a value of 3 or more.",
         fit(RATINGS, recode={"*": {"at_least": 3}}),
-        fit(RATINGS.assign(item1=ITEMS.item1), recode={"*": {"at_least": 3}}),
+        fit(RATINGS.assign(item1=["no", "yes"] * 120), recode={"*": {"at_least": 3}}),
     ),
     (
         "coded 1 for a value above the item's median",

@@ -50,8 +50,8 @@ def _router_for_answers(analysis: Analysis[Any, Any]) -> APIRouter:
         def ask(
             workspace: TheWorkspace,
             id: str,
-            asked: in_query(analysis.request),
-            request: Request,  # type: ignore[valid-type]
+            asked: in_query(analysis.request),  # type: ignore[valid-type]
+            request: Request,
         ) -> Any:
             return as_asked(request, analysis, workspace.answers.analyse(analysis, id, asked))
 

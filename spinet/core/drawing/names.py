@@ -47,10 +47,10 @@ def shortened(names: Sequence[str], most: int) -> list[str]:
 
 
 def _telling_parts(own: list[str], everyone: list[list[str]], most: int) -> str:
-    """Keep the pieces at which it parts from other names, and then those that follow them."""
+    """Keep the pieces at which it parts from other names, and then those around the last one."""
     forks = {min(_n_shared([own, other]), len(own) - 1) for other in everyone if other != own}
     last = max(forks, default=0)
-    wanted = [*sorted(forks, reverse=True), *range(last, len(own)), *range(last)]
+    wanted = [*sorted(forks, reverse=True), *range(last, len(own)), *range(last, -1, -1)]
 
     def text_of(kept: set[int]) -> str:
         parts = (piece if at in kept else "\0" for at, piece in enumerate(own))
