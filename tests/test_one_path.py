@@ -87,7 +87,11 @@ def test_a_comparison(places, command):
 
     flags = ["--compare-by", "group", "--permutations", 40, "--seed", 1, "--json"]
     printed = command("network", SURVEY, "--recode", json.dumps(RECODE), *flags).stdout
-    assert compare(places[0]) == compare(places[1]) == json.loads(printed)["comparison"]
+    by_column, of_two = json.loads(printed)["comparison"], compare(places[0])
+    assert of_two == compare(places[1])
+    for result in by_column, of_two:  # whose groups were selected by other settings
+        result["networks"] = [own["edges"] for own in result["networks"].values()]
+    assert by_column == of_two
 
 
 @pytest.mark.parametrize("method", ["gkl", "bpmll"])

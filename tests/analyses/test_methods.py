@@ -8,11 +8,12 @@ import pytest
 from scipy import stats
 
 from spinet.analyses.common.simulation import RecoveryCounts, pool
-from spinet.analyses.common.snapshot import Snapshot, interval
+from spinet.analyses.common.snapshot import Refitting, interval
 from spinet.analyses.comparison.permuting import Contrast, Permuting, adjusted, p_values
 from spinet.analyses.interventions import shifting
 from spinet.analyses.recovery.graphs import random_model
 from spinet.analyses.stability.case_dropping import DROPS, cs_coefficient
+from spinet.core.limits import Limits
 from spinet.core.parallel import ONE_THREAD
 from spinet.networks.ising import inference
 from spinet.networks.ising.model import IsingModel
@@ -26,9 +27,9 @@ def chain(*weights):
 
 
 def compare(a, b, n_permutations, rng, paired=False):
-    a, b, settings = BinaryRows.of(a), BinaryRows.of(b), FitSettings()
-    seen = Contrast.of(Snapshot.of(a, settings, ONE_THREAD), Snapshot.of(b, settings, ONE_THREAD))
-    test = Permuting(a + b, len(a), paired, settings, seen)
+    a, b, refit = BinaryRows.of(a), BinaryRows.of(b), Refitting(FitSettings(), None)
+    seen = Contrast.of(refit(a, rng, ONE_THREAD), refit(b, rng, ONE_THREAD))
+    test = Permuting(a + b, len(a), paired, refit, seen)
     return p_values([test.draw(index, rng, ONE_THREAD)[0] for index in range(n_permutations)])
 
 
@@ -70,7 +71,9 @@ def test_the_cs_coefficient_needs_over_95_percent_above_the_bar():
 
 
 def effects_on(model, shift):
-    study = shifting.Shifting(model, model.components(), shift)
+    shifts, everyone = np.full(model.size, shift), np.ones(model.size, bool)
+    steps = Limits().max_inference_steps
+    study = shifting.Shifting(model, model.components(), shifts, everyone, steps)
     rng = np.random.default_rng(1)
     return study.effects([study.draw(index, rng, ONE_THREAD) for index in range(study.n_draws)])
 

@@ -96,6 +96,7 @@ def test_each_name_sees_only_its_own_objects(guarded):
             "predict": {"rows": [{}]},
             "probability": {"rows": [{}]},
             "sample": {"n": 1},
+            "compare": {"by": "sad"},
             "bridges": {"communities": {}},
             "interventions": {"direction": "alleviate"},
             "sample-size": {"sample_sizes": [9]},
@@ -111,7 +112,7 @@ def test_each_name_sees_only_its_own_objects(guarded):
                 assert clinic.ok("GET", collection)["items"] == []
                 for item in lab.ok("GET", collection)["items"][:1]:
                     for method in operations:
-                        body = bodies.get(path.rpartition("/")[2], {}) if method == "post" else None
+                        body = bodies.get(path.rpartition("/")[2], {}) if method != "get" else None
                         response = clinic.request(method, path.format(id=item["id"]), json=body)
                         assert_problem(response, 404, item["id"])
                         n_tried += 1

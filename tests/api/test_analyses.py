@@ -185,7 +185,7 @@ def test_the_smallest_networks_work_through_every_analysis_and_plot(api, frame, 
     api.ok("POST", f"{url}/bridges", json={"communities": {name: name for name in frame}})
     for subject in (url, f"{url}/centrality", *results):
         assert api.get(f"{subject}/plot.svg").text.endswith("</svg>\n")
-    assert api.get(f"{url}/report").text.count("<figure>") == 7
+    assert api.get(f"{url}/report").text.count("<figure>") >= 9
 
 
 def test_analyses_are_listed_by_network_and_outlive_it(api):

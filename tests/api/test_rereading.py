@@ -114,7 +114,7 @@ def test_a_range_and_a_median_split_reach_the_network_and_its_report(server):
     assert (network["graph"]["n_rows"], network["nodes"][0]["prevalence"]) == (100, 0.4)
     report = server.get(f"/v1/networks/{network['id']}/report").text
     assert "age was at least 30 and at most 49" in report
-    assert "above the median" in report
+    assert "above the item&#39;s median" in report
     ids = {"network_a": network["id"], "network_b": network["id"]}
     notices = server.run("/v1/comparisons", **ids, n_permutations=5)["notices"]
     assert "own-medians" in [notice["code"] for notice in notices]

@@ -50,7 +50,7 @@ def test_network_writes_a_report_with_each_analysis_and_a_model_file(command, tm
     assert "lower" in printed
     assert "Warning: With 3 subsamples" in printed
     assert "20 nonparametric" in report
-    assert "groups of 50 and 100 rows" in report
+    assert ") of 50 and 100 rows" in report
     assert load(tmp_path / "model").nodes.id.tolist() == list(item_frame())
     assert "holds a network" in command("predict", "model", "data.csv").stderr
 
@@ -93,7 +93,7 @@ def test_evaluate_prints_the_evaluation_object_or_a_table(command, tmp_path):
     [
         (["network", EXAMPLES / "songs.csv"], {}, "'tempo' is not binary"),
         (["network", EXAMPLES / "symptoms.csv", "--rule", "xor"], {}, "'and' or 'or'"),
-        (["network", EXAMPLES / "symptoms.csv", "--plot", "a.gif"], {}, ".svg or .png"),
+        (["network", EXAMPLES / "symptoms.csv", "--plot", "a.gif"], {}, ".svg, .png or .pdf"),
         (["network", EXAMPLES / "symptoms.csv", "--plot", "no/a.png"], {}, "cannot be written"),
         (["evaluate", EXAMPLES / "songs.csv"], {}, "does not declare its labels"),
         (["network", EXAMPLES / "symptoms.csv", "--group", "a"], {}, "--compare-by"),

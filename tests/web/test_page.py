@@ -106,7 +106,9 @@ def test_from_a_file_to_a_report(visit, server):
     page.get_by_label("Permutations").fill("99")
     page.get_by_label("Seed").fill("1")
     press(page, "Compare the groups")
-    expect(page.get_by_role("link", name="B: group is patient")).to_be_visible()
+    expect(
+        page.get_by_text("group = control and group = patient differ in structure")
+    ).to_be_visible()
     page.reload()
     see_figure(page, "The edges that differ most")
     expect(page.locator(".figures strong").first).to_have_text("p = 0.010")
@@ -154,7 +156,7 @@ def test_markup_in_a_name_stays_text_everywhere(visit, server, tmp_path):
     follow(page, "Report and files")
     assert "&lt;img src=x" in downloaded(page, "SVG").decode()
     page.goto(re.sub(r"#(/networks/\w+).*", r"v1\1/report", page.url))
-    expect(page.get_by_role("rowheader", name=MARKUP, exact=True)).to_be_visible()
+    expect(page.get_by_role("rowheader", name=MARKUP, exact=True).first).to_be_visible()
     assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True, True]
 
 

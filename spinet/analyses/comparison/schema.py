@@ -58,20 +58,17 @@ class StrengthVerdict(Verdict):
     difference: float
 
 
-class LocalVerdict(BaseModel):
+class EdgeVerdict(BaseModel):
     a: float
     b: float
     difference: float = Field(description="a minus b.")
     p_value: float
-    p_adjusted: float = Field(description="Corrected by `adjust`, among the edges or nodes listed.")
-
-
-class EdgeVerdict(LocalVerdict):
+    p_adjusted: float = Field(description="Corrected by `adjust`, among the edges listed.")
     source: str
     target: str
 
 
-class NodeVerdict(BaseModel):
+class LocalVerdict(BaseModel):
     """A closeness is null where the node is unconnected, and is then not tested."""
 
     a: OrNull
@@ -81,7 +78,7 @@ class NodeVerdict(BaseModel):
     p_adjusted: OrNull = Field(description="Corrected by `adjust`, among the nodes listed.")
 
 
-class NodeVerdicts(PerBridgeMeasure[NodeVerdict], PerMeasure[NodeVerdict]):
+class NodeVerdicts(PerBridgeMeasure[LocalVerdict], PerMeasure[LocalVerdict]):
     id: str
 
 

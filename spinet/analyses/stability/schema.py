@@ -1,5 +1,7 @@
 """The request for a stability study, and its result."""
 
+from typing import Annotated
+
 from pydantic import BaseModel, Field
 
 from spinet.analyses.common.draws import WithoutVariance
@@ -11,6 +13,8 @@ from spinet.networks.centrality import MEASURES
 _STUDIED = (*MEASURES, "edges")
 _ENOUGH, _LEAST = 0.5, 0.25  # the advice of Epskamp and others (2018) on a CS coefficient
 
+_IfGrouped = Annotated[float | None, Field(exclude_if=lambda value: value is None)]
+
 
 class StabilityRequest(Seeded):
     model_config = example(n_resamples=1000, seed=1)
@@ -18,8 +22,15 @@ class StabilityRequest(Seeded):
     n_resamples: int = Field(1000, ge=len(DROPS), description="In all, over the ten levels.")
 
 
-class Coefficients(PerBridgeMeasure[float], PerMeasure[float]):
+class Coefficients(PerMeasure[float]):
+    """Every value is a number, so those of the bridges are left out unless the nodes have groups."""
+
     edges: float
+    bridge_strength: _IfGrouped = None
+    bridge_expected_influence: _IfGrouped = None
+    bridge_expected_influence_2step: _IfGrouped = None
+    bridge_closeness: _IfGrouped = None
+    bridge_betweenness: _IfGrouped = None
 
 
 class Correlations(BaseModel):
