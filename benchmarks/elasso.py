@@ -1,43 +1,86 @@
-"""eLasso beside a bare glmnet loop, and on large data."""
+"""eLasso beside a bare glmnet loop: on whole sets, small samples and resamples, and large data."""
 
 import statistics
+from collections.abc import Callable
 from functools import partial
+from itertools import chain, cycle
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.glmnet import glmnet_on_one_thread
+import spinet
 from benchmarks.measure import Ratio, in_fresh_process, in_turns, print_head, print_row, seconds_of
+from benchmarks.questionnaires import yes_no
+from benchmarks.r_peer import GLMNET_LOOP, on_one_thread
 from spinet import IsingNetwork
 from spinet.analyses.recovery.graphs import random_model
 from spinet.core.arrays import Array
 from spinet.networks.ising.gibbs import advance, sample
 
 LEAST_COLUMNS = 16
+QUESTIONNAIRES = [(2000, 40), (2000, 60), (3000, 50), (4000, 40), (4000, 60)]
+N_SAMPLES = 200
+N_RESAMPLES, N_TIMED_RESAMPLES = 1000, 20
 
 
-def beside_glmnet(folder: Path, repeats: int) -> None:
-    """On each CSV file of 0 and 1 in the folder."""
-    print_head("Data", "Shape", "glmnet, s", "Speed-up on 1 thread", "On 2 threads", "2 against 1")
-    medians: list[list[float]] = []
-    with glmnet_on_one_thread() as glmnet:
-        for path in sorted(folder.glob("*.csv")):
-            X = pd.read_csv(path).to_numpy()
+def beside_glmnet(folder: Path, repeats: int, seed: int) -> None:
+    """On each CSV file of 0 and 1 in the folder, and on simulated questionnaires."""
+    rng = np.random.default_rng(seed)
+    sets = [(path.stem, pd.read_csv(path).to_numpy()) for path in sorted(folder.glob("*.csv"))]
+    sets += [("questionnaire", yes_no(*shape, rng)) for shape in QUESTIONNAIRES]
+    print_head("Data", "Shape", "glmnet, s", "Speed-up on 1 thread", "On 2 threads")
+    with on_one_thread(GLMNET_LOOP) as glmnet:
+        glmnet.seconds(sets[0][1])  # this loads the code, on both sides
+        _timer(sets[0][1], 2)()
+        for name, X in sets:
             if X.shape[1] < LEAST_COLUMNS:
                 continue
-            fits = {
-                f"{n}": partial(seconds_of, partial(IsingNetwork(n_jobs=n).fit, X)) for n in (1, 2)
-            }
-            timers = {"glmnet": partial(glmnet.seconds, path), **fits}
-            in_turns(fits if medians else timers, 1)  # loads the code on both sides
+            timers = {"glmnet": partial(glmnet.seconds, X), "1": _timer(X, 1), "2": _timer(X, 2)}
             theirs, *ours = in_turns(timers, repeats)
-            ratios = [*(Ratio(theirs, own) for own in ours), Ratio(*ours)]
-            medians.append([ratio.median for ratio in ratios])
-            shape = f"{len(X):,} by {X.shape[1]}"
-            print_row(path.stem, shape, f"{statistics.median(theirs):.2f}", *ratios)
-    means = (f"{statistics.geometric_mean(own):#.3g}" for own in zip(*medians, strict=True))
-    print_row("Geometric mean", "", "", *means)
+            shape, ratios = f"{len(X):,} by {X.shape[1]}", (Ratio(theirs, own) for own in ours)
+            print_row(name, shape, f"{statistics.median(theirs):.2f}", *ratios)
+
+
+def on_small_samples(folder: Path, seed: int) -> None:
+    """Of 60 to 200 rows. Every other one is a resample, in which rows repeat."""
+    rng = np.random.default_rng(seed)
+    real = {name: pd.read_csv(folder / f"{name}.csv").to_numpy() for name in ("bfi", "adhd")}
+    times: dict[str, list[tuple[float, float]]] = {name: [] for name in [*real, "simulated"]}
+    with on_one_thread(GLMNET_LOOP) as glmnet:
+        glmnet.seconds(real["adhd"])
+        _timer(real["adhd"], 1)()
+        for at, name in zip(range(N_SAMPLES), cycle(times)):
+            source = real[name] if name in real else yes_no(200, int(rng.integers(30, 41)), rng)
+            X = rng.permutation(source)[: rng.integers(60, 201)]
+            X = rng.choice(X, len(X)) if at % 2 else X
+            times[name].append((glmnet.seconds(X), _timer(X, 1)()))
+    print_head("Samples from", "Count", "glmnet, s", "Speed-up in total", "At worst")
+    for name, pairs in (times | {"All": list(chain(*times.values()))}).items():
+        theirs, ours = np.transpose(pairs)
+        figures = theirs.sum(), theirs.sum() / ours.sum(), (theirs / ours).min()
+        print_row(name, len(pairs), *(f"{figure:.1f}" for figure in figures))
+
+
+def on_resamples(folder: Path, repeats: int, seed: int) -> None:
+    """A whole bootstrap on all cores, with its centralities and intervals."""
+    whole = pd.read_csv(folder / "bfi.csv").to_numpy()
+    print_head(f"{N_RESAMPLES:,} resamples of bfi", "Spinet, s", "Speed-up")
+    with on_one_thread(GLMNET_LOOP) as glmnet:
+        for X in (whole, np.random.default_rng(seed).permutation(whole)[:150]):
+            network = spinet.fit_network(X)
+            network.bootstrap(n_resamples=20)
+            timers = {
+                "glmnet": partial(glmnet.seconds, X, N_TIMED_RESAMPLES),
+                "ours": partial(seconds_of, partial(network.bootstrap, n_resamples=N_RESAMPLES)),
+            }
+            theirs, ours = in_turns(timers, repeats)
+            scaled = [own * N_RESAMPLES / N_TIMED_RESAMPLES for own in theirs]
+            print_row(f"{len(X):,} rows", f"{statistics.median(ours):.1f}", Ratio(scaled, ours))
+
+
+def _timer(X: Array, n_threads: int) -> Callable[[], float]:
+    return partial(seconds_of, partial(IsingNetwork(n_jobs=n_threads).fit, X))
 
 
 def on_large_data(repeats: int) -> None:

@@ -1,22 +1,32 @@
 """Spinet beside its peers: python -m benchmarks.speed DATA [--only PART]...
 
-DATA has CSV files of 0 and 1 in `ising`, ability.csv among them, and MULAN's files in `multilabel`.
+DATA has CSV files of 0 and 1 in `ising`, ability.csv, adhd.csv and bfi.csv among them, the ratings
+of bfi.csv in `ratings`, and MULAN's files in `multilabel`.
 """
 
+import warnings
+from collections.abc import Callable
 from enum import StrEnum, auto
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from benchmarks import dragging, elasso, gkl, serving
+import spinet
+from benchmarks import dragging, elasso, gkl, ratings_and_gaps, serving, sharing
 
 
 class Part(StrEnum):
     elasso = auto()
+    small = auto()
+    resamples = auto()
+    glasso = auto()
+    impute = auto()
     large = auto()
     gkl = auto()
     documents = auto()
+    sharing = auto()
     jobs = auto()
     memory = auto()
     cancel = auto()
@@ -27,27 +37,33 @@ def main(
     data: Path,
     only: Annotated[list[Part] | None, typer.Option()] = None,
     repeats: int = 3,
+    seed: int = 1,
     database_url: str = "",
 ) -> None:
-    parts, ability, mulan = only or list(Part), data / "ising" / "ability.csv", data / "multilabel"
-    if Part.elasso in parts:
-        elasso.beside_glmnet(data / "ising", repeats)
-    if Part.large in parts:
-        elasso.on_large_data(repeats)
-    if Part.gkl in parts:
-        gkl.beside_svc(mulan, repeats)
-    if Part.documents in parts:
-        gkl.on_large_data()
-    if {Part.jobs, Part.memory, Part.cancel, Part.page}.intersection(parts):
+    warnings.simplefilter("ignore", spinet.SpinetWarning)
+    ising, ability = data / "ising", data / "ising" / "ability.csv"
+
+    def served(measure: Callable[..., None], *arguments: object) -> None:
         with serving.server(database_url) as api:
-            if Part.jobs in parts:
-                serving.jobs_beside_glmnet(api, ability, repeats)
-            if Part.memory in parts:
-                serving.memory_over_many_jobs(api, ability)
-            if Part.cancel in parts:
-                serving.time_to_cancel(api, repeats)
-            if Part.page in parts:
-                dragging.beside_an_idle_page(api)
+            measure(api, *arguments)
+
+    runs: dict[Part, Callable[[], None]] = {
+        Part.elasso: partial(elasso.beside_glmnet, ising, repeats, seed),
+        Part.small: partial(elasso.on_small_samples, ising, seed),
+        Part.resamples: partial(elasso.on_resamples, ising, repeats, seed),
+        Part.glasso: partial(ratings_and_gaps.glasso_beside_qgraph, data, repeats, seed),
+        Part.impute: partial(ratings_and_gaps.impute_beside_complete, data, repeats, seed),
+        Part.large: partial(elasso.on_large_data, repeats),
+        Part.gkl: partial(gkl.beside_svc, data / "multilabel", repeats),
+        Part.documents: gkl.on_large_data,
+        Part.sharing: partial(sharing.beside_an_idle_server, database_url, seed),
+        Part.jobs: partial(served, serving.jobs_beside_glmnet, ability, repeats),
+        Part.memory: partial(served, serving.memory_over_many_jobs, ability),
+        Part.cancel: partial(served, serving.time_to_cancel, repeats),
+        Part.page: partial(served, dragging.beside_an_idle_page),
+    }
+    for part in only or Part:
+        runs[part]()
 
 
 if __name__ == "__main__":

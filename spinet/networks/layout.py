@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
 from spinet.core.arrays import Array, Floats
+from spinet.core.compiled import compiled
 
 _MAJORISATIONS = 60
 _SPREADINGS = 30
@@ -56,7 +57,7 @@ def _majorise(places: Array, wanted: Floats) -> Array:
     laplacian = np.diag((pull**2).sum(axis=1)) - pull**2
     inverse = np.linalg.inv(laplacian + 1 / p).astype(complex)
     for _ in range(_MAJORISATIONS):
-        places = inverse @ (pull * np.sign(places[:, None] - places)).sum(axis=1)
+        places = inverse @ _pushes(places, pull)
     return places
 
 
@@ -64,13 +65,27 @@ def _spread(places: Array) -> Array:
     room = _ROOM / np.sqrt(len(places))
     for _ in range(_SPREADINGS):
         places = _centred(places)
-        offsets = places[:, None] - places
-        places = places + 0.4 * (np.sign(offsets) * (room - abs(offsets)).clip(min=0)).sum(axis=1)
+        places += 0.4 * _pushes(places, (room - abs(places[:, None] - places)).clip(min=0))
     return _centred(places)
 
 
+@compiled
+def _pushes(places: Array, strengths: Floats) -> Array:
+    """On each node, the sum of a push of that strength away from each other one."""
+    pushes = np.zeros_like(places)
+    for j in range(len(places)):
+        for k in range(j):
+            offset = places[j] - places[k]
+            if offset and strengths[j, k]:
+                push = offset * (strengths[j, k] / np.sqrt(offset.real**2 + offset.imag**2))
+                pushes[j] += push
+                pushes[k] -= push
+    return pushes
+
+
 def _centred(places: Array) -> Array:
-    x, y = places.real, places.imag
-    middle = (x.max() + x.min() + 1j * (y.max() + y.min())) / 2
-    scaled: Array = (places - middle) * 2 / max(np.ptp(x), np.ptp(y))
+    left, right = places.real.min(), places.real.max()
+    bottom, top = places.imag.min(), places.imag.max()
+    middle = complex(left + right, bottom + top) / 2
+    scaled: Array = (places - middle) * (2 / max(right - left, top - bottom))
     return scaled

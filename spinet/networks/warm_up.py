@@ -9,6 +9,7 @@ from spinet.networks.ising import gibbs, prediction, sampling
 from spinet.networks.ising.estimation import estimate
 from spinet.networks.ising.model import IsingModel
 from spinet.networks.ising.rows import BinaryRows, GappedRows
+from spinet.networks.layout import place_nodes
 from spinet.networks.settings import FitSettings
 
 
@@ -23,6 +24,7 @@ def load_inference_kernels() -> None:
     """Those for questions to a network that is known already."""
     model, rng = IsingModel(1 - np.eye(3), np.zeros(3)), np.random.default_rng(0)
     centralities(model.weights)
+    place_nodes(model.weights)
     gibbs.sample(model, 1, rng)
     sampling.means(model, rng, sampling.Budget(0))
     prediction.predict(model, np.array([[np.nan, 0, 1]]), seed=0)

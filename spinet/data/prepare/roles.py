@@ -33,10 +33,12 @@ def leave_out(
 
 
 def is_identifier(column: Column) -> bool:
-    if column.n_levels <= 2 or column.is_prose or not _is_whole_or_words(column):
+    # An ID repeats when people are measured again.
+    has_many_values = column.n_levels > 2 and 5 * column.n_levels >= column.n_rows
+    if not has_many_values or column.is_prose or not _is_whole_or_words(column):
         return False
     if _ID_NAME.search(column.name):
-        return 5 * column.n_levels >= column.n_rows  # an ID repeats when people are measured again
+        return True
     if not _is_unique(column):
         return False
     if column.categories is not None:

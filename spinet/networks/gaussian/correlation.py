@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy.stats import rankdata
 
 from spinet.core.arrays import Floats, Integers
 from spinet.core.compiled import compiled, inner
@@ -15,9 +14,8 @@ def correlate(values: Floats, *, by_rank: bool) -> Floats:
     p, has_gaps = values.shape[1], np.isnan(values).sum(axis=0) > 0
     correlations = np.empty((p, p))
     if not has_gaps.all():
-        whole = values[:, ~has_gaps]
-        scores = rankdata(whole, axis=0) if by_rank else _rescaled(whole)
-        correlations[np.ix_(~has_gaps, ~has_gaps)] = np.corrcoef(scores, rowvar=False)
+        scores = list(map(_ranks if by_rank else _rescaled, values.T[~has_gaps]))
+        correlations[np.ix_(~has_gaps, ~has_gaps)] = np.corrcoef(scores)
     if has_gaps.any():
         found = [np.unique(column, return_inverse=True) for column in values.T]
         levels = [_rescaled(own[~np.isnan(own)]) for own, _ in found]  # a gap's position is last
@@ -28,6 +26,13 @@ def correlate(values: Floats, *, by_rank: bool) -> Floats:
                 correlations[j, k] = correlations[k, j] = own
     np.fill_diagonal(correlations, 1)
     return correlations.clip(-1, 1)
+
+
+def _ranks(column: Floats) -> Floats:
+    """With few distinct values, this is several times as fast as SciPy's `rankdata`."""
+    levels, counts = np.unique(column, return_counts=True)
+    ranks: Floats = (counts.cumsum() - counts / 2)[levels.searchsorted(column)]
+    return ranks
 
 
 def _rescaled(values: Floats) -> Floats:

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import norm
 
 from spinet.core.arrays import Array, Flags, Floats
 from spinet.core.errors import InvalidInputError, listing
 from spinet.core.notices import Notice
 from spinet.core.parallel import ONE_THREAD, Progress, Threads, no_progress
 from spinet.networks.gaps import unshared_pairs
+from spinet.networks.gaussian.choice import choose_point
 from spinet.networks.gaussian.correlation import correlate
 from spinet.networks.gaussian.definite import completed, is_positive_definite, nearest_correlations
-from spinet.networks.gaussian.glasso import Point, choose_point, largest_penalty
+from spinet.networks.gaussian.glasso import Point, largest_penalty
 from spinet.networks.gaussian.model import GaussianModel
 from spinet.networks.gaussian.polychoric import latent_correlations
 from spinet.networks.gaussian.rows import NumberRows
@@ -93,7 +95,8 @@ def estimate(
 def _descriptives(values: Floats) -> dict[str, Array]:
     n_answered = np.count_nonzero(~np.isnan(values), axis=0)
     mean = np.nansum(values, axis=0) / np.where(n_answered, n_answered, np.nan)
-    spread = np.hypot.reduce(np.nan_to_num(values - mean))  # which cannot overflow
+    deviations = np.where(np.isnan(values), 0, values - mean).T
+    spread = np.array([norm(own, check_finite=False) for own in deviations])  # cannot overflow
     return {
         "n_answered": n_answered,
         "mean": mean,

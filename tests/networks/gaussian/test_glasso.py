@@ -9,10 +9,12 @@ from scipy.optimize import minimize_scalar
 from scipy.stats import multivariate_normal, norm
 
 import spinet
+from spinet.core.parallel import no_progress
+from spinet.networks.gaussian.choice import choose_point, grid
 from spinet.networks.gaussian.correlation import correlate
 from spinet.networks.gaussian.definite import nearest_correlations
 from spinet.networks.gaussian.estimation import solve
-from spinet.networks.gaussian.glasso import follow_path
+from spinet.networks.gaussian.glasso import Glasso
 from spinet.networks.gaussian.model import GaussianModel
 from spinet.networks.gaussian.polychoric import latent_correlations
 from spinet.networks.gaussian.rows import NumberRows
@@ -26,6 +28,11 @@ QGRAPH = np.load(FIXTURES / "qgraph.npz")  # from `python -m benchmarks.qgraph -
 
 def fit(data, **fields):
     return spinet.fit_network(data, method="glasso", **fields)
+
+
+def whole_path(correlations, barred):
+    solver = Glasso(correlations, barred)
+    return list(map(solver.solve, [solver.penalty, *grid(correlations, barred)]))
 
 
 def test_the_networks_of_the_bfi_are_qgraphs(shared):
@@ -53,7 +60,7 @@ def test_every_point_of_the_path_is_optimal(p, seed):
     barred = np.zeros((p, p), bool)
     barred[0, 1] = barred[1, 0] = p > 2
     free = ~barred & ~np.eye(p, dtype=bool)
-    for penalty, precision, has_converged in follow_path(correlations, barred):
+    for penalty, precision, has_converged in whole_path(correlations, barred):
         gradient = np.linalg.inv(precision) - correlations
         edges = free & (precision != 0)
         assert has_converged
@@ -61,6 +68,29 @@ def test_every_point_of_the_path_is_optimal(p, seed):
         assert gradient.diagonal() == pytest.approx(0, abs=1e-6)
         assert gradient[edges] == pytest.approx(penalty * np.sign(precision[edges]), abs=1e-6)
         assert np.abs(gradient[free]).max() < penalty + 1e-6
+
+
+@settings(max_examples=60)
+@given(
+    st.integers(2, 20),
+    st.sampled_from([15, 60, 400, 20_000]),
+    st.sampled_from([0, 0.5, 2]),
+    st.integers(0, 10**6),
+)
+def test_the_chosen_point_has_the_lowest_ebic_of_the_whole_path(p, n_rows, gamma, seed):
+    correlations = nearest_correlations(rating_frame(n_rows, p, seed).corr().to_numpy())
+    barred = np.zeros((p, p), bool)
+    barred[0, 1] = barred[1, 0] = p > 2 and seed % 2
+
+    def ebic(point):
+        fit = np.linalg.slogdet(point.precision)[1] - np.trace(correlations @ point.precision)
+        n_edges = np.count_nonzero(np.triu(point.precision, k=1))
+        return n_edges * (np.log(n_rows) + 4 * gamma * np.log(p)) - n_rows * fit
+
+    chosen = choose_point(correlations, barred, n_rows, gamma, 0, no_progress)
+    best = min(whole_path(correlations, barred), key=ebic)
+    assert chosen.penalty == best.penalty
+    assert chosen.precision == pytest.approx(best.precision, abs=1e-6)
 
 
 @pytest.mark.parametrize("kind", ["spearman", "pearson"])

@@ -11,24 +11,16 @@ from sklearn.preprocessing import scale
 from spinet.core.parallel import Threads
 from spinet.networks.ising.estimation import solve
 from spinet.networks.ising.rows import BinaryRows
-from spinet.networks.ising.solver.choice import Choices, Search, choose_points
 from spinet.networks.ising.solver.iterate import new_iterate
 from spinet.networks.ising.solver.likelihood import regress
 from spinet.networks.ising.solver.path import start_path
 from spinet.networks.ising.solver.patterns import pack
 from spinet.networks.settings import FitSettings
 from tests.support.data import awkward_items, items
+from tests.support.plain_elasso import Regression, assert_no_single_solution
+from tests.support.solver import PLAIN, choose
 
-PLAIN = {"rough": 0.0, "hopeless": np.inf}
 GAMMAS = st.sampled_from([0.0, 0.25, 1.0])
-
-
-def choose(X, gamma, **shortcuts):
-    usable = np.minimum(X.sum(axis=0), (1 - X).sum(axis=0)) >= 2
-    choices = Choices.blank(X.shape[1])
-    search = Search(usable, gamma, 0.0, 0, np.ones((len(usable),) * 2), **shortcuts)
-    choose_points(pack(BinaryRows.of(X)), search, np.arange(X.shape[1]), choices)
-    return usable, choices
 
 
 def fit_peer(X, node, penalty):
@@ -43,21 +35,14 @@ def pulls_on(X, node, choices):
     return residuals.mean(), residuals @ scale(X) / len(X)
 
 
-def has_a_rival_support(X, node, choices):
-    """Under separation a column can be at its bound with no slope, and be no active one's copy."""
-    active = choices.coefficients[node, :-1] != 0
-    at_bound = abs(abs(pulls_on(X, node, choices)[1]) - choices.lambdas[node]) < 1e-8
-    is_copy = (abs(scale(X).T @ scale(X))[active] > len(X) - 1e-6).any(axis=0)
-    return (at_bound & ~is_copy).any() and abs(choices.coefficients[node]).max() > 5
-
-
 def assert_selects_as_the_exact_path(X, gamma, **shortcuts):
     (usable, quick), (_, plain) = choose(X, gamma, **shortcuts), choose(X, gamma, **PLAIN)
     for node in np.flatnonzero(usable):
         if quick.lambdas[node] == plain.lambdas[node]:
             assert quick.explained[node] == pytest.approx(plain.explained[node], abs=1e-6)
         else:
-            assert has_a_rival_support(X, node, quick) or has_a_rival_support(X, node, plain)
+            regression = Regression.of(X[:, usable], usable[:node].sum())
+            assert_no_single_solution(regression, quick.lambdas[node], plain.lambdas[node])
 
 
 @settings(max_examples=150)

@@ -15,7 +15,7 @@ from spinet.core.arrays import Flags, Floats, Integers
 from spinet.core.compiled import compiled
 from spinet.networks.ising.solver.choice import Search
 from spinet.networks.ising.solver.likelihood import evaluate, regress
-from spinet.networks.ising.solver.patterns import Patterns, cross_products
+from spinet.networks.ising.solver.patterns import Patterns, column_totals, cross_products
 
 _MAX_STEPS = 50
 _MAX_HALVINGS = 30
@@ -116,6 +116,7 @@ def _derivatives(
 ) -> tuple[float, Floats, Floats]:
     gradients, products = np.zeros(support.shape), np.empty((support.sum(), support.shape[1]))
     loss, row, weights = 0.0, 0, np.empty(len(patterns.counts))
+    totals = np.empty(support.shape[1])
     for node in range(len(support)):
         if not support[node, -1]:
             continue
@@ -123,8 +124,9 @@ def _derivatives(
         loss += evaluate(problem, coefficients[node], weights, gradients[node])
         for i in range(len(weights)):
             weights[i] *= (1.0 - weights[i]) * problem.counts[i]
+        column_totals(patterns, weights, problem.table, totals)
         for column in range(support.shape[1]):
             if support[node, column]:
-                cross_products(patterns, column, weights, problem.table, products[row])
+                cross_products(patterns, column, weights, totals, problem.table, products[row])
                 row += 1
     return loss, gradients, products

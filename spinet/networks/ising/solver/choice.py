@@ -15,13 +15,14 @@ from spinet.core.arrays import Flags, Floats, Integers
 from spinet.core.compiled import compiled, inner
 from spinet.networks.ising.solver.iterate import Iterate, new_iterate
 from spinet.networks.ising.solver.likelihood import Regression, regress
-from spinet.networks.ising.solver.newton import restart, solve
+from spinet.networks.ising.solver.newton import go_on, restart, solve
 from spinet.networks.ising.solver.path import (
     MAY,
     MUST,
     Path,
     bound_points_before,
     ends_at,
+    hoped_for,
     log_odds,
     record,
     start_path,
@@ -29,7 +30,7 @@ from spinet.networks.ising.solver.path import (
 )
 from spinet.networks.ising.solver.patterns import Patterns
 
-_FINE = 1e-3  # how near to the optimum a second solution must be, in standard errors
+_FINE = 1e-2  # how near to the optimum a second solution must be, in standard errors
 _STRIDE = 6  # points between the warm starts of a leap
 _WARM = 0.2  # how near those must be, as a share of a slope's shrinkage
 
@@ -44,9 +45,10 @@ class Search(NamedTuple):
     # (p, p), at least 1: how many times filled gaps overstate a pair's evidence. A slope counts
     # that often in the EBIC, and its penalty grows by the root. Infinity bars the pair.
     inflation: Floats
-    # The rest changes the speed alone. With 0 and infinity, every point is solved exactly.
+    # The rest changes the speed alone. With 0, 0 and infinity, every point is solved exactly.
     rough: float = 0.1  # how near to the optimum a first solution must be, in standard errors
-    hopeless: float = 3.0  # leap while a slope has this many times its cost still to gain
+    loose: float = 0.6  # the same, if the point cannot win even within those wider margins
+    hopeless: float = 4.0  # leap while a slope has this many times its cost still to gain
 
 
 class Choices(NamedTuple):
@@ -80,7 +82,7 @@ def choose_points(patterns: Patterns, search: Search, nodes: Integers, choices: 
         path = start_path(problem, it, n_predictors)
         cost = math.log(n_rows) + 2 * search.gamma * math.log(max(n_predictors, 1))
         reached = _leap(problem, it, path, search, cost)
-        length = _survey(problem, it, path, search, reached)
+        length = _survey(problem, it, path, search, reached, cost)
         best = _settle(problem, it, path, length, cost)
         for k in range(patterns.n_columns):
             choices.coefficients[node, k] = path.coefficients[best, k]
@@ -119,12 +121,24 @@ def _leap(problem: Regression, it: Iterate, path: Path, search: Search, cost: fl
 
 
 @inner
-def _survey(problem: Regression, it: Iterate, path: Path, search: Search, reached: int) -> int:
+def _survey(
+    problem: Regression, it: Iterate, path: Path, search: Search, reached: int, cost: float
+) -> int:
     """Solve each further point roughly until the path has surely ended; return its length."""
+    to_beat = math.inf
     for point in range(reached + 1, len(path.lambdas)):
-        if path.lambdas[point] < search.lambda_min or ends_at(path, point - 1, MUST):
+        penalty = path.lambdas[point]
+        if penalty < search.lambda_min or ends_at(path, point - 1, MUST):
             return point
-        record(problem, it, path, point, solve(problem, it, path.lambdas[point], search.rough))
+        distance = solve(problem, it, penalty, search.loose)
+        record(problem, it, path, point, distance)
+        if distance > search.rough and hoped_for(path, point, cost) < to_beat:
+            distance = go_on(problem, it, penalty, distance, distance)  # one step is mostly enough
+            record(problem, it, path, point, distance)
+        if distance > search.rough and hoped_for(path, point, cost) < to_beat:
+            record(problem, it, path, point, go_on(problem, it, penalty, distance, search.rough))
+        at_worst = path.deviances[point] + path.errors[point] + cost * (it.n_active[0] - 1)
+        to_beat = min(to_beat, at_worst)
     return len(path.lambdas)
 
 
@@ -134,9 +148,9 @@ def _settle(problem: Regression, it: Iterate, path: Path, length: int, cost: flo
     while True:
         best, lowest = 0, math.inf
         for point in range(length):
-            hoped_for = path.deviances[point] - path.errors[point] + cost * path.slopes[point]
-            if hoped_for < lowest:
-                best, lowest = point, hoped_for
+            own = hoped_for(path, point, cost)
+            if own < lowest:
+                best, lowest = point, own
         if math.isnan(path.violations[best]):
             _polish(problem, it, path, best)
             continue

@@ -4,7 +4,7 @@ from spinet.core.compiled import inlined, inner, inner_sums
 from spinet.networks.ising.solver.iterate import Iterate
 from spinet.networks.ising.solver.likelihood import Regression
 from spinet.networks.ising.solver.matrices import add_outer, multiply
-from spinet.networks.ising.solver.patterns import cross_products
+from spinet.networks.ising.solver.patterns import column_totals, cross_products
 
 _STEEPEST = 3.0  # with a Hessian at most this much too steep, the optimum is near the target
 _NEGLIGIBLE = 0.02  # curvature beyond that, per row and as a share of lambda
@@ -60,14 +60,18 @@ def renew_hessian(problem: Regression, it: Iterate) -> None:
     it.n_active[0] = 0
     it.signs[:] = 0.0
     it.has_row[:] = False
+    it.last_step[:] = 0.0
 
 
 @inlined
 def project(problem: Regression, it: Iterate, column: int) -> float:
     """Regress `column` on the active ones, into `it.solved`; return the curvature left over."""
-    products = it.hessian[column]
+    products, totals = it.hessian[column], it.hessian[-1]
+    if not it.has_row[-1]:
+        column_totals(problem.patterns, it.curvature, problem.table, totals)
+        it.has_row[-1] = True
     if not it.has_row[column]:
-        cross_products(problem.patterns, column, it.curvature, problem.table, products)
+        cross_products(problem.patterns, column, it.curvature, totals, problem.table, products)
         it.has_row[column] = True
     for a in range(it.n_active[0]):
         it.vector[a] = products[it.active[a]]

@@ -26,6 +26,8 @@ class Iterate(NamedTuple):
     has_row: Flags
     inverse: Floats  # the inverse of its active part, in the order of `active`
     origin: Floats  # where the last step began
+    last_step: Floats  # all 0 if the Hessian is newer
+    last_change: Floats  # of the gradient, over that step
     vector: Floats  # scratch space, in the order of `active`
     solved: Floats  # inverse @ vector
 
@@ -47,6 +49,8 @@ def new_iterate(problem: Regression) -> Iterate:
         has_row=np.zeros(size, np.bool_),
         inverse=np.zeros((padded(size), padded(size))),
         origin=np.zeros(size),
+        last_step=np.zeros(size),
+        last_change=np.zeros(size),
         vector=np.zeros(padded(size)),
         solved=np.zeros(padded(size)),
     )

@@ -14,6 +14,7 @@ from spinet.core.compiled import compiled, inlined, inner, inner_sums
 from spinet.networks.ising.solver.patterns import (
     Patterns,
     add_to_codes,
+    column_totals,
     cross_products,
     fold_into_columns,
     multiply_codes,
@@ -21,6 +22,7 @@ from spinet.networks.ising.solver.patterns import (
 )
 
 _TILE = 1024  # patterns whose codes stay in the cache between the two passes over them
+_MOST_LOG_ODDS = 650.0  # floating point ends at 709
 _ROOT_OF_HALF = 0x3FE6_A09E_667F_3BCD  # its bits
 _ATANH_SERIES = tuple(1 / odd for odd in range(19, 0, -2))
 
@@ -45,15 +47,18 @@ def regress(
     counts = patterns.counts.copy()
     if min_sum > 0 and usable[node]:
         # Where the others sum to min_sum - 1, selection forced this node to be 1.
-        for at in range(patterns.holder_start[node], patterns.holder_start[node + 1]):
-            if patterns.sums[patterns.holders[at]] == min_sum:
-                counts[patterns.holders[at]] = 0.0
+        is_one = np.full(len(counts), patterns.is_mostly_one[node])
+        for i in patterns.rare[patterns.rare_start[node] : patterns.rare_start[node + 1]]:
+            is_one[i] = not is_one[i]
+        for i in range(len(counts)):
+            if is_one[i] and patterns.sums[i] == min_sum:
+                counts[i] = 0.0
 
     size, n_codes = patterns.n_columns, patterns.n_blocks << patterns.width
     totals, hits, scales = np.empty(size), np.empty(size), np.zeros(size)
     table = np.empty(n_codes)
-    cross_products(patterns, size - 1, counts, table, totals)
-    cross_products(patterns, node, counts, table, hits)
+    column_totals(patterns, counts, table, totals)
+    cross_products(patterns, node, counts, totals, table, hits)
     for k in range(size - 1):
         scale = math.sqrt(totals[k] * (totals[-1] - totals[k]) * inflation[k])
         scales[k] = scale if usable[k] and k != node and scale > 0 else math.inf
@@ -67,7 +72,8 @@ def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient
     """Return the negative log-likelihood; fill in its gradient and each pattern's probability."""
     codes, code_start = problem.patterns.codes, problem.patterns.code_start
     counts, factors, table = problem.counts, problem.factors, problem.table
-    spread_over_codes(coefficients, problem.patterns.width, factors)
+    root = _safe_root(coefficients)
+    spread_over_codes(coefficients, 1 / root, problem.patterns.width, factors)
     table[:] = 0.0
 
     loss = 0.0
@@ -75,7 +81,10 @@ def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient
         tile = slice(first, first + _TILE)
         own, starts = problem.odds[: len(counts[tile])], code_start[first:]
         multiply_codes(codes, starts, factors, own)  # odds multiply, so no row needs an exponential
-        loss += _turn_into_expected(own, counts[tile], fitted[tile])
+        if root == 1:
+            loss += _turn_into_expected(own, counts[tile], fitted[tile])
+        else:
+            loss += _turn_roots_into_expected(own, root, counts[tile], fitted[tile])
         add_to_codes(codes, starts, own, table)
     fold_into_columns(table, problem.patterns.width, gradient)
 
@@ -85,14 +94,36 @@ def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient
     return loss
 
 
+@inlined
+def _safe_root(coefficients: Floats) -> float:
+    """The root of the odds that cannot overflow. Only near separation is it above 1."""
+    highest = lowest = 0.0
+    for own in coefficients:
+        highest, lowest = highest + max(own, 0.0), lowest + min(own, 0.0)
+    return max(1.0, highest / _MOST_LOG_ODDS, -lowest / _MOST_LOG_ODDS)
+
+
 @inner_sums
 def _turn_into_expected(odds: Floats, counts: Floats, fitted: Floats) -> float:
     """Replace each pattern's odds by its expected ones. Return the rows' sum of log(1 + odds)."""
     total = 0.0
     for i in range(len(odds)):
         probability = odds[i] / (1.0 + odds[i])
-        total += counts[i] * _log(1.0 + odds[i]) + 0.0 * probability  # NaN after an overflow
+        total += counts[i] * _log(1.0 + odds[i])
         fitted[i], odds[i] = probability, counts[i] * probability
+    return total
+
+
+@inner
+def _turn_roots_into_expected(roots: Floats, root: float, counts: Floats, fitted: Floats) -> float:
+    """The same from roots of the odds, by way of the log-odds, which is slower."""
+    total = 0.0
+    for i in range(len(roots)):
+        log_odds = root * math.log(roots[i])
+        smaller = math.exp(-min(abs(log_odds), _MOST_LOG_ODDS))  # of the odds and their inverse
+        total += counts[i] * (max(log_odds, 0.0) + math.log1p(smaller))
+        fitted[i] = (1.0 if log_odds > 0 else smaller) / (1.0 + smaller)
+        roots[i] = counts[i] * fitted[i]
     return total
 
 

@@ -23,7 +23,8 @@ TOLERANCE = 1e-10  # on the optimality conditions: mean loss, standardised predi
 _MAX_STEPS = 200
 _MAX_HALVINGS = 60
 _SLOW = 0.45  # a step this large, beside the one before it, calls for a new Hessian
-_NEAR = 0.01  # a jump that changes the loss by less than this share keeps the Hessian
+_NEAR = 0.025  # a jump that changes the loss by less than this share keeps the Hessian
+_FARTHEST_SECANT = 10.0  # a step says nothing of one that is this many times as long
 _LONGEST_STEP = 0.3  # in log-odds
 
 
@@ -46,21 +47,26 @@ def solve(problem: Regression, it: Iterate, penalty: float, close_enough: float)
     error. That step is not taken, and `it.target` is its end. With `close_enough = 0` it goes on
     until the optimality conditions hold, and the result is 0.
     """
-    previous = distance = math.inf
+    return go_on(
+        problem, it, penalty, _propose_within(problem, it, penalty, math.inf), close_enough
+    )
+
+
+@inner
+def go_on(
+    problem: Regression, it: Iterate, penalty: float, distance: float, close_enough: float
+) -> float:
+    """The same, after a `solve` that left this distance."""
     for _ in range(_MAX_STEPS):
+        if distance < close_enough and _is_near_in_every_slope(it):
+            break
+        _advance(problem, it, penalty)
         if not close_enough and violation(problem, it, penalty) <= TOLERANCE:
             for k in range(len(it.target)):
                 it.target[k] = it.coefficients[k]
             return 0.0
-        distance = _propose(problem, it, penalty)
-        if not distance <= _SLOW * previous:
-            renew_hessian(problem, it)
-            distance = _propose(problem, it, penalty)
-        if distance < close_enough and _is_near_in_every_slope(it):
-            break
-        _advance(problem, it, penalty)
         check_hessian(problem, it, penalty)
-        previous = distance
+        distance = _propose_within(problem, it, penalty, _SLOW * distance)
     return distance
 
 
@@ -84,6 +90,15 @@ def _is_near_in_every_slope(it: Iterate) -> bool:
     for k in range(len(it.target)):
         longest = max(longest, abs(it.target[k] - it.coefficients[k]))
     return longest < _LONGEST_STEP
+
+
+@inlined
+def _propose_within(problem: Regression, it: Iterate, penalty: float, expected: float) -> float:
+    distance = _propose(problem, it, penalty)
+    if distance <= expected:
+        return distance
+    renew_hessian(problem, it)
+    return _propose(problem, it, penalty)
 
 
 @inner
@@ -145,17 +160,45 @@ def _admit_columns(problem: Regression, it: Iterate, penalty: float) -> None:
 def _advance(problem: Regression, it: Iterate, penalty: float) -> None:
     """Move to the target, or as far towards it as lowers the objective."""
     ceiling = _objective(problem, it, penalty) + 1e-12 * problem.totals[-1]  # allows for rounding
+    _correct_target(it)
     origin = it.origin
     for k in range(len(origin)):
         origin[k], it.coefficients[k] = it.coefficients[k], it.target[k]
+        it.last_change[k] = -it.gradient[k]
     for _ in range(_MAX_HALVINGS):
         it.loss[0] = evaluate(problem, it.coefficients, it.fitted, it.gradient)
         if _objective(problem, it, penalty) <= ceiling:
+            for k in range(len(origin)):
+                it.last_step[k] = it.coefficients[k] - origin[k]
+                it.last_change[k] += it.gradient[k]
             return
         for k in range(len(origin)):
             it.coefficients[k] = 0.5 * (it.coefficients[k] + origin[k])
     restart(problem, it, origin, penalty)
     renew_hessian(problem, it)
+
+
+@inlined
+def _correct_target(it: Iterate) -> None:
+    """Broyden's secant correction: add what the kept Hessian got wrong about the last step.
+
+    Steps along a path are alike, so this saves about every other one. It is safe, since it only
+    chooses where the gradient is taken next: no distance is measured with it.
+    """
+    overlap = own = 0.0
+    for k in range(len(it.target)):
+        overlap += (it.target[k] - it.coefficients[k]) * it.last_change[k]
+        own += it.last_step[k] * it.last_change[k]
+    if not abs(overlap) < _FARTHEST_SECANT * own:
+        return
+    for a in range(it.n_active[0]):
+        it.vector[a] = it.last_change[it.active[a]]
+    apply_inverse(it)
+    for a in range(it.n_active[0]):
+        k = it.active[a]
+        corrected = it.target[k] + overlap / own * (it.last_step[k] - it.solved[a])
+        if corrected * it.target[k] > 0:
+            it.target[k] = corrected
 
 
 @inlined

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinet.core.arrays import Flags, Floats
-from spinet.core.compiled import compiled, inner
+from spinet.core.compiled import compiled, inlined, inner
 from spinet.networks.ising.solver.hessian import apply_inverse
 from spinet.networks.ising.solver.iterate import Iterate
 from spinet.networks.ising.solver.likelihood import Regression
@@ -71,6 +71,12 @@ def start_path(problem: Regression, it: Iterate, n_predictors: int) -> Path:
     path.deviances[0] = 2 * it.loss[0]
     path.violations[0] = 0.0
     return path
+
+
+@inlined
+def hoped_for(path: Path, point: int, cost: float) -> float:
+    """The lowest EBIC within its margins. `cost` is that of a slope."""
+    return float(path.deviances[point] - path.errors[point] + cost * path.slopes[point])
 
 
 @inner

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinet.core.arrays import Array, Floats, Integers
+from spinet.core.arrays import Array, Flags, Floats, Integers
 from spinet.core.compiled import compiled, inlined, inner, inner_sums
 from spinet.networks.ising.rows import BinaryRows
 
@@ -30,8 +30,9 @@ class Patterns(NamedTuple):
     sums: Integers  # each pattern's number of ones, without the intercept
     code_start: Integers  # pattern i owns codes[code_start[i]:code_start[i + 1]]
     codes: Integers  # block << width | the block's bits
-    holder_start: Integers  # column k is 1 in holders[holder_start[k]:holder_start[k + 1]]
-    holders: Integers
+    is_mostly_one: Flags  # by column
+    rare_start: Integers  # column k has its rarer value in rare[rare_start[k]:rare_start[k + 1]]
+    rare: Integers
     n_columns: int  # with the intercept
     width: int
     n_blocks: int
@@ -46,7 +47,11 @@ def pack(rows: BinaryRows, row_weight: float = 1.0) -> Patterns:
     order = np.argsort(sums, kind="stable")
     order = np.append(order, order[-1:].repeat(-len(order) % QUAD))
     counts, sums = counts[order] * (np.arange(len(order)) < len(firsts)), sums[order]
-    layout = _encode(rows.bits[firsts[order]], sums + 1, n_columns, width)
+    bits = rows.bits[firsts[order]]
+    layout = (
+        *_encode(bits, sums + 1, n_columns, width),
+        *_list_rarer_values(bits, int(sums.sum()), n_columns),
+    )
     return Patterns(counts, sums, *layout, n_columns, width, math.ceil(n_columns / width))
 
 
@@ -108,9 +113,7 @@ def _write_codes(bits: Array, row: int, n_columns: int, width: int, out: Integer
 
 
 @compiled
-def _encode(
-    bits: Array, n_ones: Integers, n_columns: int, width: int
-) -> tuple[Integers, Integers, Integers, Integers]:
+def _encode(bits: Array, n_ones: Integers, n_columns: int, width: int) -> tuple[Integers, Integers]:
     # Indices are unsigned, which spares the hot loops Numba's check for negative ones.
     n_blocks, n_codes = (n_columns + width - 1) // width, 0
     code_start = np.zeros(len(bits) + 1, np.uint64)
@@ -125,15 +128,25 @@ def _encode(
                 codes[n_codes + slot] = quad[at, slot]
             n_codes += length
             code_start[first + at + 1] = n_codes
+    return code_start, codes[:n_codes]
 
-    holder_start = np.zeros(n_columns + 1, np.int64)
-    holders, n_held = np.empty(n_ones.sum() + 1, np.uint32), 0
+
+@compiled
+def _list_rarer_values(
+    bits: Array, n_ones: int, n_columns: int
+) -> tuple[Flags, Integers, Integers]:
+    is_mostly_one, rare_start = np.zeros(n_columns, np.bool_), np.zeros(n_columns + 1, np.int64)
+    rare, n_listed = np.empty(n_ones + 1, np.uint32), 0
     for column in range(n_columns):
+        total = 0
         for row in range(len(bits)):
-            holders[n_held] = row
-            n_held += _value(bits, row, column, n_columns)
-        holder_start[column + 1] = n_held
-    return code_start, codes[:n_codes], holder_start, holders
+            total += _value(bits, row, column, n_columns)
+        is_mostly_one[column] = 2 * total > len(bits)
+        for row in range(len(bits)):
+            rare[n_listed] = row
+            n_listed += _value(bits, row, column, n_columns) != is_mostly_one[column]
+        rare_start[column + 1] = n_listed
+    return is_mostly_one, rare_start, rare[:n_listed]
 
 
 @inner
@@ -165,17 +178,31 @@ def add_to_codes(codes: Integers, starts: Integers, weights: Floats, table: Floa
 
 
 @inlined
+def column_totals(patterns: Patterns, weights: Floats, table: Floats, out: Floats) -> None:
+    """Set out[k] to the weight of the patterns in which column k is 1."""
+    table[:] = 0.0
+    add_to_codes(patterns.codes, patterns.code_start, weights, table)
+    fold_into_columns(table, patterns.width, out)
+
+
+@inlined
 def cross_products(
-    patterns: Patterns, column: int, weights: Floats, table: Floats, out: Floats
+    patterns: Patterns, column: int, weights: Floats, totals: Floats, table: Floats, out: Floats
 ) -> None:
-    """Set out[k] to the weight of the patterns in which both `column` and k are 1."""
+    """Set out[k] to the weight of the patterns in which both `column` and k are 1.
+
+    A column that is mostly 1 takes its zeros from the `column_totals` instead, which is less work.
+    """
     codes, code_start = patterns.codes, patterns.code_start
     table[:] = 0.0
-    for i in patterns.holders[patterns.holder_start[column] : patterns.holder_start[column + 1]]:
+    for i in patterns.rare[patterns.rare_start[column] : patterns.rare_start[column + 1]]:
         weight = weights[i]
         for at in range(code_start[i], code_start[i + 1]):
             table[codes[at]] += weight
     fold_into_columns(table, patterns.width, out)
+    if patterns.is_mostly_one[column]:
+        for k in range(len(out)):
+            out[k] = totals[k] - out[k]
 
 
 @inner_sums
@@ -194,14 +221,14 @@ def fold_into_columns(table: Floats, width: int, out: Floats) -> None:
 
 
 @inner
-def spread_over_codes(log_factors: Floats, width: int, table: Floats) -> None:
-    """Set each code's entry to the product of exp(log_factors[k]) over its columns."""
+def spread_over_codes(log_factors: Floats, power: float, width: int, table: Floats) -> None:
+    """Set each code's entry to the product of exp(power * log_factors[k]) over its columns."""
     for block in range(len(table) >> width):
         first = np.uint64(block << width)
         table[first] = 1.0
         for bit in range(min(width, len(log_factors) - block * width)):
             half = np.uint64(1 << bit)
             log_factor = log_factors[block * width + bit]
-            factor = math.exp(log_factor) if log_factor else 1.0
+            factor = math.exp(power * log_factor) if log_factor else 1.0
             for low in range(first, first + half):
                 table[low + half] = table[low] * factor

@@ -1,0 +1,20 @@
+"""The compiled solver on a plain matrix."""
+
+import numpy as np
+
+from spinet.networks.ising.rows import BinaryRows
+from spinet.networks.ising.solver.choice import Choices, Search, choose_points
+from spinet.networks.ising.solver.patterns import pack
+
+PLAIN = {"rough": 0.0, "loose": 0.0, "hopeless": np.inf}
+
+
+def usable_in(X):
+    return np.minimum(X.sum(axis=0), (1 - X).sum(axis=0)) >= 2
+
+
+def choose(X, gamma, **shortcuts):
+    usable, choices = usable_in(X), Choices.blank(X.shape[1])
+    search = Search(usable, gamma, 0.0, 0, np.ones((len(usable),) * 2), **shortcuts)
+    choose_points(pack(BinaryRows.of(X)), search, np.arange(X.shape[1]), choices)
+    return usable, choices
