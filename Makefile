@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 run: kernels  ## Serve on http://127.0.0.1:8000; ARGS="--port 9000" passes flags
 	$(BIN)/spinet serve $(ARGS)
 
-test: .venv/dev kernels
+test: .venv/dev .venv/clients kernels
 	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: .venv/dev node_modules
@@ -32,6 +32,12 @@ kernels: .venv/installed
 
 .venv/dev: .venv/installed
 	$(INSTALL) --editable ".[dev]"
+	touch $@
+
+# They need other versions of Spinet's own dependencies, so they get an environment to themselves.
+.venv/clients: tests/api/inference_clients.txt | .venv/installed
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet --no-compile --requirement $<
 	touch $@
 
 node_modules: package.json

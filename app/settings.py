@@ -9,11 +9,13 @@ from spinet.core.limits import EnvironmentLimits, Limits, from_environment
 from spinet.data.features.embedding import EmbeddingSettings
 
 _NAME_AND_KEY = re.compile(r"[\w.@-]{1,64}:[!-~]+")
+_PATH = re.compile(r"(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)*")
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/*\s]+")
 
 
 class Settings(EnvironmentLimits, EmbeddingSettings):
     database_url: str = "sqlite:///spinet.db"
+    database_timeout_seconds: PositiveFloat = 30
     lease_seconds: PositiveFloat = 30
     max_attempts: PositiveInt = 3
     cache_bytes: PositiveInt = 1 << 30
@@ -22,6 +24,7 @@ class Settings(EnvironmentLimits, EmbeddingSettings):
     allow_no_keys: bool = False
     allowed_hosts: str = ""
     cors_origins: str = ""
+    root_path: str = ""
 
     @field_validator("api_keys")
     @classmethod
@@ -43,6 +46,13 @@ class Settings(EnvironmentLimits, EmbeddingSettings):
         if wrong := [origin for origin in origins if not _ORIGIN.fullmatch(origin)]:
             raise ValueError(f"write each as in https://app.example:8443, unlike {listing(wrong)}")
         return ",".join(origins)
+
+    @field_validator("root_path")
+    @classmethod
+    def _path(cls, text: str) -> str:
+        if not _PATH.fullmatch(path := text.removesuffix("/")):
+            raise ValueError("write it as in /tools/spinet, with no host")
+        return path
 
     def names_by_key(self) -> dict[str, str]:
         entries = (entry.partition(":") for entry in split_list(self.api_keys))

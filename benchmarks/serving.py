@@ -13,8 +13,8 @@ from typing import Any
 import pandas as pd
 import psutil
 
-from benchmarks.glmnet import glmnet_on_one_thread
 from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
+from benchmarks.r_peer import GLMNET_LOOP, on_one_thread
 from spinet import IsingNetwork
 from tests.support.server import Client, eventually, helpers_of, serving
 
@@ -33,10 +33,10 @@ def jobs_beside_glmnet(api: Client, ability: Path, repeats: int) -> None:
     bootstrap = _finish(api, "/v1/networks", body)["url"] + "/bootstrap"
     _finish(api, bootstrap, {"n_resamples": 100})  # until every process is warm
     print_head(f"{ability.name}, over HTTP", "Spinet, s", "Speed-up on the glmnet loop")
-    with glmnet_on_one_thread() as glmnet:
-        glmnet.seconds(ability)
+    with on_one_thread(GLMNET_LOOP) as glmnet:
+        glmnet.seconds(X)
         timers = {
-            "glmnet": partial(glmnet.seconds, ability),
+            "glmnet": partial(glmnet.seconds, X),
             "job": partial(seconds_of, partial(_finish, api, "/v1/networks", body)),
             "solver": partial(seconds_of, partial(IsingNetwork().fit, X)),
         }
@@ -48,7 +48,7 @@ def jobs_beside_glmnet(api: Client, ability: Path, repeats: int) -> None:
         scale, size = N_RESAMPLES / N_TIMED_RESAMPLES, {"n_resamples": N_RESAMPLES}
         theirs, ours = in_turns(
             {
-                "glmnet": lambda: scale * glmnet.seconds(ability, N_TIMED_RESAMPLES),
+                "glmnet": lambda: scale * glmnet.seconds(X, N_TIMED_RESAMPLES),
                 "job": partial(seconds_of, partial(_finish, api, bootstrap, size)),
             },
             repeats,

@@ -1,14 +1,16 @@
 """Request bodies: bounded in size, and as JSON read strictly."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import Any
 
-from fastapi import HTTPException, Request
+from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
 
 from spinet.core.errors import InvalidInputError
 from spinet.core.limits import Limits
-from spinet.data.readers.strict_json import check_json_size, parse_json
+from spinet.data.readers.json_size import check_json_size
+from spinet.data.readers.strict_json import parse_json
 
 
 def media_type(request: Request) -> str:
@@ -37,22 +39,26 @@ class _ParsedRequest(Request):
         return self.parsed
 
 
-async def with_json(request: Request, limits: Limits) -> Request:
+async def parsed_by(
+    parse: Callable[[Request, bytes], Any], request: Request, limits: Limits
+) -> Request:
     """The same request, with its body read and parsed."""
     strict = _ParsedRequest(request.scope, request.receive)
     strict.raw = b"".join(
         [part async for part in bounded_stream(request, limits, "max_request_bytes")]
     )
-    if not strict.raw:
-        return strict
-    if media_type(request) != "application/json":
-        raise HTTPException(415, "Send the body as JSON, with `Content-Type: application/json`.")
-    strict.parsed = await run_in_threadpool(_parse, strict.raw, limits)
+    if strict.raw:
+        strict.parsed = await run_in_threadpool(parse, request, strict.raw)
+        # FastAPI takes what was parsed only under this type.
+        MutableHeaders(scope=strict.scope)["content-type"] = "application/json"
     return strict
 
 
-def _parse(raw: bytes, limits: Limits) -> Any:
-    check_json_size(raw, limits)
+def strict_json(raw: bytes, limits: Limits) -> Any:
+    size = check_json_size(raw, limits)
+    limits.check("max_columns", size.most_keys, "An object in the body has {} fields")
+    what = "The body has so many short rows that it takes {} times its size in memory"
+    limits.check("max_json_growth", size.growth, what, "Send fewer at a time")
     try:
         return parse_json(raw.decode("utf-8-sig"))
     except UnicodeDecodeError:

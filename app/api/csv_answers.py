@@ -1,23 +1,26 @@
 """CSV for clients that ask for it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any
 
 from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from app.api.files import file_content
 from app.api.problems import declared
+from app.api.waiting import quick_or_heavy
 from spinet.core.csv_text import frame_as_csv
 from spinet.core.notices import Notice
 from spinet.core.presentation import Presentation
 
 JSON_OR_CSV: dict[int | str, dict[str, Any]] = {
     **file_content("csv"),
-    **declared(413, 415),
+    **declared(413, 415, 429),
 }
+HEAVY_JSON_OR_CSV: dict[int | str, dict[str, Any]] = file_content("csv") | declared(429)
 
 _QUALITY = re.compile(r";\s*q=([01](?:\.[0-9]*)?)")
 
@@ -39,7 +42,19 @@ def as_asked(request: Request, presentation: Presentation[Any], result: BaseMode
     return csv_response(frame_as_csv(presentation.table(result)), headers)
 
 
-def csv_response(pieces: Iterator[str], headers: dict[str, str] | None = None) -> StreamingResponse:
+async def answer_as_asked(
+    request: Request, presentation: Presentation[Any], ask: Callable[[], Any]
+) -> Any:
+    """`ask` gives the result, or the heavy work for it."""
+    result = await quick_or_heavy(request, ask)
+    if not wants_csv(request):
+        return result
+    return await run_in_threadpool(as_asked, request, presentation, result)
+
+
+def csv_response(
+    pieces: Iterator[str] | AsyncIterator[str], headers: dict[str, str] | None = None
+) -> StreamingResponse:
     return StreamingResponse(pieces, media_type="text/csv", headers=headers)
 
 

@@ -7,7 +7,7 @@ from fastapi_offline import FastAPIOffline
 from app import __version__
 from app.api.access import KEYLESS_OWNER, Access
 from app.api.metrics import Metrics
-from app.api.middleware import Guard, Observer
+from app.api.middleware import Guard, Observer, UnderPrefix
 from app.api.problems import install_handlers
 from app.api.routes import (
     aliases,
@@ -78,6 +78,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
             expose_headers=_READABLE_HEADERS,
         )
     app.add_middleware(Observer, metrics=app.state.metrics)
+    app.add_middleware(UnderPrefix, prefix=service.settings.root_path)
     return app
 
 

@@ -1,9 +1,12 @@
 """Answers that are files: figures, reports and exports."""
 
+from collections.abc import Callable
 from typing import Any, get_args
 
-from fastapi import Response
+from fastapi import Request, Response
 
+from app.api.problems import declared
+from app.api.waiting import heavy
 from spinet.core.drawing.canvas import ImageFormat
 
 IMAGE_FORMATS: tuple[ImageFormat, ...] = get_args(ImageFormat)
@@ -31,10 +34,16 @@ def file_response(form: str, content: bytes | str, name: str) -> Response:
     return Response(content, headers=headers, media_type=MEDIA_TYPES[form])
 
 
+async def heavy_file(
+    request: Request, form: str, name: str, make: Callable[[], bytes | str]
+) -> Response:
+    return file_response(form, await heavy(request, make), name)
+
+
 def file_content(*forms: str) -> dict[int | str, dict[str, Any]]:
     """A route's `responses`, for OpenAPI."""
     return {200: {"content": {MEDIA_TYPES[form]: {"schema": {"type": "string"}} for form in forms}}}
 
 
 def file_route(form: str) -> dict[str, Any]:
-    return {"response_class": Response, "responses": file_content(form)}
+    return {"response_class": Response, "responses": file_content(form) | declared(429)}

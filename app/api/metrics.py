@@ -7,7 +7,7 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, ge
 from prometheus_client.metrics_core import GaugeMetricFamily
 
 from app.service.service import Service
-from spinet.core.errors import UnavailableError
+from app.store.schema import Row
 
 _BUCKETS = (0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60)
 
@@ -15,6 +15,7 @@ _BUCKETS = (0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 60)
 class Metrics:
     def __init__(self, service: Service) -> None:
         self._service = service
+        self._census: list[Row] | None = None
         self._registry = CollectorRegistry()
         requests = Histogram(
             "spinet_http_request_seconds",
@@ -30,16 +31,15 @@ class Metrics:
     def count_request(self, method: str, route: str, status: int, seconds: float) -> None:
         self._requests(method, route, status).observe(seconds)
 
-    def as_text(self) -> bytes:
+    def as_text(self, census: list[Row] | None) -> bytes:
+        """`census` is None while the database does not answer."""
+        self._census = census
         return generate_latest(self._registry)
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         cached = self._service.cache.n_bytes
         yield GaugeMetricFamily("spinet_cache_bytes", "Models and tables in memory.", cached)
-        try:
-            census = self._service.job_census()
-        except UnavailableError:
-            census = None
+        census = self._census
         yield GaugeMetricFamily("spinet_database_up", "1 if it answers.", census is not None)
         if census is None:
             return

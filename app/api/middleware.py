@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from app import logs
 from app.api.access import Access
 from app.api.metrics import Metrics
-from app.api.problems import response_to
+from app.api.problems import response_to, route_path
 from spinet.core.errors import SpinetError
 
 _PRIVATE = re.compile(r"/v1(/|$)|/v2(/(?!health/)|$)")
@@ -32,6 +32,20 @@ _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 log = logging.getLogger(__name__)
 
 
+class UnderPrefix:
+    """Serves the same under a proxy that strips the prefix, and under one that passes it on."""
+
+    def __init__(self, app: ASGIApp, prefix: str) -> None:
+        self._app, self._prefix = app, prefix
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            has_prefix = f"{scope['path']}/".startswith(f"{self._prefix}/")
+            path = scope["path"] if has_prefix else self._prefix + scope["path"]
+            scope = {**scope, "root_path": self._prefix, "path": path}
+        await self._app(scope, receive, send)
+
+
 class Guard:
     """Refuses a request before its body is read, or else notes whose it is."""
 
@@ -43,10 +57,10 @@ class Guard:
             headers = Headers(scope=scope)
             try:
                 self._access.check_source(headers.get("host", ""), headers.get("origin"))
-                if _PRIVATE.match(scope["path"]):
+                if _PRIVATE.match(route_path(scope)):
                     scope["owner"] = self._access.owner(headers.get("authorization", ""))
             except SpinetError as error:
-                await response_to(error, scope["path"])(scope, receive, send)
+                await response_to(error, scope)(scope, receive, send)
                 return
         await self._app(scope, receive, send)
 
@@ -82,7 +96,7 @@ class Observer:
             except Exception as error:
                 log.exception("The request failed")
                 if not status:
-                    await response_to(error, scope["path"])(scope, receive, send_with_id)
+                    await response_to(error, scope)(scope, receive, send_with_id)
             finally:
                 self._record(scope, status, time.perf_counter() - started)
 

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import AsyncIterator
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
@@ -12,7 +13,8 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from app.api.problems import Problem, declared, problem
-from app.api.routing import IdempotencyKey, workspace_of
+from app.api.routing import IdempotencyKey, address_of, workspace_of
+from app.api.waiting import in_lane, lanes_of
 from app.jobs.kind import JobKind
 from app.jobs.registry import JOB_KINDS
 from app.service.jobs import JobStatus, State
@@ -72,11 +74,11 @@ class Job(BaseModel):
     finished_at: datetime | None
 
     @staticmethod
-    def of(status: JobStatus) -> "Job":
+    def of(request: Request, status: JobStatus) -> "Job":
         result, failure = None, status.failure
         if status.result_id:
             url = f"/v1/{JOB_KINDS[status.kind].result.collection}/{status.result_id}"
-            result = Result(id=status.result_id, url=url)
+            result = Result(id=status.result_id, url=address_of(request, url))
         return Job(
             **vars(status),
             progress=Progress(done=status.done, total=status.total),
@@ -90,10 +92,11 @@ class _JobAnswers:
         self._request, self._response, self._key = request, response, key
 
     async def submit(self, kind: JobKind, body: schema.Request) -> Job:
-        jobs = workspace_of(self._request).jobs
-        status = await run_in_threadpool(jobs.submit, kind, body, self._key)
-        self._response.headers["Location"] = f"/v1/jobs/{status.id}"
-        return await once_ended(self._request, self._response, status)
+        request = self._request
+        submit = partial(workspace_of(request).jobs.submit, kind, body, self._key)
+        status = await in_lane(request, lanes_of(request).submissions, submit)
+        self._response.headers["Location"] = address_of(request, f"/v1/jobs/{status.id}")
+        return await once_ended(request, self._response, status)
 
 
 async def _job_answers(
@@ -126,7 +129,7 @@ async def once_ended(request: Request, response: Response, status: JobStatus) ->
                 break  # the job was accepted, so the client must get its id
     if not status.has_ended:
         response.headers["Retry-After"] = "1"
-    return Job.of(status)
+    return Job.of(request, status)
 
 
 async def snapshots(request: Request, status: JobStatus) -> AsyncIterator[str]:
@@ -134,7 +137,7 @@ async def snapshots(request: Request, status: JobStatus) -> AsyncIterator[str]:
     sent, sent_at = None, time.monotonic()
     while True:
         if status != sent or time.monotonic() - sent_at > _QUIET_SECONDS:
-            yield f"data: {Job.of(status).model_dump_json()}\n\n"
+            yield f"data: {Job.of(request, status).model_dump_json()}\n\n"
             sent, sent_at = status, time.monotonic()
         if status.has_ended:
             return

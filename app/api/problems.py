@@ -9,8 +9,10 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.types import Scope
 
 from app import logs
 from spinet.core import errors
@@ -75,28 +77,35 @@ def problem(
     )
 
 
-def declared(*statuses: int) -> dict[int | str, dict[str, Any]]:
+def declared(*statuses: int, also_as: Sequence[str] = ()) -> dict[int | str, dict[str, Any]]:
     """A route's `responses`, for OpenAPI."""
-    content = {MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    schema = {"schema": {"$ref": "#/components/schemas/Problem"}}
+    content = dict.fromkeys([MEDIA_TYPE, *also_as], schema)
     return {
         status: {"description": HTTPStatus(status).phrase, "content": content}
         for status in statuses
     }
 
 
-def response_to(error: Exception, path: str) -> Response:
+def route_path(scope: Scope) -> str:
+    """The path without a proxy's prefix."""
+    path: str = scope["path"].removeprefix(scope["root_path"])
+    return path
+
+
+def response_to(error: Exception, scope: Scope) -> Response:
     if not isinstance(error, SpinetError):
-        return _respond(problem("internal-error", "The server failed. Its log says why."), path)
+        return _respond(problem("internal-error", "The server failed. Its log says why."), scope)
     if isinstance(error, errors.ComputationError):
         log.error("The work failed", extra=logs.fields(trace=error.trace))
     found = problem(error.code, _printable(str(error)), error.pointer and _printable(error.pointer))
-    return _respond(found, path, _HEADERS.get(found.status))
+    return _respond(found, scope, _HEADERS.get(found.status))
 
 
 def install_handlers(app: FastAPI) -> None:
     @app.exception_handler(SpinetError)
     async def domain(request: Request, error: SpinetError) -> Response:
-        return response_to(error, request.scope["path"])
+        return response_to(error, request.scope)
 
     @app.exception_handler(RequestValidationError)
     async def validation(request: Request, error: RequestValidationError) -> Response:
@@ -104,7 +113,7 @@ def install_handlers(app: FastAPI) -> None:
         found = problem(
             errors.InvalidInputError.code, " ".join(field.detail for field in fields[:5])
         )
-        return _respond(found.model_copy(update={"errors": fields}), request.scope["path"])
+        return _respond(found.model_copy(update={"errors": fields}), request.scope)
 
     @app.exception_handler(HTTPException)
     async def protocol(request: Request, error: HTTPException) -> Response:
@@ -113,14 +122,14 @@ def install_handlers(app: FastAPI) -> None:
             detail = f"{phrase}: {request.method} {request.url.path}. /docs lists the routes."
         code = phrase.lower().replace(" ", "-")
         return _respond(
-            problem(code, detail, status=error.status_code), request.scope["path"], error.headers
+            problem(code, detail, status=error.status_code), request.scope, error.headers
         )
 
     @app.exception_handler(ClientDisconnect)
     async def disconnect(request: Request, error: ClientDisconnect) -> Response:
         return _respond(
-            problem("bad-request", "The upload broke off. Send it again.", status=400),
-            request.scope["path"],
+            problem("bad-request", "The request broke off. Send it again.", status=400),
+            request.scope,
         )
 
 
@@ -137,8 +146,11 @@ def _printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _respond(found: Problem, path: str, headers: Mapping[str, str] | None = None) -> Response:
-    body = found.model_dump(exclude_defaults=True)
-    if path.startswith("/v2"):
-        body["error"] = found.detail  # where Open Inference clients look
-    return Response(json.dumps(body, ensure_ascii=False), found.status, headers, MEDIA_TYPE)
+def _respond(found: Problem, scope: Scope, headers: Mapping[str, str] | None = None) -> Response:
+    body, media_type = found.model_dump(exclude_defaults=True), MEDIA_TYPE
+    if route_path(scope).startswith("/v2"):
+        # Open Inference clients look for this field, and some only under this type.
+        body["error"] = found.detail
+        if MEDIA_TYPE not in Headers(scope=scope).get("accept", ""):
+            media_type = "application/json"
+    return Response(json.dumps(body, ensure_ascii=False), found.status, headers, media_type)

@@ -1,11 +1,9 @@
 """Receive an upload onto disk, whether it comes as a form, as a raw file or as JSON."""
 
 import shutil
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import cast
 
 from fastapi import Request
@@ -15,24 +13,12 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from app.api.bodies import bounded_stream, media_type
 from app.service.parsing import Upload
-from spinet.core.errors import InvalidInputError, UnavailableError, listing, pointer_to
+from spinet.core.errors import InvalidInputError, TooLargeError, listing, pointer_to
 from spinet.core.limits import Limits
 from spinet.data.readers import ReadOptions
 
 _FORM_FIELDS = ("file", "name", "labels_file")
 _HOW = "as in `curl -F file=@data.csv`"
-
-
-@contextmanager
-def scratch_file() -> Iterator[Path]:
-    try:
-        with TemporaryDirectory(prefix="spinet-") as folder:
-            yield Path(folder, "upload")
-    except OSError as error:
-        raise UnavailableError(
-            f"The server cannot keep the upload on its disk ({error.strerror}). Try again, and "
-            "tell the operator if it lasts."
-        ) from error
 
 
 async def receive_upload(
@@ -52,6 +38,8 @@ async def receive_upload(
             request.headers, cast(AsyncGenerator[bytes, None], stream), max_files=8
         )
         form = await parser.parse()
+    except TooLargeError:
+        raise
     except (MultiPartException, ValueError, LookupError) as error:
         raise InvalidInputError(f"The form cannot be read ({error}). Send it {_HOW}.") from None
     try:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field, create_model
 
-from app.api.bodies import with_json
+from app.api.bodies import media_type, parsed_by, strict_json
 from app.api.problems import declared
 from app.service.service import Workspace
 from spinet.core.errors import InvalidInputError, listing, pointer_to
@@ -55,17 +55,24 @@ def name_of(route: APIRoute) -> str:
     return route.name
 
 
-def new_router(collection: str, prefix: str | None = None) -> APIRouter:
+def address_of(request: Request, path: str) -> str:
+    """As the client must write it, which differs behind a proxy."""
+    return f"{request.scope['root_path']}{path}"
+
+
+def new_router(
+    collection: str, prefix: str | None = None, route_class: type[APIRoute] | None = None
+) -> APIRouter:
     return APIRouter(
         prefix=prefix or f"/v1/{collection}",
         tags=[collection],
-        route_class=_StrictRoute,
+        route_class=route_class or StrictRoute,
         generate_unique_id_function=name_of,
         responses=declared(401, 403, 404, 422, 503),
     )
 
 
-class _StrictRoute(APIRoute):
+class StrictRoute(APIRoute):
     """FastAPI alone ignores unknown query fields, reads bodies of any size, and lets NaN in."""
 
     def get_route_handler(self) -> _Handler:
@@ -75,10 +82,16 @@ class _StrictRoute(APIRoute):
             if request.scope["query_string"]:
                 self._refuse_unknown_query(request)
             if self.body_field:
-                request = await with_json(request, workspace_of(request).limits)
+                request = await parsed_by(self.parse, request, workspace_of(request).limits)
             return await handle(request)
 
         return handle_strictly
+
+    def parse(self, request: Request, raw: bytes) -> Any:
+        if media_type(request) != "application/json":
+            message = "Send the body as JSON, with `Content-Type: application/json`."
+            raise HTTPException(415, message)
+        return strict_json(raw, workspace_of(request).limits)
 
     def _refuse_unknown_query(self, request: Request) -> None:
         operation = request.app.openapi()["paths"][self.path_format][request.method.lower()]

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app.jobs.classifiers import PredictionRequest
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
+from spinet.core.limits import Limits
 from spinet.core.schema import Request, example
 from spinet.core.validation import explain
 from spinet.multilabel.fitted import TrainedClassifier
@@ -55,6 +56,7 @@ class InferenceRequest(Request):
     )
 
     id: str | None = None
+    model_name: str | None = Field(None, description="Not used: the path names the model.")
     parameters: dict[str, Any] | None = Field(None, description="`threshold` or `top_k`.")
     inputs: list[InputTensor] = Field(
         min_length=1, description="One for each feature, or one of shape [rows, features]."
@@ -92,7 +94,10 @@ def metadata(name: str, classifier: TrainedClassifier) -> ModelMetadata:
     return ModelMetadata(name=name, inputs=inputs, outputs=outputs)
 
 
-def as_prediction_request(request: InferenceRequest) -> PredictionRequest:
+def as_prediction_request(
+    request: InferenceRequest, classifier: TrainedClassifier, limits: Limits
+) -> PredictionRequest:
+    limits.check_answer(request.inputs[0].shape[0], len(classifier.labels))  # before rows are made
     tensors = [_rows(tensor, at) for at, tensor in enumerate(request.inputs)]
     names, rows = [tensor.name for tensor in request.inputs], list[Any](tensors[0])
     if len(tensors) > 1:

@@ -20,6 +20,7 @@ for command in (
     servers.serve,
     servers.worker,
     servers.migrate,
+    servers.backup,
 ):
     cli.command()(command)
 

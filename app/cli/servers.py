@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,7 +18,7 @@ from spinet.core.parallel import count_cores
 if TYPE_CHECKING:
     from app.service.service import Service
 
-_HELP = "Compute processes. By default, one per core."
+_HELP = "Compute processes. By default, one per core that it may use."
 
 
 def serve(
@@ -64,6 +65,16 @@ def migrate() -> None:
     with closing(Database(load_settings().database_url)) as database:
         database.migrate()
     typer.echo("The database is up to date.")
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The copy to make.")]) -> None:
+    """Copy a SQLite database, also while it is in use."""
+    from app.settings import load_settings
+    from app.store.database import Database
+
+    with closing(Database(load_settings().database_url)) as database:
+        database.back_up(file)
+    typer.echo(f"{file} holds the database: {file.stat().st_size:,} bytes.")
 
 
 @contextmanager

@@ -1,66 +1,145 @@
-"""What a stored model or dataset answers at once, as a job would cost more than the work."""
+"""What a stored model or dataset answers with no job. It is `Heavy` unless it is quick."""
 
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from app.jobs.classifiers import CLASSIFIER, PredictionRequest
 from app.jobs.datasets import DATASET
-from app.jobs.networks import NETWORK, Network, network_fields
+from app.jobs.networks import NETWORK, Network, network_fields, new_network
+from app.jobs.objects import NewObject, Stored
 from app.service.catalogue import Catalogue, Page
-from spinet.analyses.common.analysis import Analysis
+from app.service.heavy import Answer, Heavy, in_helper
+from app.service.helpers import Helpers
+from spinet.analyses import all_analyses
+from spinet.analyses.common.analysis import FEW_NODES, Analysis
 from spinet.core.limits import Limits
+from spinet.core.notices import Notice
 from spinet.core.operation import Context, Made, Operation
+from spinet.core.parallel import stop_if_interrupted
 from spinet.core.schema import Concluding, Request
 from spinet.core.tasks import SplitWork
 from spinet.data.summary import DatasetRow, rows_between
 from spinet.multilabel.prediction import Predictions, Predictor
 from spinet.networks.editing import NetworkChanges, edited
+from spinet.networks.fitted import FittedNetwork
+from spinet.networks.importing import import_network
+from spinet.networks.ising.given import NetworkImport
+
+# Each takes up to about a tenth of a second.
+_FEW_ROWS, _FEW_EXPLAINED_ROWS, _FEW_CELLS, _FEW_LABEL_CELLS = 200, 10, 100_000, 1_000_000
 
 
 class Answers:
-    def __init__(self, catalogue: Catalogue, limits: Limits) -> None:
+    """A network's heavy work goes to a helper. A classifier is too large to send, so stays here."""
+
+    def __init__(self, catalogue: Catalogue, helpers: Helpers, limits: Limits) -> None:
         self._catalogue = catalogue
         self._limits = limits
+        self._apart = partial(in_helper, helpers, limits, "max_answer_seconds")
 
     def analyse(
         self, analysis: Analysis[Any, Any], network_id: str, request: Request
-    ) -> Concluding:
+    ) -> Concluding | Heavy[Concluding]:
         network = self._catalogue.load(NETWORK, network_id)
         accepted = analysis.accepted(request, self._limits, network=network)
-        result = analysis.run(accepted, Context(self._limits), network=network)
-        assert isinstance(result, Concluding), "work that splits needs a job, and so a collection"
-        return result
+        work = partial(_analyse, analysis.name, dict(accepted), self._limits, network)
+        return work() if analysis.is_quick(accepted, network) else Heavy(partial(self._apart, work))
 
-    def edit_network(self, network_id: str, changes: NetworkChanges) -> Network:
+    def import_network(self, request: NetworkImport) -> Stored | Heavy[Stored]:
+        work = partial(_imported, request, self._limits)
+        if len(request.nodes) <= FEW_NODES:
+            return self._catalogue.add(work())
+        return Heavy(lambda: self._catalogue.add(self._apart(work)))
+
+    def edit_network(self, network_id: str, changes: NetworkChanges) -> Network | Heavy[Network]:
         def fields(object_id: str) -> dict[str, Any]:
-            network = edited(self._catalogue.load(NETWORK, object_id), changes, self._limits)
-            return network_fields(network, network.graph.calibrated_from)
+            network = replace(self._catalogue.load(NETWORK, object_id), origin=None)
+            work = partial(_edited, network, changes, self._limits)
+            return work() if is_quick else self._apart(work)
 
-        return self._catalogue.revise(NETWORK, network_id, fields)
+        is_quick = len(self._catalogue.load(NETWORK, network_id).names) <= FEW_NODES
+        return _heavy_unless(is_quick, partial(self._catalogue.revise, NETWORK, network_id, fields))
 
-    def rows(self, dataset_id: str, limit: int, cursor: str | None) -> Page[DatasetRow]:
+    def rows(
+        self, dataset_id: str, limit: int, cursor: str | None
+    ) -> Page[DatasetRow] | Heavy[Page[DatasetRow]]:
         table = self._catalogue.load(DATASET, dataset_id)
         start = min(int(cursor or 0), table.n_rows)
         stop = min(start + limit, table.n_rows)
         self._limits.check_answer(stop - start, len(table.columns), "Lower `limit`")
         next_cursor = str(stop) if stop < table.n_rows else None
-        return Page(items=rows_between(table, start, stop), next_cursor=next_cursor)
+        return _heavy_unless(
+            (stop - start) * len(table.columns) <= _FEW_CELLS,
+            lambda: Page(items=rows_between(table, start, stop), next_cursor=next_cursor),
+        )
 
     def ask_classifier(
         self, operation: Operation[Any, Made], classifier_id: str, request: Request
-    ) -> Made:
-        classifier = self._catalogue.load(CLASSIFIER, classifier_id)
-        answer = operation.run(request, Context(self._limits), classifier=classifier)
-        assert not isinstance(answer, SplitWork)
-        return answer
+    ) -> Made | Heavy[Made]:
+        def answer() -> Made:
+            made = operation.run(request, Context(self._limits), classifier=classifier)
+            assert not isinstance(made, SplitWork)
+            return made
 
-    def predictor(self, classifier_id: str, request: PredictionRequest) -> Predictor:
+        classifier = self._catalogue.load(CLASSIFIER, classifier_id)
+        n_cells = classifier.view.n_rows * len(classifier.view.labels)
+        return _heavy_unless(n_cells <= _FEW_LABEL_CELLS, answer)
+
+    def predict(
+        self, classifier_id: str, request: PredictionRequest
+    ) -> Predictions | Heavy[Predictions]:
+        predictor, n_rows, n_labels = self._predictor(classifier_id, request)
+        cure = "Ask for CSV with `Accept: text/csv`, which is streamed"
+        self._limits.check_answer(n_rows, n_labels, cure)
+        return _heavy_unless(
+            n_rows <= (_FEW_EXPLAINED_ROWS if request.explain else _FEW_ROWS),
+            lambda: predictor().whole(lambda done, total: stop_if_interrupted()),
+        )
+
+    def predict_as_csv(
+        self, classifier_id: str, request: PredictionRequest
+    ) -> Heavy[tuple[Iterator[str], list[Notice]]]:
+        """Each piece of the text is heavy too."""
+
+        def begin() -> tuple[Iterator[str], list[Notice]]:
+            ready = predictor()
+            return ready.as_csv(), ready.notices
+
+        predictor, _, _ = self._predictor(classifier_id, request)
+        return Heavy(begin)
+
+    def _predictor(
+        self, classifier_id: str, request: PredictionRequest
+    ) -> tuple[Callable[[], Predictor], int, int]:
+        """What makes it, which encodes every row, and the numbers of rows and of labels."""
         classifier, dataset = self._catalogue.load(CLASSIFIER, classifier_id), None
         if request.dataset_id is not None:
             dataset = self._catalogue.load(DATASET, request.dataset_id, "/dataset_id")
-        return Predictor(request, self._limits, classifier, dataset)
+        n_rows = len(request.rows or []) if dataset is None else dataset.n_rows
+        make = partial(Predictor, request, self._limits, classifier, dataset)
+        return make, n_rows, len(classifier.view.labels)
 
-    def predict(self, classifier_id: str, request: PredictionRequest) -> Predictions:
-        predictor = self.predictor(classifier_id, request)
-        cure = "Ask for CSV with `Accept: text/csv`, which is streamed"
-        self._limits.check_answer(*predictor.shape, cure)
-        return predictor.whole()
+
+def _heavy_unless(is_quick: bool, work: Callable[[], Answer]) -> Answer | Heavy[Answer]:
+    return work() if is_quick else Heavy(work)
+
+
+def _analyse(
+    name: str, fields: dict[str, Any], limits: Limits, network: FittedNetwork
+) -> Concluding:
+    """It takes fields, since the class of a request that came as a query cannot be sent."""
+    analysis = all_analyses()[name]
+    request = analysis.request.model_construct(**fields)
+    result = analysis.run(request, Context(limits), network=network)
+    assert isinstance(result, Concluding), "work that splits needs a job, and so a collection"
+    return result
+
+
+def _imported(request: NetworkImport, limits: Limits) -> NewObject:
+    return new_network(import_network(request, limits))
+
+
+def _edited(network: FittedNetwork, changes: NetworkChanges, limits: Limits) -> dict[str, Any]:
+    return network_fields(edited(network, changes, limits), network.graph.calibrated_from)

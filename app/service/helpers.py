@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from app.child import AbandonedError, Child, limit_memory
 from spinet.core.errors import UnavailableError
-from spinet.core.parallel import Progress
+from spinet.core.parallel import INTERRUPT, Progress, stop_if_interrupted
 
 Result = TypeVar("Result")
 
@@ -38,16 +38,21 @@ class Helpers:
         was_large: Callable[[Result], bool] = lambda result: False,
     ) -> Result:
         """Raises `TimeoutError` after `seconds`, and `ChildDiedError` after a crash."""
-        child = self._idle.get()
+        child, interrupt = self._idle.get(), INTERRUPT.get() or threading.Event()
+
+        def is_unwanted() -> bool:
+            return self._closing.is_set() or interrupt.is_set()
+
         try:
-            child.wait_until_warm(self._closing.is_set)
+            child.wait_until_warm(is_unwanted)
             deadline = time.monotonic() + seconds
-            result = child.call(task, lambda: self._closing.is_set() or time.monotonic() > deadline)
+            result = child.call(task, lambda: is_unwanted() or time.monotonic() > deadline)
             if was_large(result):
                 child.stop()  # which gives its memory back
                 child.start()
             return result
         except AbandonedError:
+            stop_if_interrupted()
             if self._closing.is_set():
                 raise UnavailableError("The server is shutting down. Try again.") from None
             raise TimeoutError from None

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from app.jobs.datasets import new_dataset
 from app.jobs.objects import NewObject
+from app.service.scratch import temporary_files_beside
 from spinet.core.limits import Limits
 from spinet.core.parallel import Progress
 from spinet.data.readers import ReadOptions, read_file, read_json_body
@@ -49,12 +50,13 @@ def parse_again(
 
 def _read(upload: Upload, limits: Limits) -> NewObject:
     name = upload.name or upload.file_name
-    if upload.is_json_body:
-        table, own_name = read_json_body(upload.path, upload.options, limits)
-        name = name or own_name
-    else:
-        file_name = upload.file_name or upload.name or ""
-        table = read_file(upload.path, upload.options, limits, file_name, upload.label_list)
+    with temporary_files_beside(upload.path):
+        if upload.is_json_body:
+            table, own_name = read_json_body(upload.path, upload.options, limits)
+            name = name or own_name
+        else:
+            file_name = upload.file_name or upload.name or ""
+            table = read_file(upload.path, upload.options, limits, file_name, upload.label_list)
     return new_dataset(table, tidy(name)[:255] if name else None)
 
 

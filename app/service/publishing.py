@@ -1,4 +1,4 @@
-"""Figures and reports of stored results."""
+"""Figures and reports of stored results. All are heavy, so call these from that lane."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -8,19 +8,18 @@ from typing import Any
 from matplotlib.figure import Figure
 from pydantic import BaseModel
 
-from app.child import ChildDiedError
 from app.jobs.analyses import ANALYSIS_JOBS, as_in_the_library
 from app.jobs.datasets import DATASET
 from app.jobs.networks import NETWORK
 from app.service.answers import Answers
 from app.service.catalogue import Catalogue
+from app.service.heavy import in_helper, now
 from app.service.helpers import Helpers, Result
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
 from spinet.core.drawing.canvas import ImageFormat, as_file, drawn
-from spinet.core.errors import NotFoundError, OutOfMemoryError, TooMuchWorkError
+from spinet.core.errors import NotFoundError
 from spinet.core.limits import Limits
-from spinet.core.parallel import Progress
 from spinet.core.schema import Request
 from spinet.multilabel.curves import CURVES, draw_curves
 from spinet.networks.figure import NetworkFigureOptions, draw_network, like
@@ -35,7 +34,7 @@ _MOST_RESULTS = 200  # of one analysis, among which a report looks
 class Publishing:
     def __init__(self, catalogue: Catalogue, drawers: Helpers, limits: Limits) -> None:
         self._catalogue = catalogue
-        self._answers = Answers(catalogue, limits)
+        self._answers = Answers(catalogue, drawers, limits)
         self._drawers = drawers
         self._limits = limits
 
@@ -58,7 +57,7 @@ class Publishing:
         """Of a stored result, or, where none is stored, of the network with that id."""
         network_id: str | None = object_id
         if analysis.is_a_property:
-            result = self._answers.analyse(analysis, object_id, analysis.request())
+            result = now(self._answers.analyse(analysis, object_id, analysis.request()))
         else:
             stored = self._catalogue.get(ANALYSIS_JOBS[analysis.name].result, object_id)
             network_id = getattr(stored, "network_id", None) or getattr(stored, "network_a", None)
@@ -69,7 +68,7 @@ class Publishing:
         return self._draw(partial(_chart, analysis.name, result, form, dict(options)))
 
     def curves_figure(self, classifier_id: str, form: ImageFormat) -> bytes:
-        curves = self._answers.ask_classifier(CURVES, classifier_id, Request())
+        curves = now(self._answers.ask_classifier(CURVES, classifier_id, Request()))
         return self._draw(partial(_picture, form, draw_curves, curves, {}))
 
     def report(self, network_id: str) -> str:
@@ -88,7 +87,7 @@ class Publishing:
     def _newest(self, analysis: Analysis[Any, Any], network_id: str) -> Iterator[Finding]:
         """For each question that it was asked."""
         if analysis.is_a_property:
-            result = self._answers.analyse(analysis, network_id, analysis.request())
+            result = now(self._answers.analyse(analysis, network_id, analysis.request()))
             yield Finding(analysis.name, result, {"network": THIS_NETWORK})
         if analysis.name not in ANALYSIS_JOBS:
             return
@@ -104,21 +103,7 @@ class Publishing:
             yield Finding(analysis.name, as_in_the_library(analysis, stored), names)
 
     def _draw(self, draw: Callable[[], Result]) -> Result:
-        seconds = self._limits.max_figure_seconds
-        try:
-            return self._drawers.call(partial(_without_progress, draw), seconds)
-        except TimeoutError:
-            raise TooMuchWorkError(
-                f"Drawing took over {seconds:g} seconds. Draw a smaller network, or raise "
-                "SPINET_MAX_FIGURE_SECONDS."
-            ) from None
-        except (ChildDiedError, OutOfMemoryError):
-            message = "Drawing ran out of memory, or its process was ended. Draw a smaller network."
-            raise TooMuchWorkError(message) from None
-
-
-def _without_progress(draw: Callable[[], Result], progress: Progress) -> Result:
-    return draw()
+        return in_helper(self._drawers, self._limits, "max_figure_seconds", draw)
 
 
 def _chart(analysis: str, result: BaseModel, form: ImageFormat, options: dict[str, Any]) -> bytes:

@@ -1,6 +1,7 @@
 """Jobs as a worker sees them: claim one, keep its lease, and end it exactly once."""
 
 import threading
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -44,10 +45,11 @@ class Queue:
         self._arrived.wait(seconds)
         self._arrived.clear()
 
-    def claim(self) -> Claim | None:
+    def claim(self, passed_over: Collection[tuple[str, str]] = ()) -> Claim | None:
+        """`passed_over` are owners, each with a kind of job."""
         while True:
             with self._database.transaction() as connection:
-                row = jobs.claim(connection, JOB_KINDS, self.lease_seconds)
+                row = jobs.claim(connection, JOB_KINDS, self.lease_seconds, passed_over)
             if row is None:
                 return None
             n_lost = row.attempts - row.handed_back - 1

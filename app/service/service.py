@@ -3,16 +3,16 @@
 import threading
 from dataclasses import dataclass
 
-import sqlalchemy as sa
-
 from app.service.aliases import Aliases
 from app.service.answers import Answers
 from app.service.cache import ModelCache
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
 from app.service.jobs import Jobs
+from app.service.lanes import Lanes
 from app.service.publishing import Publishing
 from app.service.queue import Queue
+from app.service.scratch import remove_abandoned_folders
 from app.service.transfer import Transfer
 from app.service.uploads import Uploads
 from app.settings import Settings
@@ -40,12 +40,19 @@ class Workspace:
 class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._database = Database(settings.database_url)
+        self._database = Database(settings.database_url, settings.database_timeout_seconds)
         self._database.migrate()
         self.queue = Queue(self._database, settings)
         self.cache = ModelCache(settings.cache_bytes)
-        self._parsers = Helpers(4, settings.max_parse_bytes)
-        self._drawers = Helpers(2, settings.max_parse_bytes)
+        self.lanes = Lanes()
+        self._parsers = Helpers(self.lanes.uploads.n_threads, settings.max_parse_bytes)
+        self._helpers = Helpers(self.lanes.heavy_answers.n_threads, settings.max_parse_bytes)
+        self._closing = threading.Event()
+        self._shrinking = threading.Thread(
+            target=self._database.keep_small, args=(self._closing,), daemon=True
+        )
+        self._shrinking.start()
+        remove_abandoned_folders()
 
     def workspace(self, owner: str) -> Workspace:
         limits, catalogue = self.settings.limits(), Catalogue(self._database, self.cache, owner)
@@ -54,9 +61,9 @@ class Service:
             catalogue,
             Aliases(self._database, catalogue, owner),
             Jobs(self._database, catalogue, limits, owner, self.queue.wake),
-            Answers(catalogue, limits),
+            Answers(catalogue, self._helpers, limits),
             Uploads(catalogue, self._parsers, limits),
-            Publishing(catalogue, self._drawers, limits),
+            Publishing(catalogue, self._helpers, limits),
             Transfer(catalogue, self._parsers, limits),
         )
 
@@ -67,14 +74,16 @@ class Service:
         threading.Thread(target=load_inference_kernels, daemon=True).start()
 
     def check_ready(self) -> None:
-        with self._database.transaction() as connection:
-            connection.execute(sa.select(schema.jobs.c.id).limit(1))
+        self._database.check_ready()
 
     def job_census(self) -> list[schema.Row]:
         with self._database.transaction() as connection:
             return jobs.census(connection)
 
     def close(self) -> None:
+        self._closing.set()
+        self._shrinking.join()
+        self.lanes.close()
         self._parsers.close()
-        self._drawers.close()
+        self._helpers.close()
         self._database.close()

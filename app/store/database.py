@@ -1,9 +1,8 @@
-"""Connect, and bring the schema up to date."""
+"""One database, whether SQLite or Postgres."""
 
 import logging
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -11,96 +10,115 @@ from typing import Any
 
 import psycopg
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 
-from spinet.core.errors import ConflictError, InvalidInputError, UnavailableError
+from app.store import migration, postgres, sqlite
+from app.store.schema import jobs
+from spinet.core.errors import InvalidInputError, UnavailableError
 
-_BUSY_SECONDS = 30
-_POLL_SECONDS = 0.02
-_CHANNEL = "spinet_jobs"
-_MIGRATION_LOCK = 0x5350_494E_4554
-_ALEMBIC = threading.Lock()  # it keeps its context in globals
 _URL_FORMS = "Set SPINET_DATABASE_URL to sqlite:///path or postgresql://user:password@host/name."
+_DRIVER_ERRORS = (sa.exc.SQLAlchemyError, psycopg.Error, sqlite3.Error)
+_SHRINK_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
 
 class Database:
-    def __init__(self, url: str) -> None:
-        self._engine = _create_engine(url)
+    def __init__(self, url: str, timeout_seconds: float = 30) -> None:
+        self._url, self._seconds = _parsed(url), timeout_seconds
+        self._is_sqlite = self._url.get_backend_name() == "sqlite"
+        # Parameters are users' data, so they stay out of errors and logs.
+        self._engine = (sqlite if self._is_sqlite else postgres).create_engine(
+            self._url,
+            timeout_seconds,
+            hide_parameters=True,
+            pool_size=10,
+            max_overflow=20,
+            pool_timeout=timeout_seconds,
+        )
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
         try:
             with self._engine.begin() as connection:
+                if not self._is_sqlite:
+                    postgres.limit_transaction(connection, self._seconds)
                 yield connection
-        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError) as error:
-            log.warning("The database failed: %s", getattr(error, "orig", error))
+        except (sa.exc.DBAPIError, sa.exc.TimeoutError) as error:
+            cause = getattr(error, "orig", error)
+            if not (state := _state_behind(error)):
+                raise
+            if postgres.is_read_only(cause):
+                self._engine.dispose()  # a session can stay so after its database has recovered
+            log.warning("The database failed: %s", cause)
             raise UnavailableError(
-                "The database is down, busy or full. Try again, and tell the operator if it lasts."
+                f"The database is {state}. Try again, and tell the operator if it lasts."
             ) from error
 
     def migrate(self) -> None:
-        """Safe to call from many processes at once: they take turns."""
-        with _ALEMBIC, self.transaction() as connection:
-            if connection.dialect.name == "sqlite":
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            else:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            try:
-                command.upgrade(alembic_config(connection), "head")
-            except CommandError as error:
-                message = f"The database is from a later release of Spinet. Upgrade. ({error})"
-                raise ConflictError(message) from None
+        if self._is_sqlite:
+            migration.migrate(self._engine)
+            with self._own_connection() as connection:
+                sqlite.make_shrinkable(connection)
+        else:
+            migration.migrate(postgres.create_engine(self._url, None, poolclass=sa.NullPool))
+
+    def check_ready(self) -> None:
+        """On SQLite a trial write would wait behind every real one."""
+        trial = sa.select(jobs.c.id) if self._is_sqlite else jobs.update().values(done=0)
+        with self.transaction() as connection:
+            connection.execute(trial.where(sa.false()))
 
     def watch(self, wake: Callable[[], None], stopping: threading.Event) -> None:
         """Until `stopping`, call `wake` when another process may have added a job."""
         while not stopping.is_set():
             try:
-                with closing(self._engine.raw_connection()) as pooled:
-                    connection = pooled.driver_connection
-                    pooled.detach()  # its settings must not reach other users of the pool
-                    follow = _poll if isinstance(connection, sqlite3.Connection) else _listen
-                    follow(connection, wake, stopping)
-            except (sa.exc.SQLAlchemyError, psycopg.Error, sqlite3.Error):
+                with self._own_connection() as connection:
+                    (sqlite if self._is_sqlite else postgres).follow_jobs(
+                        connection, wake, stopping
+                    )
+            except _DRIVER_ERRORS:
                 stopping.wait(1)  # workers also look by themselves, and report the outage
+
+    def keep_small(self, stopping: threading.Event) -> None:
+        """Until `stopping`, take deleted data off the disk. Postgres has its autovacuum."""
+        while self._is_sqlite and not stopping.wait(_SHRINK_SECONDS):
+            try:
+                with self._own_connection() as connection:
+                    sqlite.shrink(connection, stopping)
+            except _DRIVER_ERRORS as error:
+                log.debug("The database will shrink later: %s", error)
+
+    def back_up(self, target: Path) -> None:
+        if not self._is_sqlite:
+            raise InvalidInputError("This copies SQLite only. Back Postgres up with pg_dump -Fc.")
+        if not Path(self._url.database or "").is_file():
+            raise InvalidInputError(f"There is no database {self._url.database}. {_URL_FORMS}")
+        if target.exists() or not target.parent.is_dir():
+            raise InvalidInputError(f"{target} must be a new file, in a folder that exists.")
+        try:
+            with self._own_connection() as connection:
+                sqlite.copy_to(connection, target)
+        except _DRIVER_ERRORS as error:
+            raise UnavailableError(
+                f"No backup was made: {getattr(error, 'orig', error)}."
+            ) from None
 
     def close(self) -> None:
         self._engine.dispose()
+
+    @contextmanager
+    def _own_connection(self) -> Iterator[Any]:
+        """The driver's. Its settings reach no other user of the pool."""
+        with closing(self._engine.raw_connection()) as pooled:
+            connection = pooled.driver_connection
+            pooled.detach()
+            yield connection
 
 
 def announce(connection: sa.Connection) -> None:
     """Wake those who `watch`, once this transaction commits. SQLite needs no call."""
     if connection.dialect.name != "sqlite":
-        connection.exec_driver_sql(f"NOTIFY {_CHANNEL}")
-
-
-def _listen(connection: Any, wake: Callable[[], None], stopping: threading.Event) -> None:
-    connection.autocommit = True
-    connection.execute(f"LISTEN {_CHANNEL}")
-    while not stopping.is_set():
-        for _ in connection.notifies(timeout=0.2):
-            wake()
-
-
-def _poll(connection: Any, wake: Callable[[], None], stopping: threading.Event) -> None:
-    """SQLite tells nobody, but this look takes microseconds and no lock."""
-    seen = None
-    while not stopping.wait(_POLL_SECONDS):
-        newest = connection.execute("SELECT max(position) FROM jobs").fetchone()
-        if newest != seen:
-            seen = newest
-            wake()
-
-
-def alembic_config(connection: sa.Connection) -> Config:
-    in_wheel = Path(__file__).with_name("migrations")
-    scripts = in_wheel if in_wheel.is_dir() else Path(__file__).parents[2] / "alembic"
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
-    return config
+        postgres.notify(connection)
 
 
 def now(connection: sa.Connection) -> sa.ColumnElement[float]:
@@ -110,32 +128,23 @@ def now(connection: sa.Connection) -> sa.ColumnElement[float]:
     return sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
 
 
-def _create_engine(text: str) -> sa.Engine:
+def _state_behind(error: sa.exc.DBAPIError | sa.exc.TimeoutError) -> str | None:
+    """None if the fault lies with the statement."""
+    if isinstance(error, sa.exc.OperationalError | sa.exc.InterfaceError | sa.exc.TimeoutError):
+        return "down, busy or full"
+    if postgres.is_read_only(error.orig):
+        return "read-only, perhaps because it is full"
+    if postgres.lacks_rights(error.orig):
+        return "closed to this server, whose user lacks rights"
+    return "down, busy or full" if error.connection_invalidated else None
+
+
+def _parsed(text: str) -> sa.URL:
     try:
         url = sa.make_url(text)
     except (sa.exc.ArgumentError, ValueError):
         raise InvalidInputError(f"The database URL cannot be read. {_URL_FORMS}") from None
-    # Parameters are users' data, so they stay out of errors and logs.
-    options: dict[str, Any] = {"hide_parameters": True, "pool_size": 10, "max_overflow": 20}
-    if url.get_backend_name() in ("postgres", "postgresql"):
-        url = url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query})
-        return sa.create_engine(url, pool_pre_ping=True, **options)
-    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+    is_file = url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:")
+    if not is_file and url.get_backend_name() not in ("postgres", "postgresql"):
         raise InvalidInputError(f"The database must be a SQLite file or Postgres. {_URL_FORMS}")
-    engine = sa.create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, **options)
-    sa.event.listen(engine, "connect", _set_up_sqlite)
-    return engine
-
-
-def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    connection.execute("PRAGMA foreign_keys = ON")
-    deadline = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            # The switch to WAL ignores the busy timeout, and two new processes may race for it.
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.02)
+    return url

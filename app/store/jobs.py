@@ -89,13 +89,27 @@ def needs(connection: sa.Connection, job_id: str) -> list[str]:
     return list(connection.scalars(query))
 
 
-def claim(connection: sa.Connection, kinds: Collection[str], lease: float) -> Row | None:
-    """Take the oldest job that is queued, or whose lease has ended."""
-    clock = now(connection)
+def claim(
+    connection: sa.Connection,
+    kinds: Collection[str],
+    lease: float,
+    passed_over: Collection[tuple[str, str]] = (),
+) -> Row | None:
+    """Take a job that is queued, or whose lease has ended. `passed_over` are owners with kinds.
+
+    It is the oldest of the owner whose last start lies longest ago.
+    """
+    clock, started = now(connection), jobs.alias()
     is_free = jobs.c.state.in_(UNFINISHED) & (sa.func.coalesce(jobs.c.lease_ends_at, 0) < clock)
-    oldest = sa.select(jobs.c.position).where(is_free, jobs.c.kind.in_(kinds))
-    oldest = oldest.order_by(jobs.c.position).limit(1).with_for_update(skip_locked=True)
-    statement = jobs.update().where(jobs.c.position == oldest.correlate(None).scalar_subquery())
+    last_start = sa.select(sa.func.max(started.c.started_at)).where(started.c.owner == jobs.c.owner)
+    first = sa.select(jobs.c.position).where(
+        is_free,
+        jobs.c.kind.in_(kinds),
+        sa.tuple_(jobs.c.owner, jobs.c.kind).not_in(passed_over) if passed_over else sa.true(),
+    )
+    first = first.order_by(last_start.scalar_subquery().nulls_first(), jobs.c.position)
+    first = first.limit(1).with_for_update(skip_locked=True)
+    statement = jobs.update().where(jobs.c.position == first.correlate(None).scalar_subquery())
     statement = statement.values(
         state="running",
         attempts=jobs.c.attempts + 1,

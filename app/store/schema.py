@@ -78,6 +78,7 @@ jobs = sa.Table(
     sa.Column("finished_at", _TIME),
     sa.Index(None, "state", "position"),
     sa.Index(None, "owner", "position"),
+    sa.Index("ix_jobs_turns", "owner", "started_at"),
     sqlite_autoincrement=True,
 )
 

@@ -6,10 +6,12 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from app.child import AbandonedError, guarded
+from app.worker.turns import Borrower
+from spinet.core import version
 from spinet.core.errors import InvalidInputError, SpinetError
 from spinet.core.parallel import Threads, limit_blas
 
@@ -24,6 +26,10 @@ _TASKS_PER_THREAD = 2  # in flight for one job; any more would make other jobs w
 log = logging.getLogger(__name__)
 
 
+class OtherVersionError(Exception):
+    pass
+
+
 class Cluster:
     def __init__(self, address: str) -> None:
         try:
@@ -36,18 +42,22 @@ class Cluster:
         self._lock = threading.Lock()
 
     def map(
-        self, tasks: dict[int, Callable[[Threads], Result]], abandon: Callable[[], bool]
+        self, tasks: dict[int, Callable[[Threads], Result]], job: Borrower
     ) -> Generator[tuple[int, Result]]:
-        """Yield results as they come. It ends early if the cluster is gone or has no workers."""
+        """Yield results as they come. It leaves out those that the cluster cannot give."""
         n_done = 0
         try:
-            for finished in self._map(self._connected(), tasks, abandon):
+            for finished in self._map(self._connected(), tasks, job.abandon):
                 n_done += 1
                 yield finished
         except (AbandonedError, SpinetError):
             raise
+        except OtherVersionError as error:
+            message = "A Dask worker has Spinet %s and not %s, so the job goes on here"
+            log.warning(message, error, version.__version__)
         except Exception as error:  # Dask has many ways to fail, and the job needs none of it
-            log.warning("Dask failed (%s), so the job goes on here", type(error).__name__)
+            message = "Dask failed (%s), so the job goes on here. It must be up, with Spinet %s"
+            log.warning(message, type(error).__name__, version.__version__)
         log.info("Dask ran %d of %d tasks", n_done, len(tasks))
 
     def close(self) -> None:
@@ -70,20 +80,28 @@ class Cluster:
         tasks: dict[int, Callable[[Threads], Result]],
         abandon: Callable[[], bool],
     ) -> Generator[tuple[int, Result]]:
-        def ask(question: Callable[..., Any]) -> Any:
+        def ask(question: Callable[..., Any], **fields: object) -> Any:
             if client.status != "running":
                 raise ConnectionError
-            return client.sync(question, callback_timeout=_ANSWER_SECONDS)
+            return client.sync(question, callback_timeout=_ANSWER_SECONDS, **fields)
 
         name, waiting = f"spinet-{secrets.token_hex(8)}", iter(tasks.items())
         in_flight: dict[Any, int] = {}
         wanted, changed = self._dask.Event(name, client), threading.Event()
         try:
             ask(wanted.set)
-            while n_threads := sum(ask(client.nthreads).values()):
+            while True:
+                n_threads, held_up = _capacity(client, ask)
+                if not n_threads:
+                    return
+                for future in [future for future in in_flight if future.key in held_up]:
+                    del in_flight[future]
+                    future.release()
                 room = max(0, _TASKS_PER_THREAD * n_threads - len(in_flight))
                 for at, task in islice(waiting, room):
-                    future = client.submit(_run, task, name, key=f"{name}-{at}")
+                    future = client.submit(
+                        _run, task, name, version.__version__, key=f"{name}-{at}"
+                    )
                     future.add_done_callback(lambda _: changed.set())
                     in_flight[future] = at
                 if not in_flight:
@@ -101,10 +119,21 @@ class Cluster:
                 ask(wanted.clear)
 
 
-def _run(task: Callable[[Threads], Result], name: str) -> Result:
+def _capacity(client: Any, ask: Callable[..., Any]) -> tuple[int, set[str]]:
+    """The threads that take tasks, and the tasks of other workers, as of those short of memory."""
+    workers = ask(client.scheduler.identity, n_workers=-1)["workers"]
+    paused = [address for address, own in workers.items() if own["status"] != "running"]
+    n_threads = sum(own["nthreads"] for address, own in workers.items() if address not in paused)
+    held_up = ask(client.scheduler.processing, workers=paused).values() if paused else []
+    return n_threads, set(chain.from_iterable(held_up))
+
+
+def _run(task: Callable[[Threads], Result], name: str, needed_version: str) -> Result:
     """Dask cannot end a running task, so it asks at its progress reports if it is still wanted."""
     from distributed import Event, get_client
 
+    if version.__version__ != needed_version:
+        raise OtherVersionError(version.__version__)
     next_check = time.monotonic() + _CHECK_SECONDS
 
     def check(done: int, total: int) -> None:

@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, contextmanager
@@ -12,6 +11,7 @@ from typing import Self, TypeVar
 from app.child import AbandonedError, Child
 from app.jobs.objects import NewObject
 from app.worker.cluster import Cluster
+from app.worker.turns import Borrower, Turns
 from spinet.core.parallel import Progress, Threads, count_cores, limit_blas, no_progress
 from spinet.core.tasks import SplitWork
 
@@ -21,10 +21,7 @@ _POLL_SECONDS = 0.05
 
 
 class Pool:
-    """Tasks take turns in the order of arrival, so a job of many cannot shut out a job of one.
-
-    Each method asks its `abandon` often, and raises `AbandonedError` once that is true.
-    """
+    """Each method raises `AbandonedError` once its job gives up."""
 
     def __init__(
         self,
@@ -36,7 +33,7 @@ class Pool:
         self._children = [Child(warm_up, max_bytes) for _ in range(size)]
         self._cluster = cluster
         self._idle = list(self._children)
-        self._waiting: deque[object] = deque()
+        self._turns = Turns()
         self._changed = threading.Condition()
 
     def __enter__(self) -> Self:
@@ -53,38 +50,45 @@ class Pool:
     def call(
         self,
         task: Callable[[Threads], Result],
-        abandon: Callable[[], bool],
+        job: Borrower,
         progress: Progress = no_progress,
-        n_peers: int = 1,
     ) -> Result:
-        """`n_peers` tasks, this among them, are about to share the cores."""
-        with self._borrow(abandon) as child:
-            n_busy = max(len(self._children) - len(self._idle), n_peers)
-            n_threads = max(1, count_cores() // n_busy)
-            return child.call(partial(_with_threads, task, n_threads), abandon, progress)
+        return self._call(task, job, job.abandon, progress)
 
-    def complete(
-        self, work: SplitWork[NewObject], abandon: Callable[[], bool], progress: Progress
-    ) -> NewObject:
+    def complete(self, work: SplitWork[NewObject], job: Borrower, progress: Progress) -> NewObject:
         """What a cluster does not finish, for whatever reason, is done here."""
         tasks, results = dict(enumerate(work.tasks)), {}
         total = len(tasks) + 1
         progress(0, total)
         for run in (self._cluster.map, self._map) if self._cluster else (self._map,):
-            with closing(
-                run({at: tasks[at] for at in tasks if at not in results}, abandon)
-            ) as done:
+            with closing(run({at: tasks[at] for at in tasks if at not in results}, job)) as done:
                 for at, result in done:
                     results[at] = result
                     progress(len(results), total)
-        return self.call(partial(work.finish, [results[at] for at in tasks]), abandon)
+        return self.call(partial(work.finish, [results[at] for at in tasks]), job)
+
+    def _call(
+        self,
+        task: Callable[[Threads], Result],
+        job: Borrower,
+        abandon: Callable[[], bool],
+        progress: Progress = no_progress,
+        n_peers: int = 1,
+    ) -> Result:
+        """`n_peers` tasks, this among them, are about to share the cores."""
+        with self._borrow(job, abandon) as child:
+            n_busy = max(len(self._children) - len(self._idle), n_peers)
+            n_threads = max(1, count_cores() // n_busy)
+            return child.call(partial(_with_threads, task, n_threads), abandon, progress)
 
     def _map(
-        self, tasks: dict[int, Callable[[Threads], Result]], abandon: Callable[[], bool]
+        self, tasks: dict[int, Callable[[Threads], Result]], job: Borrower
     ) -> Generator[tuple[int, Result]]:
         ended, n_peers = threading.Event(), min(len(self._children), len(tasks))
+        run = partial(
+            self._call, job=job, abandon=lambda: ended.is_set() or job.abandon(), n_peers=n_peers
+        )
         with ThreadPoolExecutor(max(n_peers, 1)) as executor:
-            run = partial(self.call, abandon=lambda: ended.is_set() or abandon(), n_peers=n_peers)
             futures = {executor.submit(run, task): at for at, task in tasks.items()}
             try:
                 for future in as_completed(futures):
@@ -94,8 +98,8 @@ class Pool:
                 executor.shutdown(cancel_futures=True)
 
     @contextmanager
-    def _borrow(self, abandon: Callable[[], bool]) -> Iterator[Child]:
-        child = self._wait_for_turn(abandon)
+    def _borrow(self, job: Borrower, abandon: Callable[[], bool]) -> Iterator[Child]:
+        child = self._wait_for_turn(job, abandon)
         try:
             yield child
         finally:
@@ -105,18 +109,18 @@ class Pool:
                 self._changed.notify_all()
                 child.start()  # if it was killed, the next one warms up before it is needed
 
-    def _wait_for_turn(self, abandon: Callable[[], bool]) -> Child:
+    def _wait_for_turn(self, job: Borrower, abandon: Callable[[], bool]) -> Child:
         ticket = object()
         with self._changed:
-            self._waiting.append(ticket)
+            self._turns.waiting[ticket] = job
             try:
                 while not abandon():
-                    if self._idle and self._waiting[0] is ticket:
+                    if self._idle and self._turns.take(ticket):
                         return self._idle.pop(0)
                     self._changed.wait(_POLL_SECONDS)
                 raise AbandonedError
             finally:
-                self._waiting.remove(ticket)
+                del self._turns.waiting[ticket]
                 self._changed.notify_all()
 
 

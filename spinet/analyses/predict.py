@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values
+from spinet.analyses.common.analysis import FEW_NODES, Analysis
+from spinet.analyses.common.ising_only import FEW_CELLS, SEED_IF_USED, NodeRows, node_values
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
 from spinet.core.errors import counted
@@ -13,6 +13,7 @@ from spinet.core.operation import Context
 from spinet.core.schema import Concluding, WithNotices, example
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.ising import prediction
+from spinet.networks.ising.inference import EXACT_NODES
 
 
 class NodePredictions(WithNotices, Concluding):
@@ -32,6 +33,21 @@ class NodePredictions(WithNotices, Concluding):
             f"Over {counted(n_rows, 'row')}, {self.nodes[top]} has the highest chance of a yes "
             f"given the other answers: {sums[top] / n_rows:.0%}."
         )
+
+
+def _check(request: NodeRows, context: Context, network: FittedNetwork) -> None:
+    network.require_ising("A prediction")
+    context.limits.check_answer(len(request.rows), len(network.names))
+
+
+def _is_quick(request: NodeRows, network: FittedNetwork) -> bool:
+    """With u unknown values a row has up to 2^u states to list, and some overhead."""
+    n_nodes = len(network.names)
+    if n_nodes > FEW_NODES or len(request.rows) * n_nodes > FEW_CELLS:
+        return False
+    rows = (row if isinstance(row, list) else list(row.values()) for row in request.rows)
+    unknown = (n_nodes - len(row) + row.count(None) for row in rows)
+    return sum(1 << max(count, 10) for count in unknown if count) <= 1 << EXACT_NODES
 
 
 def _run(request: NodeRows, context: Context, network: FittedNetwork) -> NodePredictions:
@@ -56,6 +72,8 @@ ANALYSIS = Analysis(
     description="For each node, P(node = 1) given the row's other known values.",
     request=NodeRows,
     result=NodePredictions,
+    check=_check,
+    is_quick=_is_quick,
     run=_run,
     table=lambda answer: pd.DataFrame(answer.probabilities, columns=answer.nodes),
     figure=_figure,

@@ -5,14 +5,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, node_values
+from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, is_quick_to_list, node_values
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
 from spinet.core.errors import InvalidInputError, pointer_to, quoted
 from spinet.core.operation import Context
 from spinet.core.schema import Concluding, WithNotices, example
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.ising import inference
+from spinet.networks.ising import effort, inference
 
 
 class Probabilities(WithNotices, Concluding):
@@ -30,6 +30,13 @@ class Probabilities(WithNotices, Concluding):
         n_rows, top = len(self.energy), self.energy.index(min(self.energy))
         which = "The row" if n_rows == 1 else f"Row {top + 1} is the likeliest of {n_rows:,}, and"
         return f"{which} has a probability of {self.probability[top]:.3g}."
+
+
+def _check(request: NodeRows, context: Context, network: FittedNetwork) -> None:
+    context.limits.check_answer(len(request.rows), len(network.names))
+    steps = effort.of_log_partition(network.require_ising("A probability"))
+    what, cure = "Summing over this network's states takes {} steps", "Use a smaller network"
+    context.limits.check_work("max_inference_steps", steps, what, cure)
 
 
 def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabilities:
@@ -68,6 +75,8 @@ ANALYSIS = Analysis(
     description="The energy and the probability of complete rows.",
     request=NodeRows,
     result=Probabilities,
+    check=_check,
+    is_quick=lambda request, network: is_quick_to_list(network, len(request.rows)),
     run=_run,
     table=_table,
     figure=_figure,

@@ -6,13 +6,14 @@ from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.ising_only import is_quick_to_list
 from spinet.core.checks import seed_or_new
 from spinet.core.drawing.charts import bar_chart
 from spinet.core.errors import counted
 from spinet.core.operation import Context
 from spinet.core.schema import Concluding, Seeded, WithNotices, example
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.ising import inference
+from spinet.networks.ising import effort, inference
 
 
 class SampleRequest(Seeded):
@@ -39,8 +40,14 @@ class Sample(WithNotices, Concluding):
         )
 
 
-def _run(request: SampleRequest, context: Context, network: FittedNetwork) -> Sample:
+def _check(request: SampleRequest, context: Context, network: FittedNetwork) -> None:
     context.limits.check_answer(request.n, len(network.names))
+    steps = effort.of_sample(network.require_ising("A sample"), request.n)
+    what, cure = "Drawing these rows takes {} steps", "Ask for fewer at a time"
+    context.limits.check_work("max_inference_steps", steps, what, cure)
+
+
+def _run(request: SampleRequest, context: Context, network: FittedNetwork) -> Sample:
     seed = seed_or_new(request.seed)
     model = network.require_ising("A sample")
     answer = inference.sample(model, request.n, seed, context.limits.max_inference_steps)
@@ -62,6 +69,8 @@ ANALYSIS = Analysis(
     description="Draw independent rows.",
     request=SampleRequest,
     result=Sample,
+    check=_check,
+    is_quick=lambda request, network: is_quick_to_list(network, request.n),
     run=_run,
     table=lambda sample: pd.DataFrame(sample.rows, columns=sample.columns),
     figure=_figure,

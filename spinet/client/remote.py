@@ -100,7 +100,7 @@ class RemoteBackend:
         if job["result"] is None:
             raise ConflictError(f"Job {job['id']} was canceled on the server. Run it again.")
         url: str = job["result"]["url"]
-        return url
+        return url[url.rindex("/v1/") :]  # the connection adds a proxy's prefix itself
 
     def _cancel(self, job: Any, path: str, submission: dict[str, Any]) -> None:
         send = self._connection.send

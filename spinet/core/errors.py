@@ -1,6 +1,7 @@
 """What can go wrong, in the terms of the domain. Each message names the cause and the cure."""
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 ERRORS_BY_CODE: dict[str, type["SpinetError"]] = {}
 
@@ -20,6 +21,10 @@ class SpinetError(Exception):
     ----------
     code : str
         The kind of fault, such as "invalid-input". Programs can rely on it.
+    case : str or None
+        A finer code, such as "rating", where the cure depends on how Spinet is used.
+    values : dict
+        What a program needs to word that case itself.
     """
 
     code = "error"
@@ -27,6 +32,20 @@ class SpinetError(Exception):
     def __init__(self, message: str, pointer: str | None = None) -> None:
         super().__init__(message)
         self.pointer = pointer
+        self.case: str | None = None
+        self.values: dict[str, Any] = {}
+
+    def as_case(self, case: str, /, **values: Any) -> Self:
+        """Set `case` and `values`.
+
+        Parameters
+        ----------
+        case : str
+        **values
+            Numbers, texts and lists of those.
+        """
+        self.case, self.values = case, values
+        return self
 
     def __init_subclass__(cls) -> None:
         ERRORS_BY_CODE.setdefault(cls.code, cls)

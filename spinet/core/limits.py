@@ -1,6 +1,8 @@
 """Bounds on input and on work. Each is a `SPINET_*` variable, which docs/settings.md explains."""
 
 import math
+import os
+from functools import lru_cache
 from typing import TypeVar
 
 from pydantic import BaseModel, PositiveFloat, PositiveInt, ValidationError
@@ -15,6 +17,7 @@ class Limits(BaseModel):
     max_upload_bytes: PositiveInt = _GIB
     max_request_bytes: PositiveInt = 64 * _MIB
     max_json_depth: PositiveInt = 32
+    max_json_growth: PositiveInt = 8
     max_rows: PositiveInt = 5_000_000
     max_columns: PositiveInt = 250_000
     max_cells: PositiveInt = 200_000_000
@@ -32,6 +35,8 @@ class Limits(BaseModel):
     max_draw_cells: PositiveInt = 200_000_000
     max_listed_pairs: PositiveInt = 125_000
     max_figure_seconds: PositiveFloat = 120
+    max_answer_seconds: PositiveFloat = 120
+    max_waiting_answers: PositiveInt = 50
     max_answer_cells: PositiveInt = 10_000_000
     max_calibrated_terms: PositiveInt = 5_000
     max_explained_rows: PositiveInt = 1_000
@@ -82,3 +87,15 @@ def from_environment(variables: type[Variables]) -> Variables:
         faults = (f"SPINET_{str(e['loc'][0]).upper()}: {e['msg']}." for e in error.errors())
         faults = (fault.replace("Value error, ", "") for fault in faults)
         raise InvalidInputError(" ".join(faults)) from None
+
+
+def current_limits() -> Limits:
+    """Parsing the environment takes longer than a small fit, so it is done only after a change."""
+    return _limits_under(
+        *((name, os.environ[name]) for name in os.environ if "SPINET_" in name.upper())
+    )
+
+
+@lru_cache(1)
+def _limits_under(*variables: tuple[str, str]) -> Limits:
+    return from_environment(EnvironmentLimits)

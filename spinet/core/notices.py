@@ -36,6 +36,17 @@ class Notice:
     severity: Severity = Field(
         default_factory=_usual_severity, description="A `warning` can change a conclusion."
     )
+    values: dict[str, Any] = Field(
+        default_factory=dict,
+        exclude_if=lambda values: not values,
+        description="What a program needs to word it, or to cure it.",
+    )
+
+    def __hash__(self) -> int:
+        return hash(self.message)
+
+    def with_values(self, **values: Any) -> "Notice":
+        return Notice(self.code, self.message, self.severity, values)
 
 
 class SpinetWarning(UserWarning):

@@ -1,6 +1,5 @@
 """Threads for compiled code, progress reports, and how an interrupt reaches them."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -33,10 +32,12 @@ def no_progress(done: int, total: int) -> None:
     """The default for callers that show none."""
 
 
+@cache
 def count_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Within the process's affinity, and its container's CPU quota."""
+    from joblib import cpu_count  # slow to import, and most commands need none
+
+    return int(cpu_count())
 
 
 def limit_blas(n_threads: int) -> AbstractContextManager[object]:

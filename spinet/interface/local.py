@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from spinet.core.limits import EnvironmentLimits, from_environment
+from spinet.core.limits import current_limits
 from spinet.core.operation import Context, Operation
 from spinet.core.parallel import Threads
 from spinet.core.running import run_to_end
@@ -21,7 +21,7 @@ from spinet.networks.editing import NetworkChanges, edited
 
 class LocalBackend:
     def read(self, source: Source) -> Held:
-        limits = from_environment(EnvironmentLimits)
+        limits = current_limits()
         table = run_to_end("reading", lambda threads: source.read(limits))
         return Held(DatasetView.of(table, source.name), table)
 
@@ -35,7 +35,7 @@ class LocalBackend:
         inputs: Mapping[str, Held],
         view: type[BaseModel],
     ) -> Held:
-        limits = from_environment(EnvironmentLimits)
+        limits = current_limits()
         contents = {name: held.content for name, held in inputs.items()}
 
         def start(threads: Threads) -> Any:
@@ -45,13 +45,13 @@ class LocalBackend:
         return _held(run_to_end(operation.name.replace("_", " "), start))
 
     def edit(self, network: Held, changes: NetworkChanges) -> Held:
-        return _held(edited(network.content, changes, from_environment(EnvironmentLimits)))
+        return _held(edited(network.content, changes, current_limits()))
 
     def export(self, model: Held) -> bytes:
         return write_model_file(model.content)
 
     def load(self, path: Path) -> Held:
-        return _held(read_model_file(path.read_bytes(), from_environment(EnvironmentLimits)))
+        return _held(read_model_file(path.read_bytes(), current_limits()))
 
 
 def _held(made: Any) -> Held:

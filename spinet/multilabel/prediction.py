@@ -15,7 +15,7 @@ from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
 from spinet.core.parallel import Progress, no_progress, stop_if_interrupted
-from spinet.core.schema import Concluding, Request, example
+from spinet.core.schema import Concluding, Request, Row, example
 from spinet.data.readers import read_rows
 from spinet.data.table import Table
 from spinet.data.table.values import as_given
@@ -30,7 +30,7 @@ _REASONS_IN_A_CELL = 3
 class PredictionRequest(Request):
     model_config = example(rows=[{"tempo": 128, "review": "a driving club beat"}])
 
-    rows: list[list[Any] | dict[str, Any]] | None = Field(
+    rows: list[Row] | None = Field(
         None, min_length=1, description="Lists in the order of `features`, or objects."
     )
     threshold: float | None = Field(

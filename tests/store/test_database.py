@@ -43,3 +43,15 @@ def test_an_unusable_url_names_the_setting(url):
 def test_a_database_that_cannot_be_opened_is_unavailable(tmp_path):
     with pytest.raises(UnavailableError):
         Database(f"sqlite:///{tmp_path}/absent/spinet.db").migrate()
+
+
+@pytest.mark.parametrize("revision", ["0001", "9f3c1a7be2d4"])
+def test_another_programs_database_is_named_and_left_alone(database_url, revision):
+    with closing(Database(database_url)) as database:
+        with database.transaction() as connection:
+            connection.execute(sa.text("CREATE TABLE alembic_version (version_num text)"))
+            connection.execute(sa.text(f"INSERT INTO alembic_version VALUES ('{revision}')"))
+        with pytest.raises(ConflictError, match=r"another program.*alembic_version"):
+            database.migrate()
+        with database.transaction() as connection:
+            assert sa.inspect(connection).get_table_names() == ["alembic_version"]

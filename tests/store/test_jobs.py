@@ -1,7 +1,10 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import sqlalchemy as sa
+
 from app.store import jobs
+from app.store.database import now
 from app.store.jobs import Attempt
 from tests.support.server import eventually
 
@@ -30,6 +33,16 @@ def test_the_oldest_job_of_a_known_kind_goes_first(do):
         for kind in ("from a later release", "kind", "kind")
     ]
     assert [claim(do), claim(do), claim(do)] == [(ids[1], 1), (ids[2], 1), None]
+
+
+def test_owners_take_turns_however_many_jobs_each_has_sent(do):
+    for owner in "aaaabbc":
+        do(jobs.insert, owner, "kind", {}, [])
+    served = ""
+    while row := do(jobs.claim, ["kind"], LONG):
+        served += row.owner
+        eventually(lambda: do(lambda own: own.scalar(sa.select(now(own)))) > row.started_at)
+    assert served == "abcabaa"
 
 
 def test_a_job_is_taken_over_once_its_lease_ends_and_the_late_worker_cannot_write(do):

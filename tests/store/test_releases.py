@@ -11,7 +11,8 @@ from packaging.version import Version
 
 from app import __version__
 from app.jobs.registry import OBJECT_TYPES
-from app.store.database import Database, alembic_config
+from app.store.database import Database
+from app.store.migration import alembic_config
 from tests.support.answers import assert_holds
 from tests.support.in_process import hosting
 from tests.support.release import RELEASES

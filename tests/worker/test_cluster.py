@@ -89,3 +89,33 @@ def test_the_job_goes_on_locally_when_the_scheduler_dies(dask, local_edges, capl
     assert edges_of(dask.api, dask.api.start(dask.url, **BOOTSTRAP)) == local_edges
     midway, after = run_on_dask(caplog)
     assert after == 0 < midway < N_TASKS
+
+
+def pause(dask, n_workers):
+    """As a worker does that is short of memory."""
+
+    def set_paused(dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = 1e-9
+
+    def statuses():
+        return [own["status"] for own in dask.client.scheduler_info()["workers"].values()]
+
+    dask.client.run(set_paused, workers=list(dask.client.nthreads())[:n_workers])
+    eventually(lambda: statuses().count("paused") == n_workers)
+
+
+def test_paused_workers_are_not_waited_for(dask, local_edges, caplog):
+    job = dask.api.start(dask.url, n_resamples=4000)
+    dask.api.wait_for_progress(job)
+    pause(dask, 1)
+    assert edges_of(dask.api, job)
+    pause(dask, 2)
+    assert edges_of(dask.api, dask.api.start(dask.url, **BOOTSTRAP)) == local_edges
+    assert run_on_dask(caplog)[1] == 0
+
+
+def test_a_cluster_with_another_version_is_named_and_not_used(dask, local_edges, caplog):
+    dask.client.run(exec, "from spinet.core import version; version.__version__ = '0.0.1'", {})
+    assert edges_of(dask.api, dask.api.start(dask.url, **BOOTSTRAP)) == local_edges
+    assert "has Spinet 0.0.1" in caplog.text
+    assert run_on_dask(caplog) == [0]

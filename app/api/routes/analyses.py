@@ -1,14 +1,15 @@
 """The routes of every analysis that the library has."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from app.api.collections import add_collection_routes, add_result_route
-from app.api.csv_answers import JSON_OR_CSV, as_asked
-from app.api.files import IMAGE_FORMATS, file_content, file_response, file_route
+from app.api.csv_answers import HEAVY_JSON_OR_CSV, JSON_OR_CSV, answer_as_asked
+from app.api.files import IMAGE_FORMATS, file_route, heavy_file
 from app.api.polling import SUBMISSION, Job, JobAnswers
-from app.api.routing import TheWorkspace, in_query, new_router
+from app.api.routing import TheWorkspace, in_query, new_router, workspace_of
 from app.jobs.analyses import ANALYSIS_JOBS
 from app.jobs.kind import JobKind
 from app.jobs.networks import NETWORK
@@ -35,31 +36,30 @@ def _router_for_answers(analysis: Analysis[Any, Any]) -> APIRouter:
     """For one that is answered at once."""
     router, path = new_router(NETWORK.collection), f"/{{id}}/{analysis.route_name}"
     described: dict[str, Any] = _described(analysis) | {"response_model": analysis.result}
+
+    async def answer(request: Request, network_id: str, asked: Any) -> Any:
+        ask = partial(workspace_of(request).answers.analyse, analysis, network_id, asked)
+        return await answer_as_asked(request, analysis, ask)
+
     if analysis.is_a_property:
 
-        @router.get(path, responses=file_content("csv"), **described)
-        def get(workspace: TheWorkspace, id: str, request: Request) -> Any:
-            result = workspace.answers.analyse(analysis, id, analysis.request())
-            return as_asked(request, analysis, result)
+        @router.get(path, responses=HEAVY_JSON_OR_CSV, **described)
+        async def get(id: str, request: Request) -> Any:
+            return await answer(request, id, analysis.request())
 
         for form in IMAGE_FORMATS:
             _add_chart_route(router, path, analysis, form)
     elif analysis.is_query:
 
-        @router.get(path, responses=file_content("csv"), **described)
-        def ask(
-            workspace: TheWorkspace,
-            id: str,
-            asked: in_query(analysis.request),  # type: ignore[valid-type]
-            request: Request,
-        ) -> Any:
-            return as_asked(request, analysis, workspace.answers.analyse(analysis, id, asked))
+        @router.get(path, responses=HEAVY_JSON_OR_CSV, **described)
+        async def ask(id: str, asked: in_query(analysis.request), request: Request) -> Any:  # type: ignore[valid-type]
+            return await answer(request, id, asked)
 
     else:
 
         @router.post(path, responses=JSON_OR_CSV, **described)
-        def post(workspace: TheWorkspace, id: str, body: analysis.request, request: Request) -> Any:  # type: ignore[name-defined]
-            return as_asked(request, analysis, workspace.answers.analyse(analysis, id, body))
+        async def post(id: str, body: analysis.request, request: Request) -> Any:  # type: ignore[name-defined]
+            return await answer(request, id, body)
 
     return router
 
@@ -95,13 +95,14 @@ def _add_chart_route(
     router: APIRouter, path: str, analysis: Analysis[Any, Any], form: ImageFormat
 ) -> None:
     @router.get(f"{path}/plot.{form}", name=f"plot_{analysis.name}_{form}", **file_route(form))
-    def plot(
+    async def plot(
+        request: Request,
         workspace: TheWorkspace,
         id: str,
         options: in_query(analysis.figure_options),  # type: ignore[valid-type]
     ) -> Response:
-        figure = workspace.publishing.chart(analysis, id, form, options)
-        return file_response(form, figure, analysis.name)
+        draw = partial(workspace.publishing.chart, analysis, id, form, options)
+        return await heavy_file(request, form, analysis.name, draw)
 
 
 def _described(analysis: Analysis[Any, Any]) -> dict[str, Any]:

@@ -1,13 +1,23 @@
+from functools import partial
 from typing import Any
 
 from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from app.api.collections import add_collection_routes, add_result_route
-from app.api.csv_answers import JSON_OR_CSV, as_asked, csv_response, naming_notices, wants_csv
-from app.api.files import IMAGE_FORMATS, file_content, file_response, file_route
+from app.api.csv_answers import (
+    HEAVY_JSON_OR_CSV,
+    JSON_OR_CSV,
+    answer_as_asked,
+    csv_response,
+    naming_notices,
+    wants_csv,
+)
+from app.api.files import IMAGE_FORMATS, file_route, heavy_file
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
 from app.api.routing import TheWorkspace, in_query, new_router
+from app.api.waiting import heavy, heavy_pieces, quick_or_heavy
 from app.jobs.classifiers import CLASSIFIER, CLASSIFIER_JOB, ClassifierRequest, PredictionRequest
 from spinet.core.drawing.canvas import ImageFormat
 from spinet.multilabel.curves import CURVES, CURVES_PRESENTATION, Curves
@@ -29,7 +39,7 @@ add_result_route(router, CLASSIFIER, CLASSIFIER_PRESENTATION)
 
 
 @router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV | declared(409))
-def predict_labels(
+async def predict_labels(
     workspace: TheWorkspace, id: str, body: PredictionRequest, request: Request
 ) -> Any:
     """Predict from raw rows, or from a dataset.
@@ -37,34 +47,36 @@ def predict_labels(
     `Accept: text/csv` streams any number of rows, with the notices' codes in `Spinet-Notices`.
     """
     if not wants_csv(request):
-        return workspace.answers.predict(id, body)
-    predictor = workspace.answers.predictor(id, body)
-    return csv_response(predictor.as_csv(), naming_notices(predictor.notices))
+        return await quick_or_heavy(request, partial(workspace.answers.predict, id, body))
+    beginning = await run_in_threadpool(workspace.answers.predict_as_csv, id, body)
+    pieces, notices = await heavy(request, beginning.work)
+    return csv_response(heavy_pieces(request, pieces), naming_notices(notices))
 
 
-@router.get("/{id}/suspects", response_model=Suspects, responses=file_content("csv"))
-def get_suspects(
+@router.get("/{id}/suspects", response_model=Suspects, responses=HEAVY_JSON_OR_CSV)
+async def get_suspects(
     workspace: TheWorkspace,
     id: str,
     request: Request,
     asked: in_query(SuspectsRequest),  # type: ignore[valid-type]
 ) -> Any:
     """The training rows whose labels are most likely wrong."""
-    suspects = workspace.answers.ask_classifier(SUSPECTS, id, asked)
-    return as_asked(request, SUSPECTS_PRESENTATION, suspects)
+    ask = partial(workspace.answers.ask_classifier, SUSPECTS, id, asked)
+    return await answer_as_asked(request, SUSPECTS_PRESENTATION, ask)
 
 
-@router.get("/{id}/curves", response_model=Curves, responses=file_content("csv"))
-def get_curves(workspace: TheWorkspace, id: str, request: Request) -> Any:
+@router.get("/{id}/curves", response_model=Curves, responses=HEAVY_JSON_OR_CSV)
+async def get_curves(workspace: TheWorkspace, id: str, request: Request) -> Any:
     """Precision against recall, on training rows that were left out of the fit."""
-    curves = workspace.answers.ask_classifier(CURVES, id, CURVES.request())
-    return as_asked(request, CURVES_PRESENTATION, curves)
+    ask = partial(workspace.answers.ask_classifier, CURVES, id, CURVES.request())
+    return await answer_as_asked(request, CURVES_PRESENTATION, ask)
 
 
 def _add_figure_route(form: ImageFormat) -> None:
     @router.get(f"/{{id}}/curves/plot.{form}", name=f"plot_curves_{form}", **file_route(form))
-    def plot(workspace: TheWorkspace, id: str) -> Response:
-        return file_response(form, workspace.publishing.curves_figure(id, form), "curves")
+    async def plot(request: Request, workspace: TheWorkspace, id: str) -> Response:
+        draw = partial(workspace.publishing.curves_figure, id, form)
+        return await heavy_file(request, form, "curves", draw)
 
 
 for _form in IMAGE_FORMATS:

@@ -1,14 +1,16 @@
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
 from app.api.collections import add_collection_routes
 from app.api.problems import declared
-from app.api.receiving import receive_upload, scratch_file
-from app.api.routing import IdempotencyKey, Paging, TheWorkspace, new_router
+from app.api.receiving import receive_upload
+from app.api.routing import IdempotencyKey, Paging, TheWorkspace, address_of, new_router
+from app.api.waiting import in_lane, lanes_of, quick_or_heavy
 from app.jobs.datasets import DATASET, Dataset
 from app.service.catalogue import Page
+from app.service.scratch import scratch_file
 from app.service.uploads import UploadOptions
 from spinet.data.readers import ReadOptions
 from spinet.data.summary import DatasetRow
@@ -53,8 +55,9 @@ async def create_dataset(
     reading = ReadOptions(**options.model_dump(exclude={"name"}))
     with scratch_file() as path:
         upload = await receive_upload(request, path, reading, options.name, workspace.limits)
-        dataset = await run_in_threadpool(workspace.uploads.add, upload, idempotency_key)
-    response.headers["Location"] = f"{router.prefix}/{dataset.id}"
+        add = partial(workspace.uploads.add, upload, idempotency_key)
+        dataset = await in_lane(request, lanes_of(request).uploads, add)
+    response.headers["Location"] = address_of(request, f"{router.prefix}/{dataset.id}")
     return dataset
 
 
@@ -66,14 +69,18 @@ def get_dataset(workspace: TheWorkspace, id: str) -> Dataset:
     return workspace.catalogue.get(DATASET, id)
 
 
-@router.get("/{id}/rows")
-def list_rows(workspace: TheWorkspace, id: str, paging: Paging) -> Page[DatasetRow]:
+@router.get("/{id}/rows", responses=declared(429))
+async def list_rows(
+    workspace: TheWorkspace, request: Request, id: str, paging: Paging
+) -> Page[DatasetRow]:
     """The rows as they were read, from the top, each with its line in the file."""
-    return workspace.answers.rows(id, paging.limit, paging.cursor)
+    ask = partial(workspace.answers.rows, id, paging.limit, paging.cursor)
+    return await quick_or_heavy(request, ask)
 
 
 @router.post("/{id}/reread", status_code=201, response_model=Dataset, responses=declared(413))
-def reread_dataset(
+async def reread_dataset(
+    request: Request,
     workspace: TheWorkspace,
     id: str,
     body: UploadOptions,
@@ -82,6 +89,7 @@ def reread_dataset(
 ) -> Any:
     """Make a new dataset from the same file. An option that is left out stays as it was."""
     with scratch_file() as path:
-        dataset = workspace.uploads.reread(id, body, path, idempotency_key)
-    response.headers["Location"] = f"{router.prefix}/{dataset.id}"
+        reread = partial(workspace.uploads.reread, id, body, path, idempotency_key)
+        dataset = await in_lane(request, lanes_of(request).uploads, reread)
+    response.headers["Location"] = address_of(request, f"{router.prefix}/{dataset.id}")
     return dataset

@@ -1,9 +1,11 @@
 """A network's figure and its report."""
 
-from fastapi import Response
+from functools import partial
+
+from fastapi import Request, Response
 from pydantic import Field
 
-from app.api.files import IMAGE_FORMATS, file_response, file_route
+from app.api.files import IMAGE_FORMATS, file_route, heavy_file
 from app.api.routing import TheWorkspace, in_query, new_router
 from app.jobs.networks import NETWORK
 from spinet.core.drawing.canvas import ImageFormat
@@ -19,17 +21,22 @@ class _FigureQuery(NetworkFigureOptions):
 
 
 @router.get("/{id}/report", **file_route("html"))
-def get_report(workspace: TheWorkspace, id: str) -> Response:
+async def get_report(request: Request, workspace: TheWorkspace, id: str) -> Response:
     """Figures, tables and a methods paragraph in one file, with the newest of each analysis."""
-    return file_response("html", workspace.publishing.report(id), "report")
+    return await heavy_file(request, "html", "report", partial(workspace.publishing.report, id))
 
 
 def _add_figure_route(form: ImageFormat) -> None:
     @router.get(f"/{{id}}/plot.{form}", name=f"plot_network_{form}", **file_route(form))
-    def network(workspace: TheWorkspace, id: str, query: in_query(_FigureQuery)) -> Response:  # type: ignore[valid-type]
+    async def network(
+        request: Request,
+        workspace: TheWorkspace,
+        id: str,
+        query: in_query(_FigureQuery),  # type: ignore[valid-type]
+    ) -> Response:
         asked: _FigureQuery = query
-        figure = workspace.publishing.network_figure(id, form, asked, asked.layout_of)
-        return file_response(form, figure, "network")
+        draw = partial(workspace.publishing.network_figure, id, form, asked, asked.layout_of)
+        return await heavy_file(request, form, "network", draw)
 
 
 for _form in IMAGE_FORMATS:

@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from app.api.problems import declared
 from app.api.routing import name_of
+from app.api.waiting import probe
+from spinet.core.errors import UnavailableError
 from spinet.core.schema import example
 
 router = APIRouter(tags=["health"], responses=declared(403), generate_unique_id_function=name_of)
@@ -18,20 +20,26 @@ class Health(BaseModel):
     status: Literal["ok"] = "ok"
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz")
 async def is_alive() -> Health:
     """The process answers."""
     return Health()
 
 
+@router.head("/readyz", include_in_schema=False)
 @router.get("/readyz", responses=declared(503))
-def is_ready(request: Request) -> Health:
-    """The database answers too."""
-    request.app.state.service.check_ready()
+async def is_ready(request: Request) -> Health:
+    """The database answers too, and takes writes."""
+    await probe(request, request.app.state.service.check_ready)
     return Health()
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-def get_metrics(request: Request) -> Response:
+async def get_metrics(request: Request) -> Response:
     """For Prometheus."""
-    return Response(request.app.state.metrics.as_text(), media_type=CONTENT_TYPE_LATEST)
+    try:
+        census = await probe(request, request.app.state.service.job_census)
+    except UnavailableError:
+        census = None
+    return Response(request.app.state.metrics.as_text(census), media_type=CONTENT_TYPE_LATEST)

@@ -17,9 +17,10 @@ _EVENT = {"type": "object", "properties": {"data": {"type": "string"} | _JOB_AS_
 
 
 @router.get("")
-def list_jobs(workspace: TheWorkspace, paging: Paging) -> Page[Job]:
+def list_jobs(request: Request, workspace: TheWorkspace, paging: Paging) -> Page[Job]:
     page = workspace.jobs.page(paging.limit, paging.cursor)
-    return Page(items=[Job.of(status) for status in page.items], next_cursor=page.next_cursor)
+    items = [Job.of(request, status) for status in page.items]
+    return Page(items=items, next_cursor=page.next_cursor)
 
 
 @router.get("/{id}", **WAITING)
@@ -41,9 +42,9 @@ async def follow_job(request: Request, id: str) -> Response:
 
 
 @router.post("/{id}/cancel")
-def cancel_job(workspace: TheWorkspace, id: str) -> Job:
+def cancel_job(request: Request, workspace: TheWorkspace, id: str) -> Job:
     """A job that has already ended stays as it is."""
-    return Job.of(workspace.jobs.cancel(id))
+    return Job.of(request, workspace.jobs.cancel(id))
 
 
 @router.delete("/{id}", status_code=204, responses=declared(409))

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any, Literal
 
 from fastapi import Request, Response
@@ -7,7 +8,8 @@ from app.api.csv_answers import as_asked, csv_response
 from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
-from app.api.routing import TheWorkspace, new_router
+from app.api.routing import TheWorkspace, address_of, new_router
+from app.api.waiting import quick_or_heavy
 from app.jobs.comparisons import COLUMN_COMPARISON_JOB, ColumnComparisonParameters
 from app.jobs.networks import (
     CALIBRATION_JOB,
@@ -16,7 +18,6 @@ from app.jobs.networks import (
     CalibrationParameters,
     Network,
     NetworkRequest,
-    new_network,
 )
 from spinet.analyses.comparison.schema import ColumnComparisonRequest
 from spinet.core.csv_text import csv_pieces
@@ -24,7 +25,6 @@ from spinet.networks import exports
 from spinet.networks.calibrating import CalibrationRequest
 from spinet.networks.editing import NetworkChanges
 from spinet.networks.exports import Cytoscape, Graphology
-from spinet.networks.importing import import_network
 from spinet.networks.ising.coding import in_plus_minus_coding
 from spinet.networks.ising.given import NetworkImport
 from spinet.networks.presentation import NETWORK_PRESENTATION
@@ -54,20 +54,24 @@ async def compare_by_column(answers: JobAnswers, id: str, body: ColumnComparison
     return await answers.submit(COLUMN_COMPARISON_JOB, parameters)
 
 
-@router.post("/import", status_code=201, response_model=Network, responses=declared(413, 415))
-def import_known_network(workspace: TheWorkspace, response: Response, body: NetworkImport) -> Any:
-    network = workspace.catalogue.add(new_network(import_network(body, workspace.limits)))
-    response.headers["Location"] = f"{router.prefix}/{network.id}"
+@router.post("/import", status_code=201, response_model=Network, responses=declared(413, 415, 429))
+async def import_known_network(
+    workspace: TheWorkspace, request: Request, response: Response, body: NetworkImport
+) -> Any:
+    network = await quick_or_heavy(request, partial(workspace.answers.import_network, body))
+    response.headers["Location"] = address_of(request, f"{router.prefix}/{network.id}")
     return network
 
 
 add_collection_routes(router, NETWORK)
 
 
-@router.patch("/{id}", responses=declared(413, 415))
-def edit_network(workspace: TheWorkspace, id: str, body: NetworkChanges) -> Network:
+@router.patch("/{id}", responses=declared(413, 415, 429))
+async def edit_network(
+    workspace: TheWorkspace, request: Request, id: str, body: NetworkChanges
+) -> Network:
     """Name it, or group, name and place its nodes. Figures and the report follow."""
-    return workspace.answers.edit_network(id, body)
+    return await quick_or_heavy(request, partial(workspace.answers.edit_network, id, body))
 
 
 @router.get(

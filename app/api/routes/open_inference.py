@@ -1,24 +1,42 @@
 """The Open Inference Protocol (KServe v2) over REST. A model is a classifier, by id or alias."""
 
+from functools import partial
+from typing import Any
+
 from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from app import __version__
-from app.api import tensors
+from app.api import binary_tensors, tensors
 from app.api.problems import declared
-from app.api.routing import TheWorkspace, new_router
+from app.api.routing import StrictRoute, TheWorkspace, new_router, workspace_of
+from app.api.waiting import probe, quick_or_heavy
 from app.jobs.classifiers import CLASSIFIER
+from app.service.heavy import Heavy
 from spinet.core.schema import example
+from spinet.multilabel.prediction import Predictions
 
-router = new_router("open inference", prefix="/v2")
+
+class _TensorRoute(StrictRoute):
+    def parse(self, request: Request, raw: bytes) -> Any:
+        """Whatever its `Content-Type`, which the protocol leaves open."""
+        json_size = request.headers.get(binary_tensors.HEADER)
+        return binary_tensors.read_body(raw, json_size, workspace_of(request).limits)
+
+
+_declared = partial(declared, also_as=["application/json"])
+
+router = new_router("open inference", "/v2", _TensorRoute)
+router.responses = _declared(401, 403, 404, 422, 503)
 
 
 class ServerMetadata(BaseModel):
-    model_config = example(name="spinet", version=__version__, extensions=[])
+    model_config = example(name="spinet", version=__version__, extensions=["binary_tensor_data"])
 
     name: str = "spinet"
     version: str = __version__
-    extensions: list[str] = []
+    extensions: list[str] = ["binary_tensor_data"]
 
 
 class Live(BaseModel):
@@ -45,8 +63,8 @@ async def server_is_live() -> Live:
 
 
 @router.get("/health/ready")
-def server_is_ready(request: Request) -> Ready:
-    request.app.state.service.check_ready()
+async def server_is_ready(request: Request) -> Ready:
+    await probe(request, request.app.state.service.check_ready)
     return Ready(name="spinet")
 
 
@@ -62,10 +80,22 @@ def model_is_ready(workspace: TheWorkspace, id: str) -> Ready:
 
 
 @router.post(
-    "/models/{id}/infer", response_model_exclude_none=True, responses=declared(409, 413, 415)
+    "/models/{id}/infer",
+    response_model=tensors.InferenceResponse,
+    response_model_exclude_none=True,
+    responses=_declared(409, 413, 429) | {200: {"content": {"application/octet-stream": {}}}},
 )
-def infer(
-    workspace: TheWorkspace, id: str, body: tensors.InferenceRequest
-) -> tensors.InferenceResponse:
-    answer = workspace.answers.predict(id, tensors.as_prediction_request(body))
-    return tensors.as_response(id, body, answer)
+async def infer(
+    workspace: TheWorkspace, request: Request, id: str, body: tensors.InferenceRequest
+) -> Any:
+    def ask() -> Predictions | Heavy[Predictions]:
+        classifier = workspace.catalogue.load(CLASSIFIER, id).trained
+        rows = tensors.as_prediction_request(body, classifier, workspace.limits)
+        return workspace.answers.predict(id, rows)
+
+    def word(predictions: Predictions) -> Any:
+        answer = tensors.as_response(id, body, predictions)
+        binary = binary_tensors.binary_outputs(body, answer)
+        return binary_tensors.response(answer, binary) if binary else answer
+
+    return await run_in_threadpool(word, await quick_or_heavy(request, ask))

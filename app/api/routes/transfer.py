@@ -1,17 +1,19 @@
 """Take a network or a classifier to another server."""
 
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
-from app.api.files import file_response, file_route
+from app.api.files import file_route, heavy_file
 from app.api.problems import declared
-from app.api.receiving import receive_upload, scratch_file
-from app.api.routing import IdempotencyKey, TheWorkspace, new_router
+from app.api.receiving import receive_upload
+from app.api.routing import IdempotencyKey, TheWorkspace, address_of, new_router
+from app.api.waiting import in_lane, lanes_of
 from app.jobs.classifiers import CLASSIFIER, Classifier
 from app.jobs.networks import NETWORK, Network
 from app.jobs.objects import ObjectType
+from app.service.scratch import scratch_file
 from spinet.data.readers import ReadOptions
 
 _FILE = {"type": "string", "format": "binary"}
@@ -41,8 +43,9 @@ async def import_model(
     """Store the network or the classifier from a file that `/export` gave."""
     with scratch_file() as path:
         await receive_upload(request, path, ReadOptions(), None, workspace.limits)
-        kind, stored = await run_in_threadpool(workspace.transfer.import_, path, idempotency_key)
-    response.headers["Location"] = f"/v1/{kind.collection}/{stored.id}"
+        add = partial(workspace.transfer.import_, path, idempotency_key)
+        kind, stored = await in_lane(request, lanes_of(request).uploads, add)
+    response.headers["Location"] = address_of(request, f"/v1/{kind.collection}/{stored.id}")
     return stored
 
 
@@ -50,9 +53,10 @@ def _export_router(kind: ObjectType[Any]) -> APIRouter:
     router = new_router(kind.collection)
 
     @router.get("/{id}/export", name=f"export_{kind.name}", **file_route("spinet"))
-    def export(workspace: TheWorkspace, id: str) -> Response:
+    async def export(request: Request, workspace: TheWorkspace, id: str) -> Response:
         """One file, which `POST /v1/import` takes."""
-        return file_response("spinet", workspace.transfer.export(kind, id), kind.name)
+        write = partial(workspace.transfer.export, kind, id)
+        return await heavy_file(request, "spinet", kind.name, write)
 
     return router
 

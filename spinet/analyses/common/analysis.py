@@ -10,6 +10,13 @@ from spinet.analyses.common.section import Section, Subject
 from spinet.core.operation import ONE_NETWORK, InputKind, Operation
 from spinet.core.presentation import Presentation
 from spinet.core.schema import AnyRequest, AnyView
+from spinet.networks.fitted import FittedNetwork
+
+FEW_NODES = 100  # work that grows with their cube still takes only milliseconds
+
+
+def has_few_nodes(request: object, network: FittedNetwork) -> bool:
+    return len(network.names) <= FEW_NODES
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -25,6 +32,8 @@ class Analysis(Operation[AnyRequest, AnyView], Presentation[AnyView]):
     """Of its section. Lower ones come first, and those under 0 before the methods."""
     question: Callable[[Any], Hashable] = lambda summary: None
     """A report keeps the newest result for each value of this."""
+    is_quick: Callable[[AnyRequest, FittedNetwork], bool] = has_few_nodes
+    """With no `collection`: whether a server may compute it in line, and not in a queue."""
 
     @property
     def is_a_property(self) -> bool:

@@ -5,22 +5,32 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
+from spinet.analyses.common.analysis import FEW_NODES
 from spinet.core.arrays import Floats
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
 from spinet.core.limits import Limits
-from spinet.core.schema import Seeded, example
+from spinet.core.schema import Row, Seeded, example
 from spinet.data.table.answers import polarity
 from spinet.data.table.values import as_value
+from spinet.networks.fitted import FittedNetwork
+from spinet.networks.ising import effort
 
+FEW_CELLS = 100_000
 SEED_IF_USED = Field(description="The seed, if the answer is not exact.")
 
 
 class NodeRows(Seeded):
     model_config = example(rows=[[1, 0], {"worry": 0, "tense": 0}])
 
-    rows: list[list[Any] | dict[str, Any]] = Field(
+    rows: list[Row] = Field(
         min_length=1, description="Values of 0, 1 or null, as lists in node order or as objects."
     )
+
+
+def is_quick_to_list(network: FittedNetwork, n_rows: int) -> bool:
+    n_nodes = len(network.names)
+    is_small = n_nodes <= FEW_NODES and n_rows * n_nodes <= FEW_CELLS
+    return is_small and effort.is_all_listed(network.require_ising("This"))
 
 
 def node_values(names: list[str], rows: list[list[Any] | dict[str, Any]], limits: Limits) -> Floats:

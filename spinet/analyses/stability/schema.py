@@ -23,7 +23,7 @@ class StabilityRequest(Seeded):
 
 
 class Coefficients(PerMeasure[float]):
-    """Every value is a number, so those of the bridges are left out unless the nodes have groups."""
+    """Every value is a number, so those of the bridges are left out without groups."""
 
     edges: float
     bridge_strength: _IfGrouped = None

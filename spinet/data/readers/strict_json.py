@@ -2,33 +2,12 @@
 
 import json
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from spinet.core.errors import InvalidInputError, UnreadableFileError, pointer_to, quoted
-from spinet.core.limits import Limits
-
-_STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
-_BLOCK = 1 << 20
-
-
-def check_json_size(data: bytes, limits: Limits) -> None:
-    """Refuse deep nesting and too many values before any object is built."""
-    bare = _STRING.sub(b"", data)
-    limits.check("max_cells", bare.count(b",") // 2, "The JSON has at least {} values")
-    brackets, depth = np.frombuffer(bare.translate(None, _NOT_BRACKETS), np.uint8), 0
-    for start in range(0, len(brackets), _BLOCK):
-        opens = np.isin(brackets[start : start + _BLOCK], list(b"[{"))
-        depths = depth + np.cumsum(np.where(opens, 1, -1))
-        limits.check(
-            "max_json_depth", int(depths.max()), "The JSON is nested {} deep", "Flatten it"
-        )
-        depth = int(depths[-1])
 
 
 def parse_json(
@@ -43,6 +22,7 @@ def parse_json(
             non_finite.append(literal)
         return value
 
+    @lru_cache(1024)  # equal numbers then share their memory
     def whole_number(literal: str) -> float:
         is_id = 15 < len(literal) < 300  # a float would lose its last digits
         is_exact = is_id or (len(literal) <= 15 and not (as_floats or allow_nan))

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
-from spinet.core.schema import Request, example
+from spinet.core.schema import NOT_COPIED, Request, example
 from spinet.data.table.values import tidy
 from spinet.networks.ising.model import IsingModel
 
@@ -20,7 +20,9 @@ class NetworkImport(Request):
     )
 
     nodes: list[str] = Field(min_length=1)
-    weights: list[list[Parameter]] = Field(description="Symmetric, for values coded 0 and 1.")
+    weights: list[Annotated[list[Parameter], NOT_COPIED]] = Field(
+        description="Symmetric, for values coded 0 and 1."
+    )
     thresholds: list[Parameter]
 
     @property
@@ -40,7 +42,7 @@ def checked_model(request: NetworkImport) -> IsingModel:
     if len(request.weights) != p or any(len(row) != p for row in request.weights):
         raise InvalidInputError(f"With {p} nodes, weights must be {p} rows of {p}.", "/weights")
 
-    weights = np.array(request.weights)
+    weights = np.array(request.weights, float)
     if weights.diagonal().any():
         j = np.flatnonzero(weights.diagonal())[0]
         message = f"{quoted(names[j])} has an edge to itself. Set the diagonal to 0."

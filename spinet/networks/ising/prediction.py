@@ -89,11 +89,11 @@ def _budget(model: IsingModel, components: list[Integers], max_steps: float) -> 
         if is_small(nodes):
             steps += (1 + model.count_neighbours(nodes)) << len(nodes)
         else:
-            steps += len(nodes) * sampling.LEAST_SWEEPS
+            steps += sampling.LEAST_SWEEPS * sampling.steps_of_sweep(model.part(nodes))
     if steps > max_steps:
         raise TooMuchWorkError(
             f"Summing over these unknown values takes {steps:,} steps, and one request may take "
             f"{max_steps:,.0f} (SPINET_MAX_INFERENCE_STEPS). Send fewer rows at a time.",
             "/rows",
-        )
+        ).as_case("too-many-unknown")
     return Budget(max_steps - steps)

@@ -1,0 +1,45 @@
+"""Answers that take too long to be given among the quick ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic, TypeVar
+
+from app.child import ChildDiedError
+from app.service.helpers import Helpers
+from spinet.core.errors import OutOfMemoryError, TooMuchWorkError
+from spinet.core.limits import Limits
+from spinet.core.parallel import Progress
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Heavy(Generic[Answer]):
+    """In place of an answer: the work that gives it, for the caller to queue."""
+
+    work: Callable[[], Answer]
+
+
+def now(answer: Answer | Heavy[Answer]) -> Answer:
+    """For a caller that has had its wait in the queue."""
+    return answer.work() if isinstance(answer, Heavy) else answer
+
+
+def in_helper(helpers: Helpers, limits: Limits, limit: str, work: Callable[[], Answer]) -> Answer:
+    """`limit` names the setting for its time."""
+    seconds = getattr(limits, limit)
+    try:
+        return helpers.call(partial(_without_progress, work), seconds)
+    except TimeoutError:
+        raise TooMuchWorkError(
+            f"This took over {seconds:g} seconds. Ask for less, use a smaller network, or raise "
+            f"SPINET_{limit.upper()}."
+        ) from None
+    except (ChildDiedError, OutOfMemoryError):
+        message = "This ran out of memory, or its process was ended. Use a smaller network."
+        raise TooMuchWorkError(message) from None
+
+
+def _without_progress(work: Callable[[], Answer], progress: Progress) -> Answer:
+    return work()
