@@ -36,8 +36,8 @@ def beside_glmnet(folder: Path, repeats: int, seed: int) -> None:
         for name, X in sets:
             if X.shape[1] < LEAST_COLUMNS:
                 continue
-            timers = {"glmnet": partial(glmnet.seconds, X), "1": _timer(X, 1), "2": _timer(X, 2)}
-            theirs, *ours = in_turns(timers, repeats)
+            timers = {"1": _timer(X, 1), "2": _timer(X, 2)}
+            theirs, *ours = in_turns({"glmnet": partial(glmnet.seconds, X), **timers}, repeats)
             shape, ratios = f"{len(X):,} by {X.shape[1]}", (Ratio(theirs, own) for own in ours)
             print_row(name, shape, f"{statistics.median(theirs):.2f}", *ratios)
 

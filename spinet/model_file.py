@@ -70,7 +70,7 @@ def read_model_file(content: bytes, limits: Limits) -> FittedNetwork | FittedCla
         raise UnreadableFileError(
             "This is not a model file, or it is damaged. Get one from `save`, or from /export "
             "under a network or a classifier. A server takes it by `curl --data-binary @FILE`."
-        ) from None
+        ).as_case("not-a-model") from None
 
 
 def _network(view: NetworkView, limits: Limits) -> FittedNetwork:

@@ -1,8 +1,9 @@
-"""List, get and delete, which are the same for every type of object."""
+"""List, get, rename and delete, which are the same for every type of object."""
 
 from typing import Any
 
 from fastapi import APIRouter, Request
+from pydantic import Field
 
 from app.api.csv_answers import as_asked
 from app.api.files import file_content
@@ -10,7 +11,16 @@ from app.api.problems import declared
 from app.api.routing import Paging, PagingByNetwork, TheWorkspace
 from app.jobs.objects import ObjectType
 from app.service.catalogue import Page
+from spinet.core import schema
 from spinet.core.presentation import Presentation
+from spinet.core.schema import example
+from spinet.networks.editing import Text
+
+
+class Renaming(schema.Request):
+    model_config = example(name="Wave 1")
+
+    name: Text | None = Field(description="For lists. null takes it away.")
 
 
 def add_collection_routes(router: APIRouter, kind: ObjectType[Any]) -> None:
@@ -34,9 +44,19 @@ def add_collection_routes(router: APIRouter, kind: ObjectType[Any]) -> None:
         workspace.catalogue.delete(kind, id)
 
 
-def add_result_route(
+def add_rename_route(router: APIRouter, kind: ObjectType[Any]) -> None:
+    @router.patch(
+        "/{id}", name=f"rename_{kind.name}", response_model=kind.view, responses=declared(413, 415)
+    )
+    def rename(workspace: TheWorkspace, id: str, body: Renaming) -> Any:
+        return workspace.catalogue.revise(kind, id, lambda _: {"name": body.name or None})
+
+
+def add_result_routes(
     router: APIRouter, kind: ObjectType[Any], presentation: Presentation[Any]
 ) -> None:
+    add_rename_route(router, kind)
+
     @router.get(
         "/{id}", name=f"get_{kind.name}", response_model=kind.view, responses=file_content("csv")
     )

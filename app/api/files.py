@@ -1,12 +1,15 @@
 """Answers that are files: figures, reports and exports."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, get_args
 
-from fastapi import Request, Response
+from fastapi import APIRouter, Request, Response
 
 from app.api.problems import declared
+from app.api.routing import TheWorkspace
 from app.api.waiting import heavy
+from app.service.publishing import Publishing
 from spinet.core.drawing.canvas import ImageFormat
 
 IMAGE_FORMATS: tuple[ImageFormat, ...] = get_args(ImageFormat)
@@ -47,3 +50,18 @@ def file_content(*forms: str) -> dict[int | str, dict[str, Any]]:
 
 def file_route(form: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": file_content(form) | declared(429)}
+
+
+def add_figure_routes(
+    router: APIRouter, path: str, name: str, draw: Callable[[Publishing, str, ImageFormat], bytes]
+) -> None:
+    """For a figure that has no options. `draw` takes the id in `path`."""
+
+    def add_route(form: ImageFormat) -> None:
+        @router.get(f"{path}/plot.{form}", name=f"plot_{name}_{form}", **file_route(form))
+        async def plot(request: Request, workspace: TheWorkspace, id: str) -> Response:
+            make = partial(draw, workspace.publishing, id, form)
+            return await heavy_file(request, form, name, make)
+
+    for form in IMAGE_FORMATS:
+        add_route(form)

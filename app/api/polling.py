@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from app.api.problems import Problem, declared, problem
 from app.api.routing import IdempotencyKey, address_of, workspace_of
@@ -52,6 +52,7 @@ class Job(BaseModel):
     model_config = example(
         id="d7e0b64a1c3f9258",
         kind="network",
+        inputs={"dataset_id": "3f2a9c1e7b5d4068"},
         state="succeeded",
         progress={"done": 10, "total": 10},
         attempts=1,
@@ -64,6 +65,7 @@ class Job(BaseModel):
 
     id: str
     kind: str
+    inputs: dict[str, str] = Field(description="The ids that it was given, by their fields.")
     state: State
     progress: Progress
     attempts: int
@@ -83,7 +85,7 @@ class Job(BaseModel):
             **vars(status),
             progress=Progress(done=status.done, total=status.total),
             result=result,
-            error=problem(failure.code, failure.message, failure.pointer) if failure else None,
+            error=problem(failure) if failure else None,
         )
 
 

@@ -8,13 +8,14 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import Scope
 
 from app import logs
+from app.service.jobs import Failure
 from spinet.core import errors
 from spinet.core.errors import SpinetError
 from spinet.core.schema import example
@@ -55,6 +56,7 @@ class Problem(BaseModel):
         title="Invalid input",
         status=422,
         detail="gama: Unknown field.",
+        code="invalid-fields",
         errors=[{"detail": "gama: Unknown field.", "pointer": "/gama"}],
     )
 
@@ -62,18 +64,21 @@ class Problem(BaseModel):
     title: str
     status: int
     detail: str
+    code: str = Field(description="As in `type`, or finer. Programs can rely on it.")
+    values: dict[str, Any] = Field({}, description="What a program needs to word it.")
     errors: list[FieldError] = []
 
 
-def problem(
-    code: str, message: str, pointer: str | None = None, status: int | None = None
-) -> Problem:
+def problem(failure: Failure, status: int | None = None) -> Problem:
+    detail, pointer = _printable(failure.message), failure.pointer
     return Problem(
-        type=f"urn:spinet:problem:{code}",
-        title=code.replace("-", " ").capitalize(),
-        status=status or _STATUSES.get(code, 500),
-        detail=message,
-        errors=[] if pointer is None else [FieldError(detail=message, pointer=pointer)],
+        type=f"urn:spinet:problem:{failure.code}",
+        title=failure.code.replace("-", " ").capitalize(),
+        status=status or _STATUSES.get(failure.code, 500),
+        detail=detail,
+        code=failure.case or failure.code,
+        values=failure.values,
+        errors=[] if pointer is None else [FieldError(detail=detail, pointer=_printable(pointer))],
     )
 
 
@@ -95,10 +100,11 @@ def route_path(scope: Scope) -> str:
 
 def response_to(error: Exception, scope: Scope) -> Response:
     if not isinstance(error, SpinetError):
-        return _respond(problem("internal-error", "The server failed. Its log says why."), scope)
+        failure = Failure("internal-error", "The server failed. Its log says why.")
+        return _respond(problem(failure), scope)
     if isinstance(error, errors.ComputationError):
         log.error("The work failed", extra=logs.fields(trace=error.trace))
-    found = problem(error.code, _printable(str(error)), error.pointer and _printable(error.pointer))
+    found = problem(Failure.of(error))
     return _respond(found, scope, _HEADERS.get(found.status))
 
 
@@ -110,27 +116,22 @@ def install_handlers(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def validation(request: Request, error: RequestValidationError) -> Response:
         fields = _field_errors(error.errors(), error.body)
-        found = problem(
-            errors.InvalidInputError.code, " ".join(field.detail for field in fields[:5])
-        )
+        detail = " ".join(field.detail for field in fields[:5])
+        found = problem(Failure(errors.InvalidInputError.code, detail, case="invalid-fields"))
         return _respond(found.model_copy(update={"errors": fields}), request.scope)
 
     @app.exception_handler(HTTPException)
     async def protocol(request: Request, error: HTTPException) -> Response:
-        phrase, detail = HTTPStatus(error.status_code).phrase, _printable(str(error.detail))
+        phrase, detail = HTTPStatus(error.status_code).phrase, str(error.detail)
         if detail == phrase:
             detail = f"{phrase}: {request.method} {request.url.path}. /docs lists the routes."
-        code = phrase.lower().replace(" ", "-")
-        return _respond(
-            problem(code, detail, status=error.status_code), request.scope, error.headers
-        )
+        found = problem(Failure(phrase.lower().replace(" ", "-"), detail), error.status_code)
+        return _respond(found, request.scope, error.headers)
 
     @app.exception_handler(ClientDisconnect)
     async def disconnect(request: Request, error: ClientDisconnect) -> Response:
-        return _respond(
-            problem("bad-request", "The request broke off. Send it again.", status=400),
-            request.scope,
-        )
+        failure = Failure("bad-request", "The request broke off. Send it again.")
+        return _respond(problem(failure, 400), request.scope)
 
 
 def _field_errors(found: Sequence[Any], body: Any) -> list[FieldError]:
@@ -153,4 +154,5 @@ def _respond(found: Problem, scope: Scope, headers: Mapping[str, str] | None = N
         body["error"] = found.detail
         if MEDIA_TYPE not in Headers(scope=scope).get("accept", ""):
             media_type = "application/json"
-    return Response(json.dumps(body, ensure_ascii=False), found.status, headers, media_type)
+    text = _printable(json.dumps(body, ensure_ascii=False))
+    return Response(text, found.status, headers, media_type)

@@ -31,16 +31,16 @@ IdempotencyKey = Annotated[
 ]
 
 
-class _Paging(BaseModel):
+class PageQuery(BaseModel):
     limit: int = Field(50, ge=1, le=1000)
     cursor: str | None = Field(None, pattern="^[0-9]{1,18}$", description="A page's `next_cursor`.")
 
 
-class _PagingByNetwork(_Paging):
+class _PagingByNetwork(PageQuery):
     network_id: str | None = Field(None, description="Lists only those about this network.")
 
 
-Paging = Annotated[_Paging, Query()]
+Paging = Annotated[PageQuery, Query()]
 PagingByNetwork = Annotated[_PagingByNetwork, Query()]
 
 

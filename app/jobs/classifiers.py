@@ -21,6 +21,11 @@ class ClassifierRequest(request.ClassifierRequest):
 
 class PredictionRequest(prediction.PredictionRequest):
     dataset_id: str | None = Field(None, description="Its columns are matched by name.")
+    tags_first: bool = Field(
+        False,
+        description="For CSV: `keep`, or else the line, then `predictions`, then one number for "
+        "each label: its probability where there is one.",
+    )
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from spinet.core.schema import example
 
@@ -14,6 +14,7 @@ from spinet.core.schema import example
 class Stored(BaseModel):
     id: str
     created_at: datetime
+    name: str | None = Field(None, exclude_if=lambda name: name is None)
 
 
 class Saved(NamedTuple):

@@ -20,8 +20,12 @@ from spinet.core.operation import Context, Made, Operation
 from spinet.core.parallel import stop_if_interrupted
 from spinet.core.schema import Concluding, Request
 from spinet.core.tasks import SplitWork
-from spinet.data.summary import DatasetRow, rows_between
+from spinet.data.prepare.found_labels import FoundLabels, find_labels
+from spinet.data.prepare.suggestions import Roles, suggest_roles
+from spinet.data.summary import DatasetRow, rows_between, rows_on_lines
+from spinet.data.table import Table
 from spinet.multilabel.prediction import Predictions, Predictor
+from spinet.multilabel.request import LabelFields
 from spinet.networks.editing import NetworkChanges, edited
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.importing import import_network
@@ -29,6 +33,7 @@ from spinet.networks.ising.given import NetworkImport
 
 # Each takes up to about a tenth of a second.
 _FEW_ROWS, _FEW_EXPLAINED_ROWS, _FEW_CELLS, _FEW_LABEL_CELLS = 200, 10, 100_000, 1_000_000
+_FEW_COLUMNS = 500
 
 
 class Answers:
@@ -75,6 +80,25 @@ class Answers:
             lambda: Page(items=rows_between(table, start, stop), next_cursor=next_cursor),
         )
 
+    def rows_on_lines(
+        self, dataset_id: str, lines: list[int]
+    ) -> Page[DatasetRow] | Heavy[Page[DatasetRow]]:
+        table = self._catalogue.load(DATASET, dataset_id)
+        self._limits.check_answer(len(lines), len(table.columns))
+        return _heavy_unless(
+            len(lines) * len(table.columns) <= _FEW_COLUMNS,
+            lambda: Page(items=rows_on_lines(table, lines), next_cursor=None),
+        )
+
+    def roles(self, dataset_id: str) -> Roles | Heavy[Roles]:
+        table = self._catalogue.load(DATASET, dataset_id)
+        return _heavy_unless(_is_small(table), partial(suggest_roles, table))
+
+    def labels(self, dataset_id: str, fields: LabelFields) -> FoundLabels | Heavy[FoundLabels]:
+        table = self._catalogue.load(DATASET, dataset_id)
+        find = partial(find_labels, table, fields.label_request(), self._limits)
+        return _heavy_unless(_is_small(table), find)
+
     def ask_classifier(
         self, operation: Operation[Any, Made], classifier_id: str, request: Request
     ) -> Made | Heavy[Made]:
@@ -105,7 +129,8 @@ class Answers:
 
         def begin() -> tuple[Iterator[str], list[Notice]]:
             ready = predictor()
-            return ready.as_csv(), ready.notices
+            pieces = ready.as_tags_csv() if request.tags_first else ready.as_csv()
+            return pieces, ready.notices
 
         predictor, _, _ = self._predictor(classifier_id, request)
         return Heavy(begin)
@@ -120,6 +145,11 @@ class Answers:
         n_rows = len(request.rows or []) if dataset is None else dataset.n_rows
         make = partial(Predictor, request, self._limits, classifier, dataset)
         return make, n_rows, len(classifier.view.labels)
+
+
+def _is_small(table: Table) -> bool:
+    n_columns = len(table.columns)
+    return n_columns <= _FEW_COLUMNS and table.n_rows * n_columns <= _FEW_CELLS
 
 
 def _heavy_unless(is_quick: bool, work: Callable[[], Answer]) -> Answer | Heavy[Answer]:

@@ -117,7 +117,7 @@ class Catalogue:
                 holders = objects.holders(connection, object_id)
             raise ConflictError(
                 f"This {kind.noun} is needed by {listing(holders)}. Delete or cancel those first."
-            ) from None
+            ).as_case("in-use") from None
         self._cache.forget((self._scope(kind.name), object_id))
 
     def _find(

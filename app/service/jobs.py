@@ -3,14 +3,14 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
 from app.jobs.kind import JobKind
-from app.jobs.registry import OBJECT_TYPES
+from app.jobs.registry import JOB_KINDS, OBJECT_TYPES
 from app.service.catalogue import Catalogue, Page
 from app.store import jobs
 from app.store.database import Database
@@ -21,6 +21,7 @@ from spinet.core.errors import (
     InvalidInputError,
     NotFoundError,
     QueueFullError,
+    SpinetError,
     quoted,
 )
 from spinet.core.limits import Limits
@@ -34,12 +35,19 @@ class Failure:
     code: str
     message: str
     pointer: str | None = None
+    case: str | None = None
+    values: dict[str, Any] = field(default_factory=dict)
+
+    @staticmethod
+    def of(error: SpinetError) -> "Failure":
+        return Failure(error.code, str(error), error.pointer, error.case, error.values)
 
 
 @dataclass(frozen=True)
 class JobStatus:
     id: str
     kind: str
+    inputs: dict[str, str]
     state: State
     done: int
     total: int
@@ -102,9 +110,9 @@ class Jobs:
         """A job keeps the object that a name meant when it was sent."""
         ids = {}
         for name, input_kind in kind.operation.inputs.items():
-            field, object_type = kind.operation.id_field(name), OBJECT_TYPES[input_kind]
-            if object_type.has_aliases and (given := getattr(request, field)) is not None:
-                ids[field] = self._catalogue.id_of(object_type, given, f"/{field}")
+            id_field, object_type = kind.operation.id_field(name), OBJECT_TYPES[input_kind]
+            if object_type.has_aliases and (given := getattr(request, id_field)) is not None:
+                ids[id_field] = self._catalogue.id_of(object_type, given, f"/{id_field}")
         return request.model_copy(update=ids)
 
     def get(self, job_id: str) -> JobStatus:
@@ -158,6 +166,14 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
+def _inputs(row: Row) -> dict[str, str]:
+    if row.kind not in JOB_KINDS:  # a later release sent it
+        return {}
+    operation = JOB_KINDS[row.kind].operation
+    ids = {name: row.parameters.get(name) for name in map(operation.id_field, operation.inputs)}
+    return {name: own for name, own in ids.items() if own}
+
+
 def _status(row: Row) -> JobStatus:
     def moment(seconds: float | None) -> datetime | None:
         return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
@@ -165,6 +181,7 @@ def _status(row: Row) -> JobStatus:
     return JobStatus(
         id=row.id,
         kind=row.kind,
+        inputs=_inputs(row),
         state=row.state,
         done=row.done,
         total=row.total,

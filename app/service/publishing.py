@@ -9,7 +9,9 @@ from matplotlib.figure import Figure
 from pydantic import BaseModel
 
 from app.jobs.analyses import ANALYSIS_JOBS, as_in_the_library
+from app.jobs.classifiers import CLASSIFIER
 from app.jobs.datasets import DATASET
+from app.jobs.evaluations import EVALUATION
 from app.jobs.networks import NETWORK
 from app.service.answers import Answers
 from app.service.catalogue import Catalogue
@@ -22,6 +24,8 @@ from spinet.core.errors import NotFoundError
 from spinet.core.limits import Limits
 from spinet.core.schema import Request
 from spinet.multilabel.curves import CURVES, draw_curves
+from spinet.multilabel.presentation import CLASSIFIER_PRESENTATION, EVALUATION_PRESENTATION
+from spinet.multilabel.suspects import SUSPECTS, SUSPECTS_PRESENTATION, SuspectsRequest
 from spinet.networks.figure import NetworkFigureOptions, draw_network, like
 from spinet.networks.naming import following
 from spinet.networks.view import NetworkView
@@ -67,9 +71,21 @@ class Publishing:
                 result = following(self._catalogue.get(NETWORK, network_id).nodes, result)
         return self._draw(partial(_chart, analysis.name, result, form, dict(options)))
 
+    def classifier_figure(self, classifier_id: str, form: ImageFormat) -> bytes:
+        classifier = self._catalogue.get(CLASSIFIER, classifier_id)
+        return self._draw(partial(_picture, form, CLASSIFIER_PRESENTATION.figure, classifier, {}))
+
+    def evaluation_figure(self, evaluation_id: str, form: ImageFormat) -> bytes:
+        evaluation = self._catalogue.get(EVALUATION, evaluation_id)
+        return self._draw(partial(_picture, form, EVALUATION_PRESENTATION.figure, evaluation, {}))
+
     def curves_figure(self, classifier_id: str, form: ImageFormat) -> bytes:
         curves = now(self._answers.ask_classifier(CURVES, classifier_id, Request()))
         return self._draw(partial(_picture, form, draw_curves, curves, {}))
+
+    def suspects_figure(self, classifier_id: str, form: ImageFormat) -> bytes:
+        suspects = now(self._answers.ask_classifier(SUSPECTS, classifier_id, SuspectsRequest()))
+        return self._draw(partial(_picture, form, SUSPECTS_PRESENTATION.figure, suspects, {}))
 
     def report(self, network_id: str) -> str:
         network = self._catalogue.get(NETWORK, network_id)

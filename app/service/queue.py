@@ -78,9 +78,8 @@ class Queue:
                 insert_object(connection, claim.owner, result_id, new)
 
     def fail(self, claim: Claim, error: SpinetError) -> None:
-        failure = Failure(error.code, str(error), error.pointer)
         with self._database.transaction() as connection:
-            jobs.fail(connection, claim.attempt, asdict(failure))
+            jobs.fail(connection, claim.attempt, asdict(Failure.of(error)))
 
     def retry(self, claim: Claim, reason: str) -> None:
         """The attempt was lost. The job gets another, if it has any left."""

@@ -36,7 +36,7 @@ class Transfer:
             raise UnreadableFileError(
                 "The model could not be opened within SPINET_MAX_PARSE_SECONDS and "
                 "SPINET_MAX_PARSE_BYTES. Export it again, or raise those."
-            ) from None
+            ).as_case("model-too-large") from None
         return OBJECT_TYPES[new.kind], self._catalogue.add(new, idempotency_key)
 
 

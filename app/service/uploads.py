@@ -48,7 +48,7 @@ class Uploads:
             raise InvalidInputError(
                 "This dataset was stored without its file, so it cannot be read again. Upload the "
                 "file again, with the options in the query."
-            )
+            ).as_case("file-not-kept")
         given = changes.model_dump(exclude_unset=True, exclude={"name"})
         options = ReadOptions.model_validate(earlier.options | given)
         task = partial(parse_again, scratch, options, changes.name or earlier.name)
@@ -76,4 +76,4 @@ class Uploads:
             raise UnreadableFileError(
                 f"Reading the file ended its process ({error}). Its reader cannot cope with it, or "
                 "needs more memory than SPINET_MAX_PARSE_BYTES. Save it again, or as CSV."
-            ) from None
+            ).as_case("reader-failed") from None

@@ -98,4 +98,6 @@ def error_of(problem: Mapping[str, Any]) -> SpinetError:
     pointer = next((field["pointer"] for field in problem.get("errors", [])), None)
     error = ERRORS_BY_CODE.get(code, SpinetError)(problem["detail"], pointer)
     error.code = code
+    if problem.get("code", code) != code:
+        error.as_case(problem["code"], **problem.get("values", {}))
     return error

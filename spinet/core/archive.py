@@ -41,7 +41,9 @@ class Archive:
     def load(self, payload: bytes) -> Any:
         magic, version, n_json, n_arrays = _HEAD.unpack(payload[: _HEAD.size].ljust(_HEAD.size))
         if magic == _MAGIC and version > FORMAT_VERSION:
-            raise ConflictError("A later release of Spinet stored this. Upgrade to open it.")
+            raise ConflictError(
+                "A later release of Spinet stored this. Upgrade to open it."
+            ).as_case("later-release")
         border = _HEAD.size + n_json
         if magic != _MAGIC or len(payload) != border + n_arrays:
             raise ComputationError("The stored object is damaged. Delete it, and make it again.")

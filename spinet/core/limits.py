@@ -45,12 +45,12 @@ class Limits(BaseModel):
     def check(self, limit: str, amount: int, what: str, cure: str = "Send less") -> None:
         """Refuse input above the named limit. `what` has a place for the amount."""
         if amount > getattr(self, limit):
-            raise TooLargeError(self._refusal(limit, amount, what, cure))
+            raise self._refusal(TooLargeError, limit, amount, what, cure)
 
     def check_work(self, limit: str, amount: int, what: str, cure: str) -> None:
         """Like `check`, for what a request asks to be done."""
         if amount > getattr(self, limit):
-            raise TooMuchWorkError(self._refusal(limit, amount, what, cure))
+            raise self._refusal(TooMuchWorkError, limit, amount, what, cure)
 
     def check_shape(self, n_rows: int, n_columns: int, n_cells: int | None = None) -> None:
         """Check a table, or as much as has been read. Sparse formats count their stored cells."""
@@ -65,9 +65,12 @@ class Limits(BaseModel):
         what = "The answer would hold {} values"
         self.check_work("max_answer_cells", n_rows * n_columns, what, cure)
 
-    def _refusal(self, limit: str, amount: int, what: str, cure: str) -> str:
+    def _refusal(
+        self, kind: type[InvalidInputError], limit: str, amount: int, what: str, cure: str
+    ) -> InvalidInputError:
         found, most = what.format(f"{amount:,}"), getattr(self, limit)
-        return f"{found}, and the limit is {most:,}. {cure}, or raise SPINET_{limit.upper()}."
+        message = f"{found}, and the limit is {most:,}. {cure}, or raise SPINET_{limit.upper()}."
+        return kind(message).as_case("over-limit", limit=limit, amount=amount, most=most)
 
 
 NO_LIMITS = Limits().model_copy(update=dict.fromkeys(Limits.model_fields, math.inf))

@@ -1,7 +1,9 @@
 """What a user is told about a table that was read."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, Field
 
 from spinet.core.errors import counted
@@ -62,6 +64,11 @@ def rows_between(table: Table, start: int, stop: int) -> list[DatasetRow]:
         DatasetRow(line=line, values=list(map(as_given, row)))
         for line, row in zip(table.line_numbers[start:stop].tolist(), rows, strict=True)
     ]
+
+
+def rows_on_lines(table: Table, lines: Sequence[int]) -> list[DatasetRow]:
+    positions = np.flatnonzero(np.isin(table.line_numbers, lines)).tolist()
+    return [row for at in positions for row in rows_between(table, at, at + 1)]
 
 
 def _describe(column: Column) -> ColumnView:

@@ -148,10 +148,31 @@ class Predictor:
     def as_csv(self) -> Iterator[str]:
         explains, is_calibrated = self._request.explain, self._model.calibrate is not None
         header = table_header(list(self._kept), self._labels, is_calibrated, explains)
+        return csv_pieces(header, self._rows(), has_only_ascii=self._has_only_ascii())
+
+    def as_tags_csv(self) -> Iterator[str]:
+        """For people: which row it is, its labels, and only then the numbers."""
+        numbers = [f"P({own})" for own in self._labels] if self._model.calibrate else self._labels
+        reasons = ["reasons"] if self._request.explain else []
+        header = [*(self._kept or ["line"]), "predictions", *reasons, *numbers]
+        return csv_pieces(
+            header, self._rows_with_tags_first(), has_only_ascii=self._has_only_ascii()
+        )
+
+    def _has_only_ascii(self) -> bool:
         # Reasons quote the features' names and values, and are not known before the first line.
-        quoted = [[own.name, *(own.categories or [])] for own in self._columns if explains]
-        has_only_ascii = is_ascii(chain(*self._kept.values(), *quoted))
-        return csv_pieces(header, self._rows(), has_only_ascii=has_only_ascii)
+        columns = self._columns if self._request.explain else []
+        quoted = [[own.name, *(own.categories or [])] for own in columns]
+        return is_ascii(chain(*self._kept.values(), *quoted))
+
+    def _rows_with_tags_first(self) -> Iterator[list[object]]:
+        lines = range(1, self.shape[0] + 1) if self._lines is None else self._lines.tolist()
+        ids = self._kept_rows() if self._kept else zip(lines)
+        for scores, probabilities, chosen, explanations in self._blocks(no_progress):
+            reasons = ([as_reasons(own)] for own in explanations)
+            numbers = scores if probabilities is None else probabilities
+            for row, labels in zip(numbers.round(3).tolist(), chosen, strict=True):
+                yield [*next(ids), LABEL_SEPARATOR.join(labels), *next(reasons, ()), *row]
 
     def _rows(self) -> Iterator[list[object]]:
         kept = self._kept_rows()

@@ -69,7 +69,11 @@ def short_of_precision(quality: Quality | None, wanted: float | None) -> list[No
         f"min_precision is {wanted:g}, but rows that were left out of the fit got {found}. Lower "
         "it, or train on more rows."
     )
-    return [Notice("precision-not-reached", message, "warning")]
+    return [
+        Notice("precision-not-reached", message, "warning").with_values(
+            wanted=wanted, found=quality.precision
+        )
+    ]
 
 
 def _rate(count: int, out_of: int) -> float | None:

@@ -8,7 +8,9 @@ from spinet.data.prepare.recode import Recode
 from spinet.multilabel.settings import Method, MethodSettings, Objective, Preset, Unlabelled
 
 
-class TrainingFields(Seeded):
+class LabelFields(Request):
+    model_config = example(labels=["tags"])
+
     labels: list[str] | None = Field(
         None,
         min_length=1,
@@ -18,6 +20,12 @@ class TrainingFields(Seeded):
     recode: dict[str, Recode] | None = Field(
         None, description='Which values of a label column mean yes, as in {"*": {"ones": [1]}}.'
     )
+
+    def label_request(self) -> LabelRequest:
+        return LabelRequest(self.labels, self.tag_separator, self.recode or {})
+
+
+class TrainingFields(LabelFields, Seeded):
     features: list[str] | None = Field(
         None, description="By default, all other columns, less IDs and dates."
     )
@@ -25,9 +33,6 @@ class TrainingFields(Seeded):
     unlabelled: Unlabelled = Field(
         "keep", description="Whether a row with no label is an example of having none, or left out."
     )
-
-    def label_request(self) -> LabelRequest:
-        return LabelRequest(self.labels, self.tag_separator, self.recode or {})
 
 
 class MethodFields(Request):

@@ -66,7 +66,9 @@ class TrainingSet:
 
     def with_labels(self) -> "TrainingSet":
         if not self.labels.any():
-            raise InvalidInputError('No row has a label. Set unlabelled to "keep".', "/unlabelled")
+            raise InvalidInputError(
+                'No row has a label. Set unlabelled to "keep".', "/unlabelled"
+            ).as_case("no-labelled-rows")
         return self.take(self.labels.sum(axis=1) > 0)
 
     def take(self, kept: Flags) -> "TrainingSet":

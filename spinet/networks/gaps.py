@@ -20,17 +20,21 @@ def listwise_notices(
     cure = f'Set missing to "{better}" to use every row'
     if refuse:
         message = f'{found}, most of them in {worst}. {cure}, or to "listwise" to drop those rows.'
-        raise InvalidInputError(message, "/missing")
+        raise InvalidInputError(message, "/missing").as_case("no-complete-rows")
     if n_dropped == n_rows:
         message = f"All {found}, most of them in {worst}. {cure}, or exclude those columns."
-        raise InvalidInputError(message)
+        raise InvalidInputError(message).as_case("no-complete-rows")
     notices = [Notice("rows-dropped", f"{found} and were dropped.")]
     if n_dropped > MANY_DROPPED * n_rows:
         message = (
             f"Dropping {n_dropped} of {n_rows} rows ({n_dropped / n_rows:.0%}) can bias the "
             f"network. Most values are missing in {worst}. {cure}."
         )
-        notices.append(Notice("many-rows-dropped", message))
+        notices.append(
+            Notice("many-rows-dropped", message).with_values(
+                n_dropped=n_dropped, n_rows=n_rows, missing=better
+            )
+        )
     return notices
 
 

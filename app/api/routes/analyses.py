@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from app.api.collections import add_collection_routes, add_result_route
+from app.api.collections import add_collection_routes, add_result_routes
 from app.api.csv_answers import HEAVY_JSON_OR_CSV, JSON_OR_CSV, answer_as_asked
 from app.api.files import IMAGE_FORMATS, file_route, heavy_file
 from app.api.polling import SUBMISSION, Job, JobAnswers
@@ -85,7 +85,7 @@ def _router_for_jobs(analysis: Analysis[Any, Any], kind: JobKind) -> APIRouter:
 def _router_for_results(analysis: Analysis[Any, Any], kind: JobKind) -> APIRouter:
     router = new_router(kind.result.collection)
     add_collection_routes(router, kind.result)
-    add_result_route(router, kind.result, analysis)
+    add_result_routes(router, kind.result, analysis)
     for form in IMAGE_FORMATS:
         _add_chart_route(router, "/{id}", analysis, form)
     return router

@@ -1,10 +1,10 @@
 from functools import partial
 from typing import Any
 
-from fastapi import Request, Response
+from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 
-from app.api.collections import add_collection_routes, add_result_route
+from app.api.collections import add_collection_routes, add_result_routes
 from app.api.csv_answers import (
     HEAVY_JSON_OR_CSV,
     JSON_OR_CSV,
@@ -13,13 +13,13 @@ from app.api.csv_answers import (
     naming_notices,
     wants_csv,
 )
-from app.api.files import IMAGE_FORMATS, file_route, heavy_file
+from app.api.files import add_figure_routes
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
 from app.api.routing import TheWorkspace, in_query, new_router
 from app.api.waiting import heavy, heavy_pieces, quick_or_heavy
 from app.jobs.classifiers import CLASSIFIER, CLASSIFIER_JOB, ClassifierRequest, PredictionRequest
-from spinet.core.drawing.canvas import ImageFormat
+from app.service.publishing import Publishing
 from spinet.multilabel.curves import CURVES, CURVES_PRESENTATION, Curves
 from spinet.multilabel.prediction import Predictions
 from spinet.multilabel.presentation import CLASSIFIER_PRESENTATION
@@ -35,7 +35,7 @@ async def train_classifier(answers: JobAnswers, body: ClassifierRequest) -> Job:
 
 
 add_collection_routes(router, CLASSIFIER)
-add_result_route(router, CLASSIFIER, CLASSIFIER_PRESENTATION)
+add_result_routes(router, CLASSIFIER, CLASSIFIER_PRESENTATION)
 
 
 @router.post("/{id}/predict", response_model=Predictions, responses=JSON_OR_CSV | declared(409))
@@ -72,12 +72,6 @@ async def get_curves(workspace: TheWorkspace, id: str, request: Request) -> Any:
     return await answer_as_asked(request, CURVES_PRESENTATION, ask)
 
 
-def _add_figure_route(form: ImageFormat) -> None:
-    @router.get(f"/{{id}}/curves/plot.{form}", name=f"plot_curves_{form}", **file_route(form))
-    async def plot(request: Request, workspace: TheWorkspace, id: str) -> Response:
-        draw = partial(workspace.publishing.curves_figure, id, form)
-        return await heavy_file(request, form, "curves", draw)
-
-
-for _form in IMAGE_FORMATS:
-    _add_figure_route(_form)
+add_figure_routes(router, "/{id}", "classifier", Publishing.classifier_figure)
+add_figure_routes(router, "/{id}/curves", "curves", Publishing.curves_figure)
+add_figure_routes(router, "/{id}/suspects", "suspects", Publishing.suspects_figure)

@@ -2,18 +2,22 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
+from pydantic import Field
 
-from app.api.collections import add_collection_routes
+from app.api.collections import add_collection_routes, add_rename_route
 from app.api.problems import declared
 from app.api.receiving import receive_upload
-from app.api.routing import IdempotencyKey, Paging, TheWorkspace, address_of, new_router
+from app.api.routing import IdempotencyKey, PageQuery, TheWorkspace, address_of, new_router
 from app.api.waiting import in_lane, lanes_of, quick_or_heavy
 from app.jobs.datasets import DATASET, Dataset
 from app.service.catalogue import Page
 from app.service.scratch import scratch_file
 from app.service.uploads import UploadOptions
+from spinet.data.prepare.found_labels import FoundLabels
+from spinet.data.prepare.suggestions import Roles
 from spinet.data.readers import ReadOptions
 from spinet.data.summary import DatasetRow
+from spinet.multilabel.request import LabelFields
 
 router = new_router(DATASET.collection)
 
@@ -62,6 +66,7 @@ async def create_dataset(
 
 
 add_collection_routes(router, DATASET)
+add_rename_route(router, DATASET)
 
 
 @router.get("/{id}")
@@ -69,13 +74,35 @@ def get_dataset(workspace: TheWorkspace, id: str) -> Dataset:
     return workspace.catalogue.get(DATASET, id)
 
 
+class _RowsQuery(PageQuery):
+    line: list[Annotated[int, Field(ge=1, lt=2**31)]] = Field(
+        [], max_length=1000, description="Gives the rows on these lines, in place of a page."
+    )
+
+
 @router.get("/{id}/rows", responses=declared(429))
 async def list_rows(
-    workspace: TheWorkspace, request: Request, id: str, paging: Paging
+    workspace: TheWorkspace, request: Request, id: str, query: Annotated[_RowsQuery, Query()]
 ) -> Page[DatasetRow]:
     """The rows as they were read, from the top, each with its line in the file."""
-    ask = partial(workspace.answers.rows, id, paging.limit, paging.cursor)
+    ask = partial(workspace.answers.rows, id, query.limit, query.cursor)
+    if query.line:
+        ask = partial(workspace.answers.rows_on_lines, id, query.line)
     return await quick_or_heavy(request, ask)
+
+
+@router.get("/{id}/roles", responses=declared(429))
+async def suggest_roles(workspace: TheWorkspace, request: Request, id: str) -> Roles:
+    """What each column seems to be for, as the defaults of a form. No request relies on it."""
+    return await quick_or_heavy(request, partial(workspace.answers.roles, id))
+
+
+@router.post("/{id}/labels", responses=declared(413, 415, 429))
+async def find_labels(
+    workspace: TheWorkspace, request: Request, id: str, body: LabelFields
+) -> FoundLabels:
+    """The labels that a classifier with these fields would learn. Nothing is stored."""
+    return await quick_or_heavy(request, partial(workspace.answers.labels, id, body))
 
 
 @router.post("/{id}/reread", status_code=201, response_model=Dataset, responses=declared(413))

@@ -1,7 +1,9 @@
-from app.api.collections import add_collection_routes, add_result_route
+from app.api.collections import add_collection_routes, add_result_routes
+from app.api.files import add_figure_routes
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.routing import new_router
 from app.jobs.evaluations import EVALUATION, EVALUATION_JOB, EvaluationRequest
+from app.service.publishing import Publishing
 from spinet.multilabel.presentation import EVALUATION_PRESENTATION
 
 router = new_router(EVALUATION.collection)
@@ -14,4 +16,5 @@ async def evaluate(answers: JobAnswers, body: EvaluationRequest) -> Job:
 
 
 add_collection_routes(router, EVALUATION)
-add_result_route(router, EVALUATION, EVALUATION_PRESENTATION)
+add_result_routes(router, EVALUATION, EVALUATION_PRESENTATION)
+add_figure_routes(router, "/{id}", "evaluation", Publishing.evaluation_figure)

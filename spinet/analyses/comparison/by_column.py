@@ -82,7 +82,7 @@ def _both_values(column: Column) -> list[Condition]:
             f"has {listing(column.levels) or 'none'}. Name two groups in `values`, or another "
             "column.",
             "/values" if column.n_levels > 2 else "/by",
-        )
+        ).as_case("not-two-groups", column=column.name)
     return list(map(as_given, column.levels))
 
 

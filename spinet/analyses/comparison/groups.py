@@ -90,7 +90,7 @@ def require_one_coding(a: FittedNetwork, b: FittedNetwork) -> None:
             "differ. Estimate one network from all rows and compare it by a column, or give both "
             "the same `recode` for those items, with a fixed cut-off in place of a median.",
             "/network_b",
-        )
+        ).as_case("networks-unlike")
 
 
 def names_of(a: FittedNetwork, b: FittedNetwork) -> tuple[str, str]:
@@ -114,7 +114,7 @@ def _in_order_of(a: FittedNetwork, b: FittedNetwork, origin: Origin) -> Rows:
             f"Only one of the networks has {listing(unshared)}. Estimate both from the same "
             "`columns`.",
             "/network_b",
-        )
+        ).as_case("networks-unlike")
     return origin.rows.with_columns(b.positions(a.names, "/network_b"))
 
 
@@ -142,5 +142,5 @@ def _rows_by_id(origin: Origin, table: Table, name: str) -> dict[Value, int]:
             f"{quoted(column.name)} holds {listing(repeated)} more than once in one group. Name a "
             "column that tells people apart, and select each occasion with `where`.",
             "/pair_by",
-        )
+        ).as_case("repeated-ids", column=column.name)
     return {key: row for row, key in enumerate(ids) if key is not None}

@@ -51,19 +51,19 @@ class Embedding:
             encoder = _load(name)
         except ConflictError as error:
             message = f"This classifier needs the encoder {quoted(self.model)}. {error}"
-            raise ConflictError(message) from None
+            raise ConflictError(message).as_case("no-encoder") from None
         if encoder.digest != self.digest:
             raise ConflictError(
                 f"This classifier was trained with the encoder {quoted(self.model)}, and the files "
                 f"of {quoted(name)} differ from the ones that it had. {cure}"
-            )
+            ).as_case("no-encoder")
         return encoder
 
 
 def check_installed() -> None:
     if not all(map(find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
         message = 'Embeddings need an extra: pip install "spinet[embeddings]".'
-        raise InvalidInputError(message, "/embeddings")
+        raise InvalidInputError(message, "/embeddings").as_case("no-encoder")
 
 
 class _Encoder:
@@ -113,9 +113,9 @@ def _load(name: str) -> _Encoder:
             *(Path(name, own) if is_folder else Path(hf_hub_download(name, own)) for own in _FILES)
         )
     except InvalidInputError as error:
-        raise ConflictError(str(error)) from None
+        raise ConflictError(str(error)).as_case("no-encoder") from None
     except Exception as error:  # the three libraries share no class of error
         raise ConflictError(
             f"The encoder {quoted(name)} cannot be loaded ({type(error).__name__}). Set "
             f"SPINET_EMBEDDING_MODEL to a model or a folder that has {' and '.join(_FILES)}."
-        ) from error
+        ).as_case("no-encoder") from error

@@ -58,4 +58,4 @@ def not_numbers(name: str, words: list[str] | list[Value]) -> InvalidInputError:
     return InvalidInputError(
         f"Feature {quoted(name)} holds numbers, but also {listing(words)}. Correct those, or "
         "if they mean missing, use null or read the data again with `missing_values`."
-    )
+    ).as_case("words-in-numbers", column=name, words=list(words[:30]))

@@ -39,7 +39,7 @@ def select_features(
     if not columns:
         reasons = " ".join(notice.message for notice in notices)
         message = f"No feature is left to learn from. {reasons} Name some in `features`."
-        raise InvalidInputError(" ".join(message.split()), "/features")
+        raise InvalidInputError(" ".join(message.split()), "/features").as_case("no-features")
     for column in columns:
         check_magnitude(column)
         if column.n_levels > _MOST_MIXED_LEVELS and (words := column.stray_words()):
@@ -60,7 +60,15 @@ def _counted_codes(columns: Sequence[Column]) -> list[Notice]:
         f"These look like codes for a missing value, but count as numbers (column, code): "
         f"{listing(found)}. If they mean missing, read the data again with `missing_values`."
     )
-    return [Notice("missing-code-counted", message, "warning")] if found else []
+    return (
+        [
+            Notice("missing-code-counted", message, "warning").with_values(
+                columns=list(dict(found)), codes=sorted({str(code) for _, code in found})
+            )
+        ]
+        if found
+        else []
+    )
 
 
 def _has_code_at_an_end(cells: Floats) -> bool:

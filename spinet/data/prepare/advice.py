@@ -23,7 +23,7 @@ from spinet.data.table.answers import leaning, plain_word
 from spinet.data.table.missing_codes import missing_codes
 from spinet.data.table.values import as_given, as_number, as_text
 
-_MOST_POINTS = 11  # of a rating scale
+MOST_POINTS = 11  # of a rating scale
 _KEEP_RATINGS = 'A network of ratings takes "method": "glasso". This method needs yes or no.'
 _AGREEING = re.compile(r"(?<!not )(?<!neither )\b(agree|true)\b")
 
@@ -32,6 +32,7 @@ def refuse_unclear(table: Table, items: Sequence[Column], uncoded: Sequence[Colu
     """`uncoded` are those of `items` that no rule covers."""
     if wrong := [column for column in uncoded if not is_codable(column)]:
         first, others = wrong[0], [column.name for column in wrong[1:]]
+        codes = list(map(as_text, safe_codes(items, wrong)))
         sentences = [
             f"Column {quoted(first.name)} is not binary: it holds {listing(first.levels)}.",
             *([f"Nor are {listing(others, 30)}."] if others else []),
@@ -39,7 +40,9 @@ def refuse_unclear(table: Table, items: Sequence[Column], uncoded: Sequence[Colu
             *([_KEEP_RATINGS] if any(map(_could_be_rating, wrong)) else []),
             *_advice(table, items, wrong, len(uncoded)),
         ]
-        raise InvalidInputError(" ".join(sentences), "/recode")
+        raise InvalidInputError(" ".join(sentences), "/recode").as_case(
+            "not-yes-no", columns=[own.name for own in wrong], codes=codes
+        )
     if not are_tick_boxes(uncoded):
         _refuse_lone_ticks(uncoded)
 
@@ -49,7 +52,7 @@ def refuse_unordered(table: Table, items: Sequence[Column], wrong: Sequence[Colu
     if not wrong:
         return
     first, others = wrong[0], [column.name for column in wrong[1:]]
-    safe = _safe_codes(items, wrong)
+    safe = safe_codes(items, wrong)
     sentences = [
         f"The values of column {quoted(first.name)} have no known order: {listing(first.levels)}.",
         *([f"Nor have those of {listing(others, 30)}."] if others else []),
@@ -66,7 +69,9 @@ def refuse_unordered(table: Table, items: Sequence[Column], wrong: Sequence[Colu
             '{"*": {"order": [lowest, ..., highest]}}, with a column\'s name in place of "*" for '
             f'each other scale. Otherwise leave them out with "exclude": {as_json(worded)}.'
         )
-    raise InvalidInputError(" ".join(sentences), "/recode")
+    raise InvalidInputError(" ".join(sentences), "/recode").as_case(
+        "not-ordered", columns=[own.name for own in wrong], codes=list(map(as_text, safe))
+    )
 
 
 def advise_missing_values(table: Table, codes: Sequence[Value]) -> str:
@@ -85,17 +90,17 @@ def _refuse_lone_ticks(columns: Sequence[Column]) -> None:
                 f"{quoted(column.name)} holds only {quoted(column.levels[0])} and blanks. If a "
                 f'blank means no, use "recode": {as_json(rule)}. Otherwise exclude it.',
                 "/recode",
-            )
+            ).as_case("lone-ticks", column=column.name)
 
 
 def _advice(
     table: Table, items: Sequence[Column], wrong: Sequence[Column], n_uncoded: int
 ) -> list[str]:
-    codes = {column.name: _codes_in(column) for column in items}
-    safe = _safe_codes(items, wrong)
+    codes = {column.name: codes_in(column) for column in items}
+    safe = safe_codes(items, wrong)
     sentences = [advise_missing_values(table, safe)] if safe else []
 
-    cleaned = {column.name: _without(column, codes[column.name]) for column in wrong}
+    cleaned = {column.name: without_codes(column, codes[column.name]) for column in wrong}
     scales = Counter(frozenset(own.levels) for own in cleaned.values() if _is_rating(own))
     rules, rest = {}, []
     for name, column in cleaned.items():
@@ -129,39 +134,39 @@ def _advice_on_others(items: Sequence[Column], names: list[str]) -> str:
     return f'Leave out what is no item with "{field}": {as_json(listed)}, or give it {rules}.'
 
 
-def _safe_codes(items: Sequence[Column], wrong: Sequence[Column]) -> list[Value]:
+def safe_codes(items: Sequence[Column], wrong: Sequence[Column]) -> list[Value]:
     """`missing_values` applies to every column, so it must not take a real answer from another."""
-    codes = {column.name: _codes_in(column) for column in items}
+    codes = {column.name: codes_in(column) for column in items}
     found = dict.fromkeys(code for column in wrong for code in codes[column.name])
     real = {v for own in items for v in own.levels if v in found and v not in codes[own.name]}
     return [code for code in found if code not in real and "," not in as_text(code)]
 
 
 def _could_be_rating(column: Column) -> bool:
-    cleaned = _without(column, _codes_in(column))
+    cleaned = without_codes(column, codes_in(column))
     return not is_codable(cleaned) and (
-        cleaned.kind == "numeric" or cleaned.n_levels <= _MOST_POINTS
+        cleaned.kind == "numeric" or cleaned.n_levels <= MOST_POINTS
     )
 
 
-def _codes_in(column: Column) -> list[Value]:
+def codes_in(column: Column) -> list[Value]:
     strays = column.stray_words()
     return list(dict.fromkeys([*missing_codes(column), *(strays if len(strays) <= 3 else [])]))
 
 
-def _without(column: Column, codes: Sequence[Value]) -> Column:
+def without_codes(column: Column, codes: Sequence[Value]) -> Column:
     kept = ~np.isin(column.positions(), [column.levels.index(code) for code in codes])
     return column.take(kept, np.cumsum(kept, dtype=np.int32) - 1) if codes else column
 
 
 def _is_rating(column: Column) -> bool:
-    return column.n_levels <= _MOST_POINTS and all(isinstance(v, float) for v in column.levels)
+    return column.n_levels <= MOST_POINTS and all(isinstance(v, float) for v in column.levels)
 
 
 def _likely_ones(column: Column, scales: Counter[frozenset[Value]]) -> list[Value]:
     """Never all of its levels, which would leave it constant. None for what is no rating."""
     levels = column.levels
-    if not 1 < len(levels) <= _MOST_POINTS:
+    if not 1 < len(levels) <= MOST_POINTS:
         return []
     if is_codable(column):
         return [v for v, number in zip(levels, coding_of(column).numbers, strict=True) if number]

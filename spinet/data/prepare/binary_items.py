@@ -30,7 +30,7 @@ def code_columns(
                 '`order` makes a rating, which only a network with "method": "glasso" takes. For '
                 "yes and no, list the values that count as 1 in `ones`.",
                 pointer_to("recode", name, "order"),
-            )
+            ).as_case("not-yes-no", columns=[name], codes=[])
     recoded, recode_notices = apply_recodes(table, columns, rules)
     rest = [column for column in columns if column.name not in recoded]
     refuse(rest)

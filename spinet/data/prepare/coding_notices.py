@@ -10,7 +10,7 @@ from spinet.core.notices import Notice
 from spinet.data.prepare.yes_no import Coding
 from spinet.data.table import Column, Value
 from spinet.data.table.missing_codes import missing_codes
-from spinet.data.table.values import as_given
+from spinet.data.table.values import as_given, as_text
 
 
 class CodingNotices:
@@ -51,7 +51,9 @@ class CodingNotices:
                 f"In {listing(list(rules), 30)}: {coding}. That is a guess at which is yes. If it "
                 f'is the other way round, use "recode": {as_json(rules)}.'
             )
-            notices.append(Notice("recoded", message, "warning"))
+            notices.append(
+                Notice("recoded", message, "warning").with_values(coding=coding, reversed=rules)
+            )
         if self._blanks_guessed:
             message = (
                 f"{listing(self._blanks_guessed, 30)} never say no, so a blank was taken for no. "
@@ -67,7 +69,9 @@ def counted_code_notice(code: Value, names: list[str]) -> Notice:
         f"{listing(names, 30)}. If it means missing, name it in `missing_values` and read the data "
         "again."
     )
-    return Notice("missing-code-counted", message, "warning")
+    return Notice("missing-code-counted", message, "warning").with_values(
+        columns=names, codes=[as_text(code)]
+    )
 
 
 def as_json(value: object) -> str:

@@ -72,5 +72,5 @@ def select_items(
             f"{len(chosen)}. The dataset has {listing(table.names)}. If a column lists tags or "
             "ticked options, name it in `labels`.",
             "/columns",
-        )
+        ).as_case("too-few-columns")
     return Items(table, chosen, recode, selected, notices)

@@ -20,6 +20,7 @@ from spinet.data.prepare.yes_no import answers, is_codable
 from spinet.data.table import Column, Table
 from spinet.data.table.answers import polarity
 from spinet.data.table.missing_codes import missing_codes
+from spinet.data.table.values import as_text
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ def select_labels(table: Table, request: LabelRequest, limits: Limits) -> Labels
     source, columns, notices = label_columns(table, request, limits)
     ruled = table.select([name for name in request.recode if name != EVERY_COLUMN], "/recode")
     if request.recode and (source.separator or any(c.name not in source.columns for c in ruled)):
-        raise InvalidInputError("`recode` is for the columns of binary labels alone.", "/recode")
+        raise InvalidInputError(
+            "`recode` is for the columns of binary labels alone.", "/recode"
+        ).as_case("tags-and-columns")
     known, present = np.ones(table.n_rows, bool), np.zeros((table.n_rows, len(columns)), bool)
     for at, column in enumerate(columns):
         present[column.rows, at] = True
@@ -80,7 +83,7 @@ def label_columns(
             "`labels`, or upload MULAN's XML as `labels_file`."
             + (f" Its binary columns are {listing(binary, 30)}." if binary else ""),
             "/labels",
-        )
+        ).as_case("no-labels")
     limits.check_work("max_labels", len(names), "There are {} labels", "Name fewer in `labels`")
     sources, separator = table.select(names, "/labels"), request.tag_separator
     first = sources[0]
@@ -89,7 +92,7 @@ def label_columns(
         separator, columns, notices = split_tags(first, separator, limits, request.known_tags)
     elif separator:
         message = "tag_separator needs `labels` to name one column of tags."
-        raise InvalidInputError(message, "/tag_separator")
+        raise InvalidInputError(message, "/tag_separator").as_case("tags-and-columns")
     else:
         refuse = partial(_refuse_non_binary, table)
         columns, notices = code_columns(table, sources, request.recode, refuse)
@@ -119,4 +122,4 @@ def _refuse_non_binary(table: Table, columns: Sequence[Column]) -> None:
                 + "If these are tags or classes, name it alone in `labels` and set tag_separator. "
                 "If they are ratings, give it a `recode`.",
                 "/labels",
-            )
+            ).as_case("label-not-yes-no", column=column.name, codes=list(map(as_text, codes)))

@@ -70,7 +70,7 @@ def levels_as_numbers(column: Column, needed_by: str, pointer: str) -> list[floa
             f"{needed_by} needs numbers, but column {quoted(column.name)} holds {listing(words)}. "
             "List the values that you want, or read the data again with `missing_values`.",
             pointer,
-        )
+        ).as_case("words-in-numbers", column=column.name, words=words[:30])
     return numbers
 
 
@@ -118,7 +118,11 @@ def apply_recodes(
         f"`recode` gives every row the same value in {listing(flattened, 30)}. Give those a rule "
         "of their own. If they are yes/no already, name only the other columns."
     )
-    warnings += [Notice("made-constant", message, "warning")] if flattened else []
+    warnings += (
+        [Notice("made-constant", message, "warning").with_values(columns=flattened)]
+        if flattened
+        else []
+    )
     return recoded, notices.all() + warnings
 
 
@@ -158,7 +162,9 @@ def _ranks(column: Column, order: Sequence[Given], pointer: str) -> Coding:
         for at in find_levels(column, [value]):
             if not math.isnan(numbers[at]):
                 message = f"`order` lists {quoted(column.levels[at])} twice. List each value once."
-                raise InvalidInputError(message, pointer)
+                raise InvalidInputError(message, pointer).as_case(
+                    "not-ordered", columns=[column.name], codes=[]
+                )
             numbers[at] = rank
     if numbers and np.isnan(numbers).all():
         raise InvalidInputError(
@@ -177,7 +183,15 @@ def _unordered_values(column: Column, coding: Coding) -> list[Notice]:
         f"{quoted(column.name)} holds {listing(lost)}, which `order` does not list, so those "
         "answers count as missing. If they are ratings, add them."
     )
-    return [Notice("values-not-ordered", message, "warning")] if lost else []
+    return (
+        [
+            Notice("values-not-ordered", message, "warning").with_values(
+                column=column.name, lost=lost[:30]
+            )
+        ]
+        if lost
+        else []
+    )
 
 
 def _median_split(column: Column, pointer: str) -> Coding:

@@ -27,7 +27,7 @@ def leave_out(
     for reason, test in tests.items():
         if names := dict.fromkeys(column.name for column in columns if test(column)):
             message = f"These columns {reason}, and were left out: {listing(list(names), 30)}."
-            notices.append(Notice("columns-left-out", message))
+            notices.append(Notice("columns-left-out", message).with_values(columns=list(names)))
             columns = [column for column in columns if column.name not in names]
     return columns, notices
 

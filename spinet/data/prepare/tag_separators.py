@@ -38,7 +38,7 @@ def find_separator(name: str, rows_by_text: Mapping[str, int]) -> str:
                 f"In {quoted(name)}, {quoted(example)} could be one tag or several. Set "
                 f'tag_separator to "{separator}" to split it, or to "|" to keep it whole.',
                 "/tag_separator",
-            )
+            ).as_case("unclear-separator", column=name, example=example, separator=separator)
     return NO_SEPARATOR
 
 

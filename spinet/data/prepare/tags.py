@@ -67,7 +67,7 @@ def split_tags(
             f"Parts that only ever occur together are one label: {listing(joined)}. Set "
             'tag_separator to "," to split at every comma.'
         )
-        notices.append(Notice("tags-joined", message))
+        notices.append(Notice("tags-joined", message).with_values(labels=joined))
     return Tags(separator, columns, notices + _strays(columns, separator))
 
 

@@ -18,7 +18,15 @@ def warning_of_unlabelled(labels: Labels) -> Labels:
         f"{n_bare:,} of {n_rows:,} rows have no label, and teach that such rows get none. If they "
         'were never labelled, leave them out with "unlabelled": "drop".'
     )
-    return replace(labels, notices=[*labels.notices, Notice("many-unlabelled", message, "warning")])
+    return replace(
+        labels,
+        notices=[
+            *labels.notices,
+            Notice("many-unlabelled", message, "warning").with_values(
+                n_unlabelled=n_bare, n_rows=n_rows
+            ),
+        ],
+    )
 
 
 def dropping_unlabelled(labels: Labels) -> Labels:
@@ -26,7 +34,9 @@ def dropping_unlabelled(labels: Labels) -> Labels:
     if has_one.all():
         return labels
     if not has_one.any():
-        raise InvalidInputError("No row has a label. Name other columns in `labels`.", "/labels")
+        raise InvalidInputError(
+            "No row has a label. Name other columns in `labels`.", "/labels"
+        ).as_case("no-labelled-rows")
     known = labels.known.copy()
     known[labels.known] = has_one
     message = f"{(~has_one).sum():,} of {len(has_one):,} rows have no label, and were dropped."

@@ -73,7 +73,9 @@ def read_json_body(path: Path, options: ReadOptions, limits: Limits) -> tuple[Ta
     with TemporaryDirectory(prefix="spinet-") as folder:
         data = as_utf8(reading, unpack(path, Path(folder), limits).read_bytes())
     if not data.strip():
-        raise UnreadableFileError("The body is empty. Send {columns, rows}, or a file.")
+        raise UnreadableFileError("The body is empty. Send {columns, rows}, or a file.").as_case(
+            "empty-file"
+        )
     return json_rows.read_body(reading, data)
 
 
@@ -108,7 +110,9 @@ def _read_binary(reading: Reading, path: Path) -> Table | None:
     else:
         found = detect.binary_format(head)
     if found and form and _BINARY_READERS.get(form) is not _BINARY_READERS[found]:
-        raise UnreadableFileError(f"`format` is {form}, but the file is {found}. Leave it out.")
+        raise UnreadableFileError(
+            f"`format` is {form}, but the file is {found}. Leave it out."
+        ).as_case("wrong-format")
     form = form or found
     with _explaining(path, form):
         return _BINARY_READERS[form](reading, path) if form in _BINARY_READERS else None

@@ -183,11 +183,11 @@ def _with_meka_labels(table: Table, relation: str) -> Table:
         raise UnreadableFileError(
             f"The relation says -C {count}, but there are {len(table.columns)} attributes. Correct "
             "it, or send a `labels_file`."
-        )
+        ).as_case("too-many-labels-declared")
     labels = table.names[:count] if count > 0 else table.names[count:]
     notice = Notice(
         "labels-from-relation",
         f"The relation says -C {count}, so the labels are {listing(labels)}. If they are not, send "
         "a `labels_file`, or name `labels` when you train.",
-    )
+    ).with_values(labels=labels)
     return replace(table, labels=labels, notices=[*table.notices, notice])

@@ -80,7 +80,7 @@ def choose_part(reading: Reading, names: Sequence[str], what: str) -> str | None
             return name
     raise UnreadableFileError(
         f"There is no {what} {wanted!r}. Set `sheet` to one of {listing(names)}."
-    )
+    ).as_case("choose-sheet", sheets=list(names))
 
 
 def only_part(reading: Reading, names: Sequence[str], what: str) -> str:
@@ -88,5 +88,7 @@ def only_part(reading: Reading, names: Sequence[str], what: str) -> str:
     if not names:
         raise UnreadableFileError(f"The file holds no {what}. Save a table or a matrix in it.")
     if chosen is None and len(names) > 1:
-        raise UnreadableFileError(f"The file holds {listing(names)}. Choose one with `sheet`.")
+        raise UnreadableFileError(
+            f"The file holds {listing(names)}. Choose one with `sheet`."
+        ).as_case("choose-sheet", sheets=list(names))
     return chosen or names[0]

@@ -141,7 +141,7 @@ def _decimal_mark(reading: Reading, name: str, texts: list[str]) -> str | None:
         raise UnreadableFileError(
             f"In column {quoted(name)}, the comma in {quoted(example)} could mark decimals or "
             'thousands. Set `decimal` to "," or ".".'
-        )
+        ).as_case("unclear-decimal", column=name, example=example)
     if example:
         reading.find("decimal-comma" if mark == "," else "thousands-comma", name)
     return mark or "."

@@ -109,7 +109,7 @@ def _as_batch(rows: Sequence[Row], layout: Layout) -> pa.Table:
                 f"Line {row.line} has {len(cells)} values, but the table has {width} columns. "
                 "Complete or remove that row, and quote any value that holds the delimiter. If the "
                 "file was split wrongly, set `delimiter` or `header`."
-            )
+            ).as_case("ragged-row", line=row.line, n_values=len(cells), n_columns=width)
     padded = (
         row.cells if len(row.cells) == width else [*row.cells, *[""] * width][:width]
         for row in rows

@@ -80,7 +80,7 @@ def data_member(reading: Reading, sizes: dict[str, int]) -> str:
     member = max(tables, key=sizes.__getitem__)
     if others := [name for name in tables if name != member]:
         message = f"{member!r} was read, and not {listing(others)}. `sheet` chooses another."
-        reading.note("sheet", message)
+        reading.note("sheet", message, read=member, others=others)
     return member
 
 
@@ -96,7 +96,7 @@ def text_format(data: bytes, name: str) -> Format:
         raise UnreadableFileError(
             "This is XML or a web page. Save the table as CSV or xlsx. MULAN's XML goes in "
             "`labels_file`, beside the data."
-        )
+        ).as_case("web-page")
     if _is_svmlight(head):
         return "svmlight"
     return _SUFFIXES.get(PurePath(name.lower().removesuffix(".gz")).suffix, "csv")

@@ -79,7 +79,7 @@ class Entries:
             raise UnreadableFileError(
                 f"Line {self.line_of(row)} has {quoted(text)} for {quoted(name)}, which must be a "
                 "number. Correct it, or list it in `missing_values`."
-            ) from None
+            ).as_case("words-in-numbers", column=name, words=[text[:60]]) from None
 
     def _flush(self) -> None:
         self._reading.limits.check_shape(self.n_rows, 0, len(self._columns))

@@ -40,6 +40,7 @@ def find_layout(reading: Reading, rows: Sequence[Row]) -> Layout:
             "rows-skipped",
             f"Titles, questions or units were skipped on {where}: "
             f"{listing([''.join(row.filled[:1]) for row in skipped])}. `header` overrides this.",
+            lines=[row.line for row in skipped],
         )
     if header.rows:
         names = [_GUARD.sub("", name) for name in header.names]
@@ -58,7 +59,7 @@ def _header_on_line(rows: Sequence[Row], line: int) -> Header:
     if at is None:
         raise UnreadableFileError(
             f"`header` is {line}, but that line is blank or not near the top of the file."
-        )
+        ).as_case("no-such-line", line=line)
     return header_as_given(rows, at)
 
 

@@ -33,7 +33,7 @@ _FINDINGS = {
     "words-among-numbers": "Some columns of numbers hold words (column, word): {}. If those mean "
     "missing, read the data again with `missing_values`.",
 }
-_MOST_RUNS = 30
+_MOST_RUNS = _MOST_SUBJECTS = 30
 
 
 @dataclass
@@ -58,8 +58,8 @@ class Reading:
         """A copy whose notices are forgotten if the attempt fails."""
         return Reading(self.options, self.limits, self.usual_mark, list(self._notices))
 
-    def note(self, code: str, message: str) -> None:
-        self._notices.append(Notice(code, message))
+    def note(self, code: str, message: str, **values: object) -> None:
+        self._notices.append(Notice(code, message).with_values(**values))
 
     def warn(self, code: str, message: str) -> None:
         self._notices.append(Notice(code, message, "warning"))
@@ -69,10 +69,8 @@ class Reading:
         self._findings.setdefault(code, {})[subject] = None
 
     def notices(self) -> list[Notice]:
-        return self._notices + [
-            Notice(code, _FINDINGS[code].format(listing(list(subjects))))
-            for code, subjects in self._findings.items()
-        ]
+        found = (_finding(code, list(subjects)) for code, subjects in self._findings.items())
+        return [*self._notices, *found]
 
     def is_missing(self, text: str) -> bool:
         word = fold(text)
@@ -93,6 +91,12 @@ class Reading:
         if self._missing_numbers:
             gone |= np.isin(numbers, self._missing_numbers)
         return np.where(gone, np.nan, numbers) if gone.any() else numbers
+
+
+def _finding(code: str, subjects: list[object]) -> Notice:
+    shown = [list(own) if isinstance(own, tuple) else own for own in subjects[:_MOST_SUBJECTS]]
+    notice = Notice(code, _FINDINGS[code].format(listing(subjects)))
+    return notice.with_values(subjects=shown, n_subjects=len(subjects))
 
 
 def naming_lines(lines: Sequence[int]) -> str:

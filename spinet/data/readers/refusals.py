@@ -12,6 +12,10 @@ _IN_R = (
     "It may hold an object that only R can open, such as a fitted model. In R, save the data frame "
     'alone, with saveRDS(data, "data.rds").'
 )
+_MISCODED = (
+    "Its text is not in the encoding that it states. Name the real one in `encoding`, such as "
+    "cp1252 or utf-8."
+)
 _CURES: dict[Format | None, str] = {
     "xlsx": _RESAVE.format("Excel"),
     "xls": _RESAVE.format("Excel"),
@@ -24,10 +28,7 @@ _CURES: dict[Format | None, str] = {
 # By what the libraries say.
 _CAUSES = {
     r"password|encrypt": "It has a password. Save a copy without one.",
-    r"byte sequence|convert string|codec|character set": (
-        "Its text is not in the encoding that it states. Name the real one in `encoding`, such as "
-        "cp1252 or utf-8."
-    ),
+    r"byte sequence|convert string|codec|character set": _MISCODED,
     r"pickle|python objects": (
         "It holds Python objects, which are unsafe to open. Save an array of numbers, or save the "
         "table as Parquet."
@@ -44,7 +45,8 @@ def refusal(path: Path, form: Format | None, error: BaseException) -> Unreadable
     if cause is None:
         cure = _CURES.get(form, "Save it again, or as CSV.")
         cause = f"{cure} If it was cut short in copying, fetch it again."
-    return UnreadableFileError(f"The file could not be read as {form or 'zip'}. {cause}")
+    refused = UnreadableFileError(f"The file could not be read as {form or 'zip'}. {cause}")
+    return refused.as_case("wrong-encoding") if cause == _MISCODED else refused
 
 
 def _is_encrypted_workbook(path: Path, form: Format | None) -> bool:

@@ -50,7 +50,7 @@ def _likeliest_sheet(reading: Reading, book: CalamineWorkbook, names: list[str])
     if not names:
         raise UnreadableFileError(
             "The workbook has no visible sheet. Name a hidden one in `sheet`."
-        )
+        ).as_case("choose-sheet", sheets=book.sheet_names)
     if len(names) == 1:
         return names[0]
     sheets = (_open(book, name) for name in names)
@@ -58,5 +58,5 @@ def _likeliest_sheet(reading: Reading, book: CalamineWorkbook, names: list[str])
     chosen = next(name for name, size in sizes.items() if 2 * size >= max(sizes.values()))
     if others := [name for name, size in sizes.items() if size and name != chosen]:
         message = f"Sheet {chosen!r} was read, and not {listing(others)}. `sheet` chooses another."
-        reading.note("sheet", message)
+        reading.note("sheet", message, read=chosen, others=others)
     return chosen

@@ -26,7 +26,7 @@ def as_utf8(reading: Reading, data: bytes) -> bytes:
         raise UnreadableFileError(
             f"The file is not valid {encoding} text (at byte {getattr(error, 'start', 0):,}). "
             "Name its real `encoding`, or save it as CSV in UTF-8."
-        ) from None
+        ).as_case("wrong-encoding") from None
     if (fence := _FENCE.match(data)) and data.rstrip().endswith(b"```"):
         reading.note("code-fence", "The ``` lines around the data were skipped.")
         data = b"\n" * fence[0].count(b"\n") + data[fence.end() :].rstrip().removesuffix(b"```")
@@ -47,11 +47,12 @@ def _detect_encoding(reading: Reading, data: bytes) -> str:
         raise UnreadableFileError(
             "The file is neither text nor of a format that Spinet reads. Save it as CSV or xlsx, "
             "or name its `encoding`."
-        )
+        ).as_case("not-a-table")
     if not encoding.lower().startswith("utf"):
         reading.note(
             "encoding",
             f"The file is not UTF-8, and was read as {encoding}. If letters look wrong, name its "
             "`encoding`.",
+            encoding=encoding,
         )
     return encoding

@@ -46,7 +46,7 @@ class Scoring:
                 f"The classifier predicts {listing(classifier.labels)}, but the dataset's labels "
                 f"are {listing(labels.names)}. Name the right columns in `labels`.",
                 "/labels",
-            )
+            ).as_case("other-labels", wanted=classifier.labels, found=labels.names)
         truth = np.zeros((len(labels.present), len(classifier.labels)), bool)
         truth[:, list(found)] = labels.present[:, list(found.values())]
         # Where rows list their labels, one that is never listed is absent, and not unknown.

@@ -34,8 +34,8 @@ def diagnose(
         ),
         "no-variance-given-min-sum": (
             nodes(usable & np.isnan(choices.lambdas)),
-            "After the min_sum correction these nodes have fewer than two of one value, so they "
-            "were not regressed on the others: {}.",
+            "After the correction for a selected sum, these nodes have fewer than two of one "
+            "value, so they were not regressed on the others: {}.",
         ),
         "identical-columns": (
             pairs(copies),

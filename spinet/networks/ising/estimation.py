@@ -58,7 +58,7 @@ def check_data(rows: IsingRows, settings: FitSettings) -> None:
             f"min_sum is {settings.min_sum}, but {np.sum(sums < settings.min_sum)} rows have a "
             f"lower sum (the lowest is {sums.min()}). Remove those rows, or lower min_sum.",
             "/min_sum",
-        )
+        ).as_case("below-min-sum", lowest=int(sums.min()))
 
 
 def _highest_sums(rows: IsingRows) -> Integers:
