@@ -60,9 +60,10 @@ class Answers:
 
     def edit_network(self, network_id: str, changes: NetworkChanges) -> Network | Heavy[Network]:
         def fields(object_id: str) -> dict[str, Any]:
-            network = replace(self._catalogue.load(NETWORK, object_id), origin=None)
-            work = partial(_edited, network, changes, self._limits)
-            return work() if is_quick else self._apart(work)
+            network = self._catalogue.load(NETWORK, object_id)
+            work = partial(edited, replace(network, origin=None), changes, self._limits)
+            changed = replace(work() if is_quick else self._apart(work), origin=network.origin)
+            return network_fields(changed, network.graph.calibrated_from)
 
         is_quick = len(self._catalogue.load(NETWORK, network_id).names) <= FEW_NODES
         return _heavy_unless(is_quick, partial(self._catalogue.revise, NETWORK, network_id, fields))
@@ -169,7 +170,3 @@ def _analyse(
 
 def _imported(request: NetworkImport, limits: Limits) -> NewObject:
     return new_network(import_network(request, limits))
-
-
-def _edited(network: FittedNetwork, changes: NetworkChanges, limits: Limits) -> dict[str, Any]:
-    return network_fields(edited(network, changes, limits), network.graph.calibrated_from)

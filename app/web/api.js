@@ -1,82 +1,138 @@
+// @ts-check
 // All that the page knows of the server. Another front-end can start from this file.
 
 import { askForKey, storedKey } from "./parts/key.js";
 
 /** An RFC 9457 problem. `pointers` locate the fields of the request that were at fault. */
 export class Problem extends Error {
-  constructor({ detail, status = 0, errors = [] }) {
+  /** @param {Fields} problem */
+  constructor({ code, detail = "", values = {}, status = 0, errors = [] }) {
     super(detail);
+    /** @type {string} */
+    this.code = code;
+    /** @type {Fields} */
+    this.values = values;
+    /** @type {number} */
     this.status = status;
-    this.pointers = errors.map((error) => error.pointer);
+    /** @type {string[]} */
+    this.pointers = errors.map((/** @type {Fields} */ error) => error.pointer);
   }
 }
 
-/** Paths are taken as relative, so the page also works behind a proxy that adds a prefix. */
-export async function request(path, { headers = {}, ...options } = {}) {
+/**
+ * Paths are taken as relative, so the page also works behind a proxy that adds a prefix.
+ * @param {string} path
+ * @param {RequestInit} options
+ * @returns {Promise<Response>}
+ */
+export async function request(path, options = {}) {
   const key = storedKey();
-  const authorization = key ? { Authorization: `Bearer ${key}` } : {};
-  const response = await fetch(`.${path}`, {
-    ...options,
-    headers: { ...headers, ...authorization },
-  }).catch((error) => {
-    if (error.name === "AbortError") throw error;
-    throw new Problem({ detail: "The server does not answer. Check that it runs, and try again." });
+  const headers = new Headers(options.headers);
+  if (key) headers.set("Authorization", `Bearer ${key}`);
+  const response = await fetch(`.${path}`, { ...options, headers }).catch((error) => {
+    throw error.name === "AbortError" ? error : new Problem({ code: "no-answer" });
   });
   if (response.ok) return response;
-  if (response.status === 401 && (await askForKey(key)))
-    return request(path, { headers, ...options });
-  const detail = `The server answered with status ${response.status}. Try again.`;
-  throw new Problem({
-    detail,
-    status: response.status,
-    ...(await response.json().catch(() => ({}))),
-  });
+  if (response.status === 401 && (await askForKey(key))) return request(path, options);
+  const fromProxy = { code: response.status === 413 ? "too-large" : "unavailable" };
+  const problem = await response.json().catch(() => fromProxy);
+  throw new Problem({ ...problem, status: response.status });
 }
 
-export const withJson = (body, headers = {}) => ({
-  method: "POST",
+/** @type {(body: Fields, headers?: Record<string, string>, method?: string) => RequestInit} */
+export const withJson = (body, headers = {}, method = "POST") => ({
+  method,
   headers: { "Content-Type": "application/json", ...headers },
   body: JSON.stringify(body),
 });
 
+/** @type {(path: string, options?: RequestInit) => Promise<any>} */
 export const get = async (path, options) => (await request(path, options)).json();
-export const post = (path, body, headers) => get(path, withJson(body, headers));
+
+/** @type {(path: string, body?: Fields) => Promise<any>} */
+export const post = (path, body = {}) => get(path, withJson(body));
+
+/** @type {(path: string, body: Fields) => Promise<any>} */
+export const patch = (path, body) => get(path, withJson(body, {}, "PATCH"));
+
+/** @param {string} path */
 export const remove = (path) => request(path, { method: "DELETE" });
 
-/** Null if it was deleted. */
+/**
+ * Null if it was deleted.
+ * @param {string} path
+ */
 export const getIfAny = (path) =>
   get(path).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 
-export function upload(file, options = {}) {
-  const body = new FormData();
-  body.append("file", file);
-  if (options.labels_file) body.append("labels_file", options.labels_file);
-  const query = Object.entries(options).filter(([, value]) => value && typeof value === "string");
-  return get(`/v1/datasets?${new URLSearchParams(query)}`, { method: "POST", body });
+/**
+ * Every page of a list, newest first.
+ * @param {string} collection
+ * @param {Record<string, string>} filter
+ */
+export async function listAll(collection, filter = {}) {
+  /** @type {Stored[]} */
+  const items = [];
+  const query = new URLSearchParams({ ...filter, limit: "1000" });
+  for (;;) {
+    const page = await get(`/v1/${collection}?${query}`);
+    items.push(...page.items);
+    if (!page.next_cursor) return items;
+    query.set("cursor", page.next_cursor);
+  }
 }
 
-/** Quick jobs come back finished, which spares the user a flash of progress. */
-export const startJob = (path, body) => post(path, body, { Prefer: "wait=0.4" });
+/**
+ * @param {File} file
+ * @param {Fields} options for reading it
+ * @param {File} [labelsFile]
+ * @returns {Promise<Dataset>}
+ */
+export function upload(file, options, labelsFile) {
+  const body = new FormData();
+  body.append("file", file);
+  if (labelsFile) body.append("labels_file", labelsFile);
+  const given = Object.entries(options).filter(([, value]) => value !== null && `${value}`);
+  return get(`/v1/datasets?${new URLSearchParams(given)}`, { method: "POST", body });
+}
 
-/** Poll until the job ends, also through a restart of the server. */
+/**
+ * A dataset's columns, with what each seems to be for.
+ * @param {Dataset} dataset
+ * @returns {Promise<Roles>}
+ */
+export async function rolesOf({ id, columns }) {
+  const roles = await get(`/v1/datasets/${id}/roles`);
+  const items = columns.map((column, at) => ({ ...column, ...roles.columns[at] }));
+  return { items, scales: roles.scales, missingCodes: roles.missing_codes };
+}
+
+const BRIEFLY = { Prefer: "wait=0.4" };
+
+/**
+ * Quick jobs come back finished, which spares the user a flash of progress.
+ * @type {(path: string, body: Fields) => Promise<Job>}
+ */
+export const startJob = (path, body) => get(path, withJson(body, BRIEFLY));
+
+/**
+ * Poll until the job ends, also through a restart of the server.
+ * @param {Job} job
+ * @param {(job: Job, isOutOfReach: boolean) => void} onChange
+ * @param {AbortSignal} signal
+ */
 export async function followJob(job, onChange, signal) {
-  let trouble = null;
+  let isOutOfReach = false;
   while (!job.finished_at) {
-    onChange(job, trouble);
+    onChange(job, isOutOfReach);
     try {
-      job = await get(`/v1/jobs/${job.id}`, { headers: { Prefer: "wait=0.4" }, signal });
-      trouble = null;
+      job = await get(`/v1/jobs/${job.id}`, { headers: BRIEFLY, signal });
+      isOutOfReach = false;
     } catch (error) {
-      if (!(error.status === 0 || error.status >= 500)) throw error;
-      trouble = error;
+      isOutOfReach = error instanceof Problem && (error.status === 0 || error.status >= 500);
+      if (!isOutOfReach) throw error;
       await new Promise((resolve) => setTimeout(resolve, 1000));
     }
   }
   return job;
-}
-
-/** The newest result of an analysis of this network, or null. */
-export async function newest(collection, networkId) {
-  const { items } = await get(`/v1/${collection}?limit=1&network_id=${networkId}`);
-  return items.length ? get(`/v1/${collection}/${items[0].id}`) : null;
 }

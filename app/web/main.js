@@ -1,93 +1,70 @@
+// @ts-check
+// From an address to a view.
+
 import { here } from "./address.js";
-import * as api from "./api.js";
 import { fill, h } from "./dom.js";
-import { classifierView } from "./views/classifier.js";
+import { problemBox } from "./parts/forms.js";
+import { heading, link } from "./parts/layout.js";
+import { offerThemes } from "./theme.js";
+import { classifierView } from "./views/classifier/index.js";
 import { comparisonView } from "./views/comparison.js";
-import { datasetView } from "./views/dataset.js";
+import { datasetView } from "./views/dataset/index.js";
 import { evaluationView } from "./views/evaluation.js";
 import { homeView } from "./views/home.js";
-import { jobView } from "./views/job.js";
-import { datasetsView, jobsView, modelsView } from "./views/lists.js";
-import { networkView } from "./views/network.js";
-import { recoveryView } from "./views/simulations.js";
+import { jobsView, jobView } from "./views/jobs.js";
+import { datasetsView, modelsView } from "./views/lists.js";
+import { inTab, networkView } from "./views/network/index.js";
+import { recoveryView } from "./views/recovery.js";
 
-/** An analysis is shown in a tab of its network. */
-const inTab =
-  (tab) =>
-  async ({ collection, id }) => {
-    const { network_id } = await api.get(`/v1/${collection}/${id}`);
-    location.replace(`#/networks/${network_id}/${tab}?${collection}=${id}`);
-    return [];
-  };
+/** @typedef {Record<string, (visit: Visit) => Promise<Child>>} Views */
 
+/** @type {Views} */
 const LISTS = { "": homeView, datasets: datasetsView, models: modelsView, jobs: jobsView };
+/** @type {Views} */
 const OBJECTS = {
   datasets: datasetView,
   jobs: jobView,
   networks: networkView,
-  comparisons: comparisonView,
   classifiers: classifierView,
   evaluations: evaluationView,
+  comparisons: inTab("compare", comparisonView),
   bootstraps: inTab("accuracy"),
   stabilities: inTab("stability"),
-  interventions: inTab("simulations"),
-  "sample-size-studies": inTab("simulations"),
+  interventions: inTab("treatments"),
+  "sample-size-studies": inTab("sample-size"),
   "recovery-studies": recoveryView,
 };
 
-const main = document.querySelector("main");
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let leaving = new AbortController();
 
-/** A view gets its address and a `signal` that fires when the user leaves, and returns its nodes. */
 async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   const address = here();
   const views = address.id ? OBJECTS : LISTS;
   main.ariaBusy = "true";
-  let content = deadEnd("There is no such page.");
-  if (Object.hasOwn(views, address.collection)) {
-    content = await views[address.collection]({ ...address, signal }).catch((error) =>
-      deadEnd(error.message),
-    );
-  }
+  const content = Object.hasOwn(views, address.collection)
+    ? await views[address.collection]({ ...address, signal }).catch(deadEnd)
+    : deadEnd(new Error("There is no such page."));
   if (signal.aborted) return;
   fill(main, content).ariaBusy = "false";
 
   const title = main.querySelector("h1");
   document.title = title ? `${title.textContent} · Spinet` : "Spinet";
-  title?.focus();
+  title?.focus({ preventScroll: Boolean(address.tab) });
   const list = Object.hasOwn(LISTS, address.collection) ? address.collection : "models";
-  for (const link of document.querySelectorAll(".bar nav a"))
-    link.ariaCurrent = link.hash === `#/${list}` ? "page" : null;
+  for (const own of document.querySelectorAll(".bar nav a"))
+    own.ariaCurrent = own.getAttribute("href") === `#/${list}` ? "page" : null;
 }
 
-function deadEnd(message) {
-  return [
-    h("h1", { tabIndex: -1 }, "This cannot be shown"),
-    h("p.error", { role: "alert" }, message),
-    h("p", h("a", { href: "#/" }, "Back to the start")),
-  ];
-}
+/** @param {Error} error */
+const deadEnd = (error) => [
+  heading("This cannot be shown"),
+  problemBox(error),
+  h("p", link("#/", "Back to the start")),
+];
 
-function offerThemes() {
-  const button = document.getElementById("theme");
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const apply = () => {
-    const theme = localStorage.getItem("spinet-theme") ?? (system.matches ? "dark" : "light");
-    document.documentElement.dataset.theme = theme;
-    button.value = theme === "dark" ? "light" : "dark";
-    button.textContent = theme === "dark" ? "Light theme" : "Dark theme";
-    dispatchEvent(new Event("themechange"));
-  };
-  button.onclick = () => {
-    localStorage.setItem("spinet-theme", button.value);
-    apply();
-  };
-  system.onchange = apply;
-  apply();
-}
-
-offerThemes();
+offerThemes(/** @type {HTMLButtonElement} */ (document.getElementById("theme")));
 addEventListener("hashchange", show);
 show();

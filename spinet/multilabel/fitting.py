@@ -46,6 +46,7 @@ def fit_classifier(
         labels=names,
         label_columns=data.label_source.columns,
         tag_separator=data.label_source.separator,
+        recode=data.label_source.recode,
         features=preparation.names,
         settings=fit.settings | encoder,
         quality=quality,

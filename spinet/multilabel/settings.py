@@ -13,6 +13,15 @@ Unlabelled = Literal["keep", "drop"]
 
 METHODS: tuple[Method, ...] = get_args(Method)
 ENSEMBLES = METHODS[:4]
+TITLES: dict[Method, str] = {
+    "gkl": "GKL",
+    "rakel": "RAkEL",
+    "label_powerset": "label powerset",
+    "binary_relevance": "binary relevance",
+    "mlknn": "ML-kNN",
+    "iblr": "IBLR",
+    "bpmll": "BP-MLL",
+}
 
 TAKEN_BY = {
     "k": ("gkl", "rakel"),

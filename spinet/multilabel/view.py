@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from spinet.core.errors import counted
 from spinet.core.schema import Concluding, WithNotices
 from spinet.multilabel.quality import Quality
-from spinet.multilabel.settings import Method
+from spinet.multilabel.settings import TITLES, Method
 
 
 class Member(BaseModel):
@@ -25,13 +25,16 @@ class ClassifierOverview(WithNotices):
 class ClassifierView(ClassifierOverview, Concluding):
     label_columns: list[str] = Field(description="Where the labels were in the dataset.")
     tag_separator: str | None = Field(description="If they were one column of tags.")
+    recode: dict[str, dict[str, Any]] = Field(
+        {}, exclude_if=lambda rules: not rules, description="The rules that coded the labels."
+    )
     features: list[str]
     members: list[Member] = Field(description="Empty for the methods that are no ensembles.")
     quality: Quality | None = Field(None, description="Null if the first release trained it.")
 
     def conclude(self) -> str:
         labels = counted(len(self.labels), "label")
-        size = f"This {self.method} classifier learnt {labels} from {self.n_rows:,} rows"
+        size = f"This {TITLES[self.method]} classifier learnt {labels} from {self.n_rows:,} rows"
         if not self.quality:
             return f"{size}."
         micro, macro = (self.quality.metrics[name] or 0 for name in ("micro_f1", "macro_f1"))

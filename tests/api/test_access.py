@@ -113,6 +113,7 @@ def test_each_name_sees_only_its_own_objects(guarded):
                 for item in lab.ok("GET", collection)["items"][:1]:
                     for method in operations:
                         body = bodies.get(path.rpartition("/")[2], {}) if method != "get" else None
+                        body = {"name": "theirs"} if method == "patch" else body
                         response = clinic.request(method, path.format(id=item["id"]), json=body)
                         assert_problem(response, 404, item["id"])
                         n_tried += 1

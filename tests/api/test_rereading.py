@@ -115,8 +115,9 @@ def test_a_range_and_a_median_split_reach_the_network_and_its_report(server):
     report = server.get(f"/v1/networks/{network['id']}/report").text
     assert "age was at least 30 and at most 49" in report
     assert "above the item&#39;s median" in report
-    ids = {"network_a": network["id"], "network_b": network["id"]}
-    notices = server.run("/v1/comparisons", **ids, n_permutations=5)["notices"]
-    assert "own-medians" in [notice["code"] for notice in notices]
+    fields["where"] = {"age": {"at_least": 30, "at_most": 33}}  # with another median of a
+    other = server.compute("networks", dataset, **fields)
+    ids = {"network_a": network["id"], "network_b": other["id"]}
+    assert_problem(server.post("/v1/comparisons", json=ids), 422, "code 'a'", "differently")
     body = {"dataset_id": dataset["id"], "where": {"age": {}}}
     assert_problem(server.post("/v1/networks", json=body), 422, "at_least, at_most")

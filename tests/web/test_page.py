@@ -1,201 +1,119 @@
-"""The page in real Chromium, driven as a user would."""
+"""What holds throughout the page, in real Chromium."""
 
 import io
 import re
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
 from spinet.analyses.recovery.graphs import random_model
-from tests.support.data import EXAMPLES, item_frame, rating_frame
+from tests.support.data import EXAMPLES
 from tests.support.in_process import hosting
+from tests.web.acting import (
+    GRAPH,
+    chance_of,
+    choose_file,
+    downloaded,
+    drop,
+    follow,
+    press,
+    see,
+    see_figure,
+    see_heading,
+    see_no_jargon,
+    shown_object,
+    warning,
+)
 
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 MARKUP = "<img src=x onerror=alert(1)>"
-# Cytoscape.js keeps its instance on its container.
-GRAPH = "document.querySelector('.canvas')._cyreg.cy"
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
-
-
-def downloaded(page, name):
-    with page.expect_download() as waiting:
-        page.get_by_role("button", name=name, exact=True).first.click()
-    return waiting.value.path().read_bytes()
-
-
-def see_figure(page, description):
-    expect(page.get_by_role("img", name=description)).to_be_visible()
-
-
-def drop(page, name, text):
-    expect(page.get_by_text("Drop a file here")).to_be_visible()
-    script = """([name, text]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([text], name));
-        return transfer;
-    }"""
-    transfer = page.evaluate_handle(script, [name, text])
-    page.dispatch_event(".drop", "drop", {"dataTransfer": transfer})
-
-
-def chance_of(page, node):
-    return (
-        page.get_by_role("row")
-        .filter(has=page.get_by_label(f"State of {node}"))
-        .locator("td.number")
-    )
-
-
-def test_from_a_file_to_a_report(visit, server):
-    page = visit(server)
-    press(page, "Open the survey")
-    expect(page.get_by_role("row", name="sleep_trouble")).to_contain_text("0, 1, 2, 3")
-    page.get_by_label("Use group").uncheck()
-    page.get_by_label("Lowest value of sleep_trouble").fill("2")
-    expect(page.get_by_text("9 nodes, from 11 columns")).to_be_visible()
-    press(page, "Estimate the network")
-    expect(page.get_by_role("heading", name="Network of survey.csv")).to_be_visible()
-    network = "/v1" + re.search(r"/networks/\w+", page.url)[0]
-    edges = server.ok("GET", network)["edges"]
-
-    press(page, "sad")
-    expect(page.get_by_role("cell", name="no_interest", exact=True)).to_have_count(2)
-    page.get_by_label("State of sad").select_option("on")
-    page.get_by_label("Hide edges below").fill("1")
-    page.reload()
-    expected = server.ok("POST", f"{network}/predict", json={"rows": [{"sad": 1}]})["probabilities"]
-    expect(chance_of(page, "no_interest")).to_have_text(f"{expected[0][1]:.0%}")
-    expect(page.get_by_role("heading", name="sad")).to_be_visible()
-    n_strong = sum(abs(edge["weight"]) >= 1 for edge in edges)
-    assert page.evaluate(f"{GRAPH}.edges(':visible').length") == n_strong < len(edges)
-
-    follow(page, "Centrality")
-    see_figure(page, "Centralities as z-scores")
-    for tab, button, figure in (
-        ("Accuracy", "Run the bootstrap", "bootstrap intervals"),
-        ("Stability", "Run the stability study", "Agreement with the full sample"),
-    ):
-        follow(page, tab)
-        expect(page.get_by_role("button", name=button)).to_be_visible()
-        page.get_by_label("Resamples").fill("200")
-        press(page, button)
-        see_figure(page, figure)
-    follow(page, "Simulations")
-    press(page, "Simulate interventions")
-    see_figure(page, "The effect of each shift")
-
-    follow(page, "Report and files")
-    report = downloaded(page, "Download the report").decode()
-    assert "200 nonparametric" in report
-    assert "sleep_trouble was coded 1 for a value of 2 or more" in report
-    assert downloaded(page, "PNG").startswith(b"\x89PNG")
-    assert nx.parse_graphml(downloaded(page, "GraphML")).number_of_edges() == len(edges)
-
-    follow(page, "Compare groups")
-    page.get_by_label("Groups by").select_option(label="group")
-    page.get_by_label("Permutations").fill("99")
-    page.get_by_label("Seed").fill("1")
-    press(page, "Compare the groups")
-    expect(
-        page.get_by_text("group = control and group = patient differ in structure")
-    ).to_be_visible()
-    page.reload()
-    see_figure(page, "The edges that differ most")
-    expect(page.locator(".figures strong").first).to_have_text("p = 0.010")
-
-
-def test_from_a_file_to_predictions(visit, server):
-    page = visit(server, viewport={"width": 768, "height": 1024}, color_scheme="dark")
-    drop(page, "songs.csv", (EXAMPLES / "songs.csv").read_text())
-    follow(page, "Train a classifier")
-    page.get_by_label("Role of tags").select_option("label")
-    for method in ("RAkEL", "Label powerset", "IBLR", "BP-MLL"):
-        page.get_by_role("checkbox", name=method).uncheck()
-    press(page, "Compare the methods")
-    expect(page.locator(".bars bdi")).to_have_count(3)
-    expect(page.get_by_role("row", name="ML-kNN")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 768
-
-    page.go_back()
-    page.get_by_label("Role of tags").select_option("label")
-    press(page, "Train the classifier")
-    page.get_by_label("tempo", exact=True).fill("130")
-    page.get_by_label("review").fill("a club track with a synth groove")
-    press(page, "Predict")
-    expect(page.locator(".tag.chosen")).to_have_text(["dance"])
-    page.get_by_label("File to predict").set_input_files(EXAMPLES / "songs.csv")
-    assert len(pd.read_csv(io.BytesIO(downloaded(page, "Predict the file")))) == 300
-
-    press(page, "Show the network")
-    expect(page.get_by_role("heading", name="Network of the labels of songs.csv")).to_be_visible()
-    expect(page.get_by_label("State of acoustic")).to_be_visible()
-    follow(page, "Models")
-    expect(page.get_by_text("GKL, 4 labels, 300 rows").first).to_be_visible()
-
-
-def test_markup_in_a_name_stays_text_everywhere(visit, server, tmp_path):
+def test_markup_in_a_name_stays_text_everywhere(visit, server):
     page = visit(server)
     drop(page, f"{MARKUP}.csv", SYMPTOMS.rename(columns={"sad": MARKUP}).to_csv(index=False))
-    expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
-    expect(page.get_by_role("cell", name=MARKUP, exact=True)).to_be_visible()
+    see_heading(page, f"{MARKUP}.csv")
+    expect(page.get_by_role("columnheader", name=MARKUP, exact=True)).to_be_visible()
+    follow(page, "Estimate a network")
     press(page, "Estimate the network")
     press(page, MARKUP)
-    expect(page.get_by_role("heading", name=MARKUP, exact=True)).to_be_visible()
+    see_heading(page, MARKUP)
     assert page.evaluate(f"{GRAPH}.nodes()[0].style('label')") == MARKUP
 
-    follow(page, "Report and files")
     assert "&lt;img src=x" in downloaded(page, "SVG").decode()
     page.goto(re.sub(r"#(/networks/\w+).*", r"v1\1/report", page.url))
     expect(page.get_by_role("rowheader", name=MARKUP, exact=True).first).to_be_visible()
-    assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True, True]
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
 
 
-def test_a_large_network_can_be_dragged_zoomed_and_moved_by_keyboard(visit, server):
+def test_a_large_network_can_be_zoomed_and_moved_by_keyboard(visit, server):
     model = random_model("random", 0.05, 100, np.random.default_rng(0))
     known = {"weights": model.weights.tolist(), "thresholds": model.thresholds.tolist()}
-    page = visit(server, server.imported(known | {"nodes": [f"x{j}" for j in range(100)]}))
-    expect(page.get_by_text("the chances are simulated")).to_be_visible()
-
-    def place():
-        return np.array(page.evaluate(f"Object.values({GRAPH}.nodes()[0].renderedPosition())"))
-
-    page.locator(".canvas").scroll_into_view_if_needed()
-    box, before = page.locator(".canvas").bounding_box(), place()
-    start = before + np.array([box["x"], box["y"]])
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*(start + 60), steps=20)
-    page.mouse.up()
-    np.testing.assert_allclose(place() - before, 60, atol=8)
+    url = server.imported(known | {"nodes": [f"x{j}" for j in range(100)]})
+    before = server.ok("GET", url)["nodes"][0]["x"]
+    page = visit(server, url)
+    see(page, "the chances are simulated")
 
     zoom = page.evaluate(f"{GRAPH}.zoom()")
     page.get_by_role("button", name="Zoom in").press("Enter")
     assert page.evaluate(f"{GRAPH}.zoom()") > zoom
     page.get_by_role("button", name="x0", exact=True).press("Enter")
-    before = place()
-    page.locator(".canvas").press("ArrowLeft")
-    assert place()[0] < before[0]
+    with page.expect_response(lambda response: response.request.method == "PATCH"):
+        page.locator(".canvas").press("ArrowLeft")
+    assert server.ok("GET", url)["nodes"][0]["x"] < before
 
 
-def test_an_empty_network_explains_itself(visit, server):
+def test_an_empty_network_is_a_finding_unless_its_items_are_constant(visit, server):
     page = visit(server, server.network(pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]})))
-    expect(page.get_by_role("heading", name="This network has no edges")).to_be_visible()
+    see(page, "No pair of items is related strongly enough")
     expect(chance_of(page, "a")).to_have_text("50%")
 
+    page = visit(server, server.network(pd.DataFrame({"a": [0] * 9, "b": [1] * 9})))
+    see(page, "No network could be estimated")
+    expect(warning(page, "Some items do not vary")).to_be_visible()
 
-def test_a_warning_stands_open_and_says_that_it_is_one(visit, server):
-    page = visit(server, server.network(SYMPTOMS.assign(flat=0)))
-    expect(page.locator(".notices li", has_text=re.compile("^Warning: .*'flat'"))).to_be_visible()
+
+def test_warnings_stand_open_and_their_buttons_cure_them(visit, server):
+    frame = SYMPTOMS.assign(flat=0, sad=2 - SYMPTOMS.sad, tired=SYMPTOMS.tired.mask(lambda own: own.index < 99))
+    page = visit(server, server.network(frame))
+    for text, cure in (
+        ("Which answer means yes is a guess", "Swap yes and no"),
+        ("'flat'", "Leave them out"),
+        ("Many rows were dropped", "Use every row"),
+    ):
+        see_no_jargon(page)
+        warning(page, text).get_by_role("button", name=cure).click()
+        expect(page.get_by_role("button", name=cure)).to_have_count(0)
+    network = server.ok("GET", shown_object(page, "networks"))
+    assert [node["id"] for node in network["nodes"]] == list(SYMPTOMS)
+    assert network["graph"]["n_rows"] == len(SYMPTOMS)
+    assert network["nodes"][0]["prevalence"] == SYMPTOMS.sad.mean()
+
+
+def test_a_refused_file_is_read_again_without_choosing_it_anew(visit, server):
+    page = visit(server, refusals=(422,))
+    drop(page, "prices.tsv", "item\tprice\na\t1,250\nb\t2,500\nc\t3,125\n")
+    expect(page.get_by_role("alert")).to_contain_text("could mark decimals or thousands")
+    expect(page.get_by_label("Decimal mark")).to_be_visible()
+    see_no_jargon(page)
+    press(page, "It marks thousands")
+    expect(page.get_by_role("cell", name="1250", exact=True)).to_be_visible()
+    page.get_by_label("Decimal mark").select_option(label="Comma")
+    press(page, "Read the file again")
+    expect(page.get_by_role("cell", name="1.25", exact=True)).to_be_visible()
+    expect(page.get_by_label("Decimal mark")).to_have_value(",")
+
+
+def test_another_sheet_is_one_press_away(visit, server):
+    workbook = io.BytesIO()
+    with pd.ExcelWriter(workbook) as writer:
+        SYMPTOMS[:50].to_excel(writer, sheet_name="Wave 1", index=False)
+        SYMPTOMS[:40].to_excel(writer, sheet_name="Wave 2", index=False)
+    page = visit(server)
+    choose_file(page, "Choose a file", "waves.xlsx", workbook.getvalue())
+    press(page, "Read “Wave 2”")
+    see(page, "40 rows and 9 columns")
 
 
 def test_a_long_job_shows_progress_after_a_reload_and_can_be_canceled(visit, server):
@@ -205,33 +123,59 @@ def test_a_long_job_shows_progress_after_a_reload_and_can_be_canceled(visit, ser
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.reload()
     expect(page.get_by_role("progressbar")).to_have_attribute("value", re.compile(r"0\.\d+"))
+    expect(page.get_by_label("Resamples")).to_have_value("100000")
     press(page, "Cancel")
-    expect(page.get_by_text("This job was canceled")).to_be_visible()
+    see(page, "This was canceled")
     follow(page, "Jobs")
-    expect(page.get_by_role("row", name="Bootstrap").first).to_contain_text("canceled")
+    expect(page.get_by_role("listitem").filter(has_text="Bootstrap: ").first).to_contain_text("canceled")
 
 
-def test_errors_appear_beside_their_cause(visit, server):
-    page = visit(server, refusals=(404, 409, 422))
-    drop(page, "empty.csv", "a,b\n")
-    expect(page.locator(".drop").get_by_role("alert")).to_contain_text("no rows")
-    drop(page, "held.csv", SYMPTOMS.to_csv(index=False))
-    page.get_by_label("Gamma").fill("-1")
-    press(page, "Estimate the network")
-    expect(page.locator("main form").get_by_role("alert")).to_contain_text("gamma")
-    expect(page.get_by_label("Gamma")).to_have_attribute("aria-invalid", "true")
-    page.get_by_label("Gamma").fill("1")
-    page.get_by_label("Gamma").press("Enter")
-    expect(page.get_by_role("heading", name="Network of held.csv")).to_be_visible()
+def test_earlier_runs_stay_reachable_with_their_settings(visit, server):
+    network = server.network(SYMPTOMS)
+    first = server.run(f"{network}/bootstrap", n_resamples=20, seed=5)
+    server.ok("PATCH", f"/v1/bootstraps/{first['id']}", json={"name": "Pilot"})
+    server.run(f"{network}/bootstrap", n_resamples=30, seed=6)
+    page = visit(server, f"{network}/accuracy")
+    expect(page.get_by_label("Resamples")).to_have_value("30")
+    follow(page, "Pilot")
+    see(page, "of 20 resamples")
+    expect(page.get_by_label("Seed")).to_have_value("5")
+    see_figure(page, "bootstrap intervals")
 
-    for listing, outcome in (("Datasets", "needed by"), ("Models", None), ("Datasets", None)):
-        follow(page, listing)
-        expect(page.get_by_role("heading", name=listing)).to_be_visible()
-        row = page.get_by_role("row", name="held.csv")
-        row.get_by_role("button", name="Delete").click()
-        expect(row).to_contain_text(outcome) if outcome else expect(row).to_have_count(0)
-    page.goto(page.url.replace("datasets", "networks/gone"))
-    expect(page.get_by_role("alert")).to_contain_text("There is no network 'gone'")
+
+def test_things_are_renamed_and_a_deletion_says_what_goes_with_it(visit, tmp_path):
+    with hosting(tmp_path) as api:
+        page = visit(api, refusals=(404, 422))
+        drop(page, "held.csv", SYMPTOMS.to_csv(index=False))
+        follow(page, "Estimate a network")
+        page.get_by_text("More settings").click()
+        page.get_by_label("Gamma").fill("5000")
+        press(page, "Estimate the network")
+        expect(page.get_by_role("alert")).to_contain_text("Check the marked one")
+        expect(page.get_by_label("Gamma")).to_have_attribute("aria-invalid", "true")
+        page.get_by_label("Gamma").fill("1")
+        page.get_by_label("Gamma").press("Enter")
+        expect(chance_of(page, "sad")).to_have_text(re.compile("%"))
+        network = shown_object(page, "networks")
+        api.run(f"{network}/bootstrap", n_resamples=10)
+
+        press(page, "Rename Network of held.csv")
+        page.get_by_label("Name", exact=True).fill("Wave 1")
+        page.keyboard.press("Enter")
+        see_heading(page, "Wave 1")
+        follow(page, "Jobs")
+        see(page, "Bootstrap: Wave 1")
+        follow(page, "Datasets")
+        press(page, "Delete held.csv")
+        going = page.get_by_role("dialog").get_by_role("listitem")
+        expect(going).to_have_text(["1 network", "1 bootstrap"])
+        press(page, "Delete for good")
+        see(page, "There are no datasets yet")
+        assert api.ok("GET", "/v1/bootstraps")["items"] == []
+
+        page.goto(f"{api.base_url}/#{network.removeprefix('/v1')}")
+        expect(page.get_by_role("alert")).to_contain_text("It may have been deleted")
+        see_no_jargon(page)
 
 
 def test_it_asks_for_a_key_when_the_server_wants_one(visit, tmp_path):
@@ -239,24 +183,20 @@ def test_it_asks_for_a_key_when_the_server_wants_one(visit, tmp_path):
         page = visit(api, "/models", refusals=(401,))
         page.get_by_label("API key").fill("wrong")
         press(page, "Continue")
-        expect(page.get_by_text("That key is not known")).to_be_visible()
+        see(page, "That key is not known")
         page.get_by_label("API key").fill("s3cret")
         press(page, "Continue")
-        expect(page.get_by_text("There are no networks yet")).to_be_visible()
+        see(page, "There are no networks yet")
         page.reload()
-        expect(page.get_by_text("There are no networks yet")).to_be_visible()
+        see(page, "There are no networks yet")
         press(page, "Forget key")
         expect(page.get_by_label("API key")).to_be_visible()
 
 
-def test_a_gaussian_network_opens_without_chances(visit, server):
-    page = visit(server, server.network(rating_frame(), method="glasso"))
-    expect(page.get_by_text("glasso on spearman correlations")).to_be_visible()
-    press(page, "item1")
-    expect(page.get_by_role("cell", name="item2", exact=True)).to_have_count(2)
-    expect(page.get_by_label("State of item1")).to_have_count(0)
-
-
-def test_chances_that_are_far_from_the_data_come_with_their_warning(visit, server):
-    page = visit(server, server.network(item_frame(60, 12)))
-    expect(page.get_by_text("This network is far from its data")).to_be_visible()
+def test_a_job_leads_to_its_result_under_a_path_prefix(visit, tmp_path):
+    with hosting(tmp_path, root_path="/tools/spinet") as api:
+        page = visit(api)
+        page.goto(f"{api.base_url}/tools/spinet/")
+        press(page, "Open the survey")
+        press(page, "Estimate the network")
+        expect(chance_of(page, "sad")).to_have_text(re.compile("%"))

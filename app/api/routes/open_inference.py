@@ -83,7 +83,7 @@ def model_is_ready(workspace: TheWorkspace, id: str) -> Ready:
     "/models/{id}/infer",
     response_model=tensors.InferenceResponse,
     response_model_exclude_none=True,
-    responses=_declared(409, 413, 429) | {200: {"content": {"application/octet-stream": {}}}},
+    responses=_declared(409, 413, 415, 429) | {200: {"content": {"application/octet-stream": {}}}},
 )
 async def infer(
     workspace: TheWorkspace, request: Request, id: str, body: tensors.InferenceRequest

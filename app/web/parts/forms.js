@@ -1,67 +1,145 @@
-// Controls, and the rule for errors: each appears beside what caused it.
+// @ts-check
+// Forms and buttons. Each has one place for its outcome, so a failure replaces a success.
 
-import { request } from "../api.js";
-import { h } from "../dom.js";
+import { Problem, request } from "../api.js";
+import { fill, h } from "../dom.js";
+import { readDraft, saveDraft } from "../drafts.js";
+import { wordProblem } from "../wording/problems.js";
 
-export const errorLine = () => h("p.error", { role: "alert" });
-export const field = (label, control) => h("label.field", h("bdi", label), control);
-export const primary = (label) => h("button.primary", label);
-export const numberInput = (name, value, properties) =>
-  h("input", { type: "number", name, value, ...properties });
-export const seedField = () =>
-  field("Seed", numberInput("seed", "", { min: 0, placeholder: "random" }));
+/** @typedef {(outcome: HTMLElement) => Promise<Child | void> | Child | void} Work */
 
-/** `options` are [value, text] pairs. */
-export const select = (options, properties = {}) =>
-  h(
-    "select",
-    properties,
-    options.map(([value, text]) => h("option", { value }, text)),
+/** @returns {HTMLElement} */
+export const outcomePlace = () => h("div.stack.outcome", { ariaLive: "polite" });
+
+/**
+ * @param {Error} error
+ * @param {Cures} cures
+ */
+export function problemBox(error, cures = {}) {
+  const isProblem = error instanceof Problem;
+  const cure = isProblem && cures[error.code]?.(error.values);
+  return h(
+    "div.problem",
+    h("p", { role: "alert" }, isProblem ? wordProblem(error) : error.message),
+    cure && h("div.row.tight", [cure]),
   );
+}
 
-/** Run `work` once at a time. The button stays focusable, so a keyboard user keeps their place. */
-async function attempt(button, error, work, blame = () => {}) {
-  if (button.ariaDisabled) return;
-  button.ariaDisabled = "true";
-  error.textContent = "";
+/**
+ * Show what `work` returns, or why it failed. A second press meanwhile does nothing.
+ * @param {HTMLElement} outcome
+ * @param {Work} work
+ * @param {Cures} [cures]
+ */
+export async function attempt(outcome, work, cures) {
+  if (outcome.ariaBusy === "true") return;
+  fill(outcome).ariaBusy = "true";
   try {
-    await work();
-  } catch (problem) {
-    if (problem.name === "AbortError") return;
-    blame(problem);
-    error.textContent = problem.message;
-    error.scrollIntoView({ block: "nearest" });
+    fill(outcome, (await work(outcome)) ?? null);
+  } catch (error) {
+    if (!(error instanceof Error)) throw error;
+    if (error.name === "AbortError") return;
+    fill(outcome, problemBox(error, cures)).scrollIntoView({ block: "nearest" });
   } finally {
-    button.ariaDisabled = null;
+    outcome.ariaBusy = "false";
   }
 }
 
-/** `submit` gets the named controls that have a value, with numbers as numbers. */
-export function form(submit, ...children) {
-  const error = errorLine();
-  const element = h("form.stack", children, error);
+/**
+ * A button with its outcome below it.
+ * @type {(label: string, work: Work, properties?: Fields) => HTMLElement}
+ */
+export function action(label, work, properties) {
+  const outcome = outcomePlace();
+  const onclick = () => attempt(outcome, work);
+  return h("div.action", h("button", { type: "button", onclick, ...properties }, label), outcome);
+}
+
+/**
+ * @typedef {object} FormOptions
+ * @property {string} [key] of its draft
+ * @property {Fields} [initial] values by name, until the user changes one
+ * @property {Cures} [cures]
+ * @property {(values: Fields) => void} [onChange] also called at the start
+ */
+
+/**
+ * `submit` gets the named controls that are shown and filled in.
+ * @param {FormOptions & {submit: (values: Fields, outcome: HTMLElement) => ReturnType<Work>}} options
+ * @param {...Child} children
+ */
+export function form({ key, initial = {}, cures, onChange, submit }, ...children) {
+  const outcome = outcomePlace();
+  /** @type {HTMLFormElement} */
+  const element = h("form.stack", children, outcome);
+  /** @returns {HTMLInputElement[]} */
+  const controls = () => [...element.querySelectorAll("[name]")].map(Object);
+  const shown = () => controls().filter((control) => !control.closest("[hidden]"));
+
+  const start = (key && readDraft(key)) ?? initial;
+  for (const control of controls()) restore(control, start[control.name]);
+  onChange?.(valuesOf(controls()));
+  element.addEventListener("input", () => {
+    onChange?.(valuesOf(controls()));
+    if (key) saveDraft(key, valuesOf(controls(), true));
+  });
+  element.addEventListener("invalid", ({ target }) => unfold(Object(target)), true);
+
+  /** @type {Work} */
+  async function work() {
+    for (const control of controls()) control.ariaInvalid = null;
+    try {
+      return await submit(valuesOf(shown()), outcome);
+    } catch (error) {
+      const pointers = error instanceof Problem ? error.pointers : [];
+      for (const control of controls().filter(({ name }) => pointers.includes(`/${name}`))) {
+        control.ariaInvalid = "true";
+        unfold(control);
+      }
+      throw error;
+    }
+  }
   element.onsubmit = (event) => {
     event.preventDefault();
-    const controls = [...element.elements].filter((control) => control.name);
-    const given = controls.filter((control) => control.value !== "");
-    const values = given.map((c) => [c.name, c.type === "number" ? c.valueAsNumber : c.value]);
-    const blame = ({ pointers = [] }) => {
-      for (const control of controls)
-        control.ariaInvalid = pointers.includes(`/${control.name}`) ? "true" : null;
-    };
-    blame({});
-    attempt(event.submitter, error, () => submit(Object.fromEntries(values)), blame);
+    attempt(outcome, work, cures);
   };
-  return element;
+  return { element, outcome };
 }
 
-export function action(label, work, kind = "button") {
-  const error = errorLine();
-  const button = h(kind, { type: "button", onclick: () => attempt(button, error, work) }, label);
-  return h("div", button, error);
+/** @type {(control: HTMLElement) => void} */
+const unfold = (control) => control.closest("details")?.setAttribute("open", "");
+
+/**
+ * @param {HTMLInputElement} control
+ * @param {unknown} value
+ */
+function restore(control, value) {
+  if (value === undefined || value === null) return;
+  if (control.type === "checkbox") control.checked = Boolean(value);
+  else if (control.type === "radio") control.checked = control.value === `${value}`;
+  else control.value = `${value}`;
 }
 
-/** A plain link could not carry the key. Resolves to the headers of the answer. */
+/**
+ * @param {HTMLInputElement[]} controls
+ * @returns {Fields}
+ */
+function valuesOf(controls, withBlanks = false) {
+  const given = controls.filter(({ type, checked, value }) =>
+    type === "radio" ? checked : withBlanks || value !== "",
+  );
+  /** @param {HTMLInputElement} control */
+  const valueOf = ({ type, checked, value }) =>
+    type === "checkbox" ? checked : type === "number" && value ? Number(value) : value;
+  return Object.fromEntries(given.map((control) => [control.name, valueOf(control)]));
+}
+
+/**
+ * A plain link could not carry the key. Resolves to the headers of the answer.
+ * @param {string} path
+ * @param {string} filename
+ * @param {RequestInit} [options]
+ */
 export async function save(path, filename, options) {
   const response = await request(path, options);
   const href = URL.createObjectURL(await response.blob());
@@ -70,5 +148,6 @@ export async function save(path, filename, options) {
   return response.headers;
 }
 
+/** @type {(label: string, path: string, filename: string, options?: RequestInit) => HTMLElement} */
 export const download = (label, path, filename, options) =>
-  action(label, () => save(path, filename, options));
+  action(label, async () => void (await save(path, filename, options)));

@@ -1,25 +1,48 @@
 // @ts-check
 // What was dropped, recoded or assumed.
 
-import { count, h } from "../dom.js";
-
-/** @typedef {{code: string, message: string, severity: "info" | "warning"}} Notice */
-
-/** @param {Notice} notice */
-const isWarning = ({ severity }) => severity === "warning";
-
-/** @param {Notice} notice */
-const item = (notice) => h("li", isWarning(notice) && h("strong", "Warning: "), notice.message);
+import { h } from "../dom.js";
+import { count } from "../format.js";
+import { wordNotice } from "../wording/notices.js";
 
 /**
- * A warning can change a conclusion, so it is never folded away.
+ * A warning can change a conclusion, so it stands open, with its cure. The rest is folded.
  * @param {{notices: Notice[]}} result
+ * @param {Cures} cures
+ * @returns {Child}
  */
-export const notices = ({ notices }, open = true) =>
-  notices.length > 0 &&
-  h(
-    "details.notices",
-    { open: open || notices.some(isWarning) },
-    h("summary", count(notices.length, "notice")),
-    h("ul", notices.map(item)),
+export function notices({ notices }, cures = {}) {
+  const warnings = notices.filter(({ severity }) => severity === "warning");
+  const notes = notices.filter(({ severity }) => severity !== "warning").map(wordNotice);
+  return [
+    warnings.length > 0 &&
+      h(
+        "ul.warnings",
+        { ariaLabel: "Warnings" },
+        warnings.map((own) => warning(own, cures)),
+      ),
+    notes.length > 0 &&
+      h(
+        "details.notes",
+        h("summary", `${count(notes.length, "note")} on what was done`),
+        h(
+          "ul",
+          notes.map(({ title, text }) => h("li", h("strong", `${title}. `), text)),
+        ),
+      ),
+  ];
+}
+
+/**
+ * @param {Notice} notice
+ * @param {Cures} cures
+ */
+function warning(notice, cures) {
+  const { title, text } = wordNotice(notice);
+  const cure = cures[notice.code]?.(notice.values ?? {});
+  return h(
+    "li",
+    h("p", h("strong", `Warning: ${title}. `), text),
+    cure && h("div.row.tight", [cure]),
   );
+}

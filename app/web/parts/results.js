@@ -1,53 +1,39 @@
+// @ts-check
 // The pieces that results are shown with.
 
 import { request } from "../api.js";
 import { fill, h } from "../dom.js";
-import { download } from "./forms.js";
+import { decimal } from "../format.js";
+import { MEASURES, titleOf } from "../wording/measures.js";
+import { attempt, download, outcomePlace } from "./forms.js";
+import { hint } from "./layout.js";
 
-const MOST_ROWS = 300;
+export const IMAGE_FORMATS = ["svg", "png", "pdf"];
 
-export const heading = (title, ...facts) =>
-  h("header", h("h1", { tabIndex: -1 }, title), facts.length > 0 && h("p.hint", facts));
-export const card = (title, ...children) => h("section.card", title && h("h2", title), children);
-export const hint = (...text) => h("p.hint", text);
-export const tag = (kind, text = kind) => h(`span.tag.${kind}`, text);
-export const link = (href, ...text) => h("a", { href }, text);
+/** @type {(...text: Child[]) => HTMLElement} */
+export const conclusion = (...text) => h("p.conclusion", text);
 
-export const tabs = (base, current, titles) =>
+/** @param {...string} measures */
+export const meanings = (...measures) =>
   h(
-    "nav.tabs",
-    { ariaLabel: "Sections" },
-    Object.entries(titles).map(([tab, title]) =>
-      h("a", { href: `${base}/${tab}`, ariaCurrent: tab === current ? "page" : null }, title),
-    ),
+    "dl.meanings",
+    measures.map((own) => h("div", h("dt", MEASURES[own][0]), h("dd", MEASURES[own][1]))),
   );
 
-export { notices } from "./notices.js";
-
-/** `columns` maps each heading to a function of an item. A heading that starts with # is for numbers. */
-export function table(items, columns) {
-  const entries = Object.entries(columns).map(([title, cell]) => [
-    title.replace("#", ""),
-    title[0] === "#" ? ".number" : "",
-    cell,
-  ]);
-  const head = h(
-    "tr",
-    entries.map(([title, style]) => h(`th${style}`, { scope: "col" }, title)),
+/**
+ * Columns of a table, one for each measure.
+ * @param {string[]} measures
+ * @returns {Record<string, (item: Fields) => string>}
+ */
+export const measureColumns = (measures) =>
+  Object.fromEntries(
+    measures.map((own) => [
+      `#${titleOf(own)}`,
+      (/** @type {Fields} */ item) => decimal(item[own], own === "closeness" ? 4 : 2),
+    ]),
   );
-  const row = (item) =>
-    h(
-      "tr",
-      entries.map(([, style, cell]) => h(`td${style}`, [cell(item)])),
-    );
-  return [
-    h("div.scrolls", h("table", h("thead", head), h("tbody", items.slice(0, MOST_ROWS).map(row)))),
-    items.length > MOST_ROWS &&
-      hint(`These are the first ${MOST_ROWS} of ${items.length.toLocaleString("en")}.`),
-  ];
-}
 
-/** Headline numbers, from an object of captions and values. */
+/** @param {Record<string, string>} values by their captions */
 export const headlines = (values) =>
   h(
     "div.figures",
@@ -56,41 +42,51 @@ export const headlines = (values) =>
     ),
   );
 
-export function track(share, chosen = true) {
+/** @type {(share: number, isChosen?: boolean) => HTMLElement} */
+export function track(share, isChosen = false) {
   const bar = h("span");
   bar.style.width = `${100 * Math.min(Math.max(share, 0), 1)}%`;
-  return h(chosen ? "span.track.chosen" : "span.track", bar);
+  return h(isChosen ? "span.track.chosen" : "span.track", bar);
 }
 
-/** From `{label, share, text, chosen}` items. */
+/** @param {{label: string, share: number, text: string, isChosen: boolean}[]} items */
 export const bars = (items) =>
   h(
     "div.bars",
-    items.map(({ label, share, text, chosen }) => [
+    items.map(({ label, share, text, isChosen }) => [
       h("bdi", label),
-      track(share, chosen),
-      h("span", [text]),
+      track(share, isChosen),
+      h("span", text),
     ]),
   );
 
-/** The server's figure of the object at `path`, as it would be printed. */
+/** @type {(path: string, name: string) => HTMLElement} */
+export const tableDownload = (path, name) =>
+  download("Download the table", path, `${name}.csv`, { headers: { Accept: "text/csv" } });
+
+/**
+ * The server's figure of the object at `path`, as it would be printed.
+ * @param {string} path
+ * @param {string} name of its files
+ * @param {string} description
+ */
 export function figure(path, name, description, query = "") {
-  const paper = h("div.paper", "Drawing…");
-  request(`${path}/plot.svg${query}`)
-    .then(async (response) => {
-      const image = h("img", { src: URL.createObjectURL(await response.blob()), alt: description });
-      await image.decode();
-      image.width = 1.25 * image.naturalWidth;
-      URL.revokeObjectURL(image.src);
-      fill(paper, image);
-    })
-    .catch((error) => paper.replaceWith(h("p.error", { role: "alert" }, error.message)));
-  const saves = ["svg", "png", "pdf"].map((form) =>
+  const place = outcomePlace();
+  attempt(place, async () => {
+    fill(place, h("div.paper", "Drawing…"));
+    const response = await request(`${path}/plot.svg${query}`);
+    const image = h("img", { src: URL.createObjectURL(await response.blob()), alt: description });
+    await image.decode();
+    image.width = 1.25 * image.naturalWidth;
+    URL.revokeObjectURL(image.src);
+    return h("div.paper", image);
+  });
+  const saves = IMAGE_FORMATS.map((form) =>
     download(form.toUpperCase(), `${path}/plot.${form}${query}`, `${name}.${form}`),
   );
   return h(
     "figure.stack",
-    paper,
+    place,
     h("figcaption.row.apart", hint(description), h("div.row.tight", saves)),
   );
 }

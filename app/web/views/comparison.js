@@ -1,108 +1,80 @@
-// Split a network's rows into two groups, and test whether their networks differ.
+// @ts-check
+// The result of comparing two networks.
 
-import { goToJob } from "../address.js";
 import * as api from "../api.js";
-import { count, decimal, h, moment } from "../dom.js";
-import { download, field, form, numberInput, primary, seedField, select } from "../parts/forms.js";
-import { card, figure, heading, headlines, hint, link, notices, table } from "../parts/results.js";
-import { groupFields } from "./network_form.js";
+import { count, decimal, pValue } from "../format.js";
+import { renameAndDelete } from "../parts/keeping.js";
+import { card, heading, hint } from "../parts/layout.js";
+import { notices } from "../parts/notices.js";
+import { conclusion, figure, headlines, meanings, tableDownload } from "../parts/results.js";
+import { table } from "../parts/tables.js";
 
-const pValue = (p) => `p = ${p.toPrecision(2)}`;
+/** @type {Record<string, string>} */
+export const CORRECTIONS = {
+  holm: "Holm's correction",
+  bh: "Benjamini and Hochberg's correction",
+  none: "no correction",
+};
 
-export async function compareTab({ network, dataset }) {
-  const groups = groupFields(dataset.columns, "Groups by", ["Group A", "Group B"]);
-  const ids = dataset.columns.filter(({ levels }) => !levels).map(({ name }) => [name, name]);
+/** @param {Stored} test */
+export const describeComparison = ({ name_a, name_b, n_permutations, adjust, pair_by, seed }) =>
+  `${name_a} against ${name_b}${pair_by ? `, paired by ${pair_by}` : ""}: ` +
+  `${count(n_permutations, "permutation")}, ${CORRECTIONS[adjust]}, seed ${seed}`;
 
-  async function submit(options) {
-    if (!groups.name()) throw new Error("Choose the column that tells the two groups apart.");
-    const by = groups.name();
-    const values = [0, 1].map((at) => groups.where(at)[by]);
-    goToJob(await api.startJob(`/v1/networks/${network.id}/compare`, { by, values, ...options }));
-  }
-  const earlier = await earlierComparisons(dataset);
+/**
+ * For one that belongs to no network's tab.
+ * @param {Visit} visit
+ */
+export async function comparisonView({ collection, id }) {
+  const test = await api.get(`/v1/comparisons/${id}`);
+  const name = test.name ?? "Comparison of two networks";
   return [
-    card(
-      "Do two groups have the same network?",
-      hint(
-        "Each group gets its own network, with these nodes and settings. A permutation test then compares the two.",
-      ),
-      form(
-        submit,
-        h(
-          "div.row",
-          groups.fields,
-          field(
-            "Same people, by",
-            select([["", "independent groups"], ...ids], { name: "pair_by" }),
-          ),
-        ),
-        h(
-          "div.row",
-          field("Permutations", numberInput("n_permutations", 1000)),
-          field(
-            "Correction",
-            select(
-              [
-                ["none", "None"],
-                ["holm", "Holm"],
-                ["bh", "Benjamini-Hochberg"],
-              ],
-              { name: "adjust" },
-            ),
-          ),
-          seedField(),
-          primary("Compare the groups"),
-        ),
-      ),
-    ),
-    earlier.length > 0 &&
-      card(
-        "Earlier comparisons in this dataset",
-        table(earlier, {
-          Made: (own) => link(`#/comparisons/${own.id}`, moment(own.created_at)),
-          Rows: (own) => `${own.n_rows_a} and ${own.n_rows_b}`,
-          "#Structure": (own) => pValue(own.structure.p_value),
-          "#Global strength": (own) => pValue(own.global_strength.p_value),
-        }),
-      ),
+    heading(name, describeComparison(test), renameAndDelete({ collection, id, name }, "#/models")),
+    notices(test),
+    comparisonResult(test, (node) => node),
   ];
 }
 
-async function earlierComparisons(dataset) {
-  const [networks, comparisons] = await Promise.all(
-    ["networks", "comparisons"].map((own) => api.get(`/v1/${own}?limit=1000`)),
-  );
-  const own = new Set(
-    networks.items.filter(({ graph }) => graph.dataset_id === dataset.id).map(({ id }) => id),
-  );
-  return comparisons.items.filter(({ network_a }) => own.has(network_a));
-}
-
-export async function comparisonView({ id }) {
-  const test = await api.get(`/v1/comparisons/${id}`);
-  const source = await api.getIfAny(`/v1/networks/${test.network_id ?? test.network_a}`);
-  const { structure, global_strength: strength } = test;
-  const path = `/v1/comparisons/${id}`;
+/**
+ * @param {Stored} test
+ * @param {(node: string) => string} nameOf
+ */
+export function comparisonResult(test, nameOf) {
+  const path = `/v1/comparisons/${test.id}`;
+  const { structure, global_strength: strength, name_a, name_b } = test;
+  /** @type {Record<string, (own: Fields) => string>} */
+  const verdict = {
+    [`#A: ${name_a}`]: ({ a }) => decimal(a),
+    [`#B: ${name_b}`]: ({ b }) => decimal(b),
+    [test.adjust === "none" ? "#p" : "#Corrected p"]: ({ p_adjusted }) => pValue(p_adjusted),
+  };
+  /** @type {(verdicts: Fields[]) => Fields[]} */
+  const byP = (verdicts) => verdicts.toSorted((a, b) => a.p_value - b.p_value);
+  const edges = byP(test.edges.filter((/** @type {Fields} */ { a, b }) => a || b));
+  const nodes = byP(test.nodes.map((/** @type {Fields} */ { id, strength }) => ({ id, ...strength })));
+  const corrected = `The tests of single edges and nodes have ${CORRECTIONS[test.adjust]} for their number.`;
   return [
-    heading(
-      "Comparison of two networks",
-      `${count(test.n_permutations, "permutation")}, with seed ${test.seed}${test.pair_by ? `, paired by ${test.pair_by}` : ""}`,
-    ),
-    notices(test),
     card(
       null,
-      h("p", test.conclusion),
+      conclusion(test.conclusion),
+      hint(`${name_a} has ${count(test.n_rows_a, "row")}, and ${name_b} has ${count(test.n_rows_b, "row")}. ${corrected}`),
       headlines({
-        [`Structure: edges differ by up to ${decimal(structure.statistic)}`]: pValue(
-          structure.p_value,
-        ),
-        [`Global strength: ${decimal(strength.a)} for ${test.name_a}, ${decimal(strength.b)} for ${test.name_b}`]:
-          pValue(strength.p_value),
+        [`Structure: edges differ by up to ${decimal(structure.statistic)}`]: `p = ${pValue(structure.p_value)}`,
+        [`Global strength: ${decimal(strength.a)} against ${decimal(strength.b)}`]: `p = ${pValue(strength.p_value)}`,
       }),
-      figure(path, "comparison", "The edges that differ most."),
-      source && download("Download the report", `/v1/networks/${source.id}/report`, "report.html"),
+      meanings("structure", "global_strength", "p_value"),
+      test.networks && figure(path, "networks", "The two networks, on one scale.", "?show=networks"),
     ),
-    test.networks &&
-      card(null, figure(path, "networks", "The networks that were tested.", "?show=networks")),
+    card(
+      "Which edges differ?",
+      figure(path, "differences", "The edges that differ most."),
+      table(edges, { Edge: (edge) => `${nameOf(edge.source)} – ${nameOf(edge.target)}`, ...verdict }),
+      tableDownload(path, "comparison"),
+    ),
+    card(
+      "Which nodes differ in strength?",
+      figure(path, "centralities", "Both groups' centralities.", "?show=centrality"),
+      table(nodes, { Node: (node) => nameOf(node.id), ...verdict }),
+    ),
   ];
 }

@@ -1,83 +1,67 @@
-import { remember } from "../address.js";
+// @ts-check
+// The scores of one classifier on a labelled file, or of several methods on the same rows.
+
 import * as api from "../api.js";
-import { count, decimal, fill, h, words } from "../dom.js";
-import { field, select } from "../parts/forms.js";
-import { bars, card, heading, hint, link, notices, table } from "../parts/results.js";
-import { METHODS } from "./classifier_form.js";
+import { h } from "../dom.js";
+import { count, decimal, percent, whole } from "../format.js";
+import { renameAndDelete } from "../parts/keeping.js";
+import { card, heading, hint, link } from "../parts/layout.js";
+import { notices } from "../parts/notices.js";
+import { conclusion, figure, meanings, tableDownload } from "../parts/results.js";
+import { table } from "../parts/tables.js";
+import { titleOf } from "../wording/measures.js";
+import { describeEvaluation, evaluationName, METHODS } from "../wording/things.js";
 
-const HIGHER_IS_BETTER = ["average_precision", "micro_f1", "macro_f1"];
+const METRICS = ["micro_f1", "macro_f1", "average_precision", "hamming_loss"];
 
+/** @param {Fields} result */
 const nameOf = ({ method, preset }) => METHODS[method] + (preset === "paper" ? " (paper)" : "");
-const titleOf = (metric) => words(metric).replace("f1", "F1");
 
-export async function evaluationView({ id, query }) {
-  const evaluation = await api.get(`/v1/evaluations/${id}`);
-  const { folds, seed, n_rows, labels, classifier_id } = evaluation;
-  const results = evaluation.results.toSorted((a, b) => a.mean_rank - b.mean_rank);
-  const metrics = Object.keys(results[0].metrics);
-  const isBest = (result, metric) =>
-    results.every(({ ranks }) => result.ranks[metric] <= ranks[metric]);
-  const cell = (metric) => (result) =>
-    h(isBest(result, metric) ? "strong" : "span", decimal(result.metrics[metric].mean, 3));
-  const how = folds ? `${count(folds, "fold")}, with seed ${seed}` : "a stored classifier";
+/** @type {import("../parts/tables.js").Columns<Fields>} */
+export const LABEL_COLUMNS = {
+  Label: (own) => h("bdi", own.label),
+  "#Rows": (own) => whole(own.support),
+  "#Precision": (own) => percent(own.precision),
+  "#Recall": (own) => percent(own.recall),
+};
+
+/** @param {Visit} visit */
+export async function evaluationView({ collection, id }) {
+  const path = `/v1/evaluations/${id}`;
+  const evaluation = await api.get(path);
+  const { folds, classifier_id } = evaluation;
+  const dataset = await api.getIfAny(`/v1/datasets/${evaluation.dataset_id}`);
+  const name = evaluationName(evaluation, dataset?.name);
+  /** @type {Fields[]} */
+  const results = [...evaluation.results].sort((a, b) => a.mean_rank - b.mean_rank);
+  const [best, isContest] = [results[0], results.length > 1];
+
+  /** @type {(metric: string) => (result: Fields) => Child} */
+  const cell = (metric) => (result) => {
+    const isBest = isContest && results.every(({ ranks }) => result.ranks[metric] <= ranks[metric]);
+    return h(isBest ? "strong" : "span", decimal(result.metrics[metric].mean, 3));
+  };
+  const subject = isContest
+    ? `${nameOf(best)} does best of ${count(results.length, "method")}. It`
+    : `On these rows, ${folds ? nameOf(best) : "the classifier"}`;
   return [
-    heading(
-      "Comparison of methods",
-      `${count(n_rows, "row")} and ${count(labels.length, "label")}; ${how}`,
-    ),
-    notices(evaluation, false),
+    heading(name, describeEvaluation(evaluation), renameAndDelete({ collection, id, name }, "#/models")),
+    notices(evaluation),
     card(
-      `${nameOf(results[0])} has the best mean rank`,
+      null,
+      conclusion(`${subject} has an overall F1 of ${decimal(best.metrics.micro_f1.mean)}, where 1 is perfect.`),
+      classifier_id &&
+        h("p", link(`#/classifiers/${classifier_id}`, folds ? "Open the winning classifier" : "Back to the classifier")),
       table(results, {
         Method: nameOf,
-        ...Object.fromEntries(metrics.map((metric) => [`#${titleOf(metric)}`, cell(metric)])),
-        "#Mean rank": (result) => decimal(result.mean_rank, 1),
+        ...Object.fromEntries(METRICS.map((metric) => [`#${titleOf(metric)}`, cell(metric)])),
+        ...(isContest && { "#Mean rank": (/** @type {Fields} */ own) => decimal(own.mean_rank, 1) }),
       }),
-      hint(
-        "Lower is better for losses and errors, and higher for precision and F1. The best is bold. ",
-        classifier_id && link(`#/classifiers/${classifier_id}`, "Open the winning classifier"),
-      ),
+      isContest && hint("The best of each column is bold."),
+      meanings(...METRICS, ...(isContest ? ["mean_rank"] : [])),
+      tableDownload(path, "scores"),
+      figure(path, "scores", folds ? "Means and SDs over the folds." : "The scores on this file."),
     ),
-    chart(results, metrics, query),
-    card(
-      `${nameOf(results[0])}, by label`,
-      table(results[0].per_label, {
-        Label: (own) => own.label,
-        "#Rows": (own) => own.support.toLocaleString("en"),
-        "#Precision": (own) => decimal(own.precision),
-        "#Recall": (own) => decimal(own.recall),
-      }),
-    ),
+    card(`${nameOf(best)}, by label`, table(best.per_label, LABEL_COLUMNS), meanings("precision", "recall")),
   ];
-}
-
-function chart(results, metrics, query) {
-  const place = h("div.stack");
-  const picker = select(metrics.map((metric) => [metric, titleOf(metric)]));
-  picker.value = metrics.includes(query.get("metric")) ? query.get("metric") : "average_precision";
-  const draw = () => {
-    const metric = picker.value;
-    const highest = Math.max(...results.map((result) => result.metrics[metric].mean ?? 0));
-    const items = results
-      .toSorted((a, b) => a.ranks[metric] - b.ranks[metric])
-      .map((result, at) => {
-        const { mean, sd } = result.metrics[metric];
-        return {
-          label: nameOf(result),
-          share: mean / (highest || 1),
-          text: decimal(mean, 3) + (sd === null ? "" : ` ± ${decimal(sd, 3)}`),
-          chosen: at === 0,
-        };
-      });
-    fill(
-      place,
-      bars(items),
-      hint(
-        `${HIGHER_IS_BETTER.includes(metric) ? "Higher" : "Lower"} is better. The mean and SD are over the folds.`,
-      ),
-    );
-  };
-  picker.onchange = () => (remember("metric", picker.value), draw());
-  draw();
-  return card(null, field("Measure", picker), place);
 }

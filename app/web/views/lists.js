@@ -1,109 +1,89 @@
-import { viewOf } from "../address.js";
+// @ts-check
+// The datasets and the models that the server holds.
+
 import * as api from "../api.js";
-import { count, fill, h, moment, words } from "../dom.js";
-import { action } from "../parts/forms.js";
-import { card, heading, hint, link, table, tag } from "../parts/results.js";
-import { METHODS } from "./classifier_form.js";
-import { describeNetwork } from "./network.js";
+import { fill, h } from "../dom.js";
+import { count, moment } from "../format.js";
+import { button } from "../parts/controls.js";
+import { renameAndDelete } from "../parts/keeping.js";
+import { card, heading, hint, link } from "../parts/layout.js";
+import * as things from "../wording/things.js";
 
 const PAGE = 50;
 
-/** One page of a collection, with the way to the next and to delete. */
-async function list(collection, title, columns, whenEmpty, signal) {
-  const body = h("div.stack.list");
-  const cursors = [null];
-  let shown, timer;
-  const turn = (label, change) => action(label, () => (change(), refresh()));
-  const ending = (item) =>
-    item.state && !item.finished_at
-      ? action("Cancel", () => api.post(`/v1/jobs/${item.id}/cancel`).then(refresh), "button.quiet")
-      : action(
-          "Delete",
-          () =>
-            confirm("Delete this for good?") &&
-            api.remove(`/v1/${collection}/${item.id}`).then(refresh),
-          "button.quiet",
-        );
-
-  async function refresh() {
-    const cursor = cursors.at(-1);
-    const page = await api.get(
-      `/v1/${collection}?limit=${PAGE}${cursor ? `&cursor=${cursor}` : ""}`,
-      { signal },
-    );
-    clearTimeout(timer);
-    if (page.items.some((item) => item.state && !item.finished_at))
-      timer = setTimeout(() => refresh().catch(() => {}), 1500);
-    // A new table would take the keyboard's focus away, so draw only for a change.
-    if (shown === (shown = JSON.stringify(page.items.map(({ id, state }) => [id, state])))) return;
-    const rows = table(page.items, {
-      ...columns,
-      Made: (item) => moment(item.created_at),
-      "#Actions": ending,
-    });
-    const turns = [
-      cursor && turn("Newer", () => cursors.pop()),
-      page.next_cursor && turn("Older", () => cursors.push(page.next_cursor)),
-    ];
-    fill(
-      body,
-      page.items.length ? rows : hint(whenEmpty),
-      turns.some(Boolean) && h("div.row", turns),
-    );
-  }
-  await refresh();
-  return card(title, body);
-}
-
-const start = (what) => [`There are no ${what} yet. `, link("#/", "Start from a file"), "."];
-
-export async function datasetsView({ signal }) {
-  const columns = {
-    Name: (dataset) => link(`#/datasets/${dataset.id}`, dataset.name ?? dataset.id),
-    "#Rows": (dataset) => dataset.n_rows.toLocaleString("en"),
-    "#Columns": (dataset) => dataset.n_columns.toLocaleString("en"),
-  };
+export async function datasetsView() {
+  const entries = (await api.listAll("datasets")).map((own) => ({
+    ...own,
+    name: things.datasetName(own),
+    facts: `${count(own.n_rows, "row")} and ${count(own.n_columns, "column")}`,
+  }));
   return [
-    h("div.row.apart", heading("Datasets"), link("#/", "Add a dataset")),
-    await list("datasets", null, columns, start("datasets"), signal),
+    heading("Datasets", null, link("#/", "Add a dataset")),
+    card(null, list("datasets", entries, "datasets")),
   ];
 }
 
-export async function jobsView({ signal }) {
-  const columns = {
-    Job: (job) => link(viewOf(job.result?.url ?? `/v1/jobs/${job.id}`), words(job.kind)),
-    State: (job) => tag(job.state),
-    "#Seconds": (job) =>
-      job.finished_at &&
-      job.started_at &&
-      ((new Date(job.finished_at) - new Date(job.started_at)) / 1000).toFixed(1),
-  };
-  return [heading("Jobs"), await list("jobs", null, columns, start("jobs"), signal)];
+export async function modelsView() {
+  const { networks, classifiers, evaluations } = await namedThings();
+  const ids = new Set(networks.map(({ id }) => id));
+  // The page makes these for its chances, and shows them within their source.
+  const ownNetworks = networks.filter(({ graph }) => !ids.has(graph.calibrated_from));
+  return [
+    heading("Models"),
+    card("Networks", list("networks", ownNetworks, "networks")),
+    card("Classifiers", list("classifiers", classifiers, "classifiers")),
+    card("Scores of classifiers", list("evaluations", evaluations, "scores")),
+  ];
 }
 
-export async function modelsView({ signal }) {
-  const names = new Map(
-    (await api.get("/v1/datasets?limit=1000")).items.map(({ id, name }) => [id, name]),
+/** @typedef {Stored & {name: string, facts?: string}} Entry */
+
+/** @returns {Promise<Record<string, Entry[]>>} by collection */
+export async function namedThings() {
+  const [datasets, networks, classifiers, evaluations] = await Promise.all(
+    ["datasets", "networks", "classifiers", "evaluations"].map((own) => api.listAll(own)),
   );
-  const nameOf = (id) => names.get(id) ?? "Without its dataset";
-  const networks = {
-    Dataset: ({ id, graph }) => link(`#/networks/${id}`, nameOf(graph.dataset_id)),
-    Network: ({ graph }) => describeNetwork(graph),
+  const names = new Map(datasets.map((own) => [own.id, things.datasetName(own)]));
+  return {
+    datasets: datasets.map((own) => ({ ...own, name: things.datasetName(own) })),
+    networks: networks.map((own) => ({
+      ...own,
+      name: things.networkName(own, names.get(own.graph.dataset_id)),
+      facts: things.describeNetwork(own),
+    })),
+    classifiers: classifiers.map((own) => ({
+      ...own,
+      name: things.classifierName(own, names.get(own.dataset_id)),
+      facts: things.describeClassifier(own),
+    })),
+    evaluations: evaluations.map((own) => ({
+      ...own,
+      name: things.evaluationName(own, names.get(own.dataset_id)),
+      facts: things.describeEvaluation(own),
+    })),
   };
-  const classifiers = {
-    Dataset: ({ id, dataset_id }) => link(`#/classifiers/${id}`, nameOf(dataset_id)),
-    Classifier: ({ method, labels, n_rows }) =>
-      `${METHODS[method]}, ${count(labels.length, "label")}, ${count(n_rows, "row")}`,
+}
+
+/**
+ * @param {string} collection
+ * @param {Entry[]} entries
+ * @param {string} plural
+ */
+function list(collection, entries, plural) {
+  if (!entries.length) return hint(`There are no ${plural} yet. `, link("#/", "Start from a file"), ".");
+  /** @param {Entry} entry */
+  const item = ({ id, name, facts, created_at }) =>
+    h(
+      "li.row.apart",
+      h("div", link(`#/${collection}/${id}`, name), hint(`${facts}. ${moment(created_at)}`)),
+      h("div.row.tight", renameAndDelete({ collection, id, name })),
+    );
+  const [items, more] = [h("ul.entries"), h("div")];
+  const showMore = () => {
+    items.append(...entries.slice(items.children.length, items.children.length + PAGE).map(item));
+    fill(more, items.children.length < entries.length && button("Show older ones", showMore));
+    more.hidden = !more.children.length;
   };
-  const evaluations = {
-    Dataset: ({ id, dataset_id }) => link(`#/evaluations/${id}`, nameOf(dataset_id)),
-    Evaluation: ({ folds, n_rows }) =>
-      `${folds ? count(folds, "fold") : "A stored classifier"}, ${count(n_rows, "row")}`,
-  };
-  const cards = await Promise.all([
-    list("networks", "Networks", networks, start("networks"), signal),
-    list("classifiers", "Classifiers", classifiers, start("classifiers"), signal),
-    list("evaluations", "Comparisons of classifiers", evaluations, start("comparisons"), signal),
-  ]);
-  return [heading("Models"), cards];
+  showMore();
+  return [items, more];
 }

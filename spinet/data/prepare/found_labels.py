@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from spinet.core.limits import Limits
-from spinet.core.schema import WithNotices
+from spinet.core.schema import WithNotices, example
 from spinet.data.prepare.labels import LabelRequest, select_labels
 from spinet.data.prepare.tag_separators import NO_SEPARATOR
 from spinet.data.table import Table
@@ -15,6 +15,10 @@ class FoundLabel(BaseModel):
 
 
 class FoundLabels(WithNotices):
+    model_config = example(
+        notices=[], labels=[{"name": "rock", "n_rows": 150}], tag_separator="|", n_unlabelled=12
+    )
+
     labels: list[FoundLabel]
     tag_separator: str | None = Field(description="Null unless cells were split at one.")
     n_unlabelled: int = Field(description="The rows that have none of the labels.")

@@ -105,7 +105,7 @@ def apply_recodes(
         if column.n_levels > 1 and recoded[column.name].n_levels <= 1:
             flattened.append(column.name)
         if not hits.get(key, (False,))[0]:
-            hits[key] = rule.ones is None or 1 in [*coding.numbers, coding.blank], column
+            hits[key] = _fits(column, rule, coding), column
         warnings += _unordered_values(column, coding) if rule.order else []
     for key, (was_hit, column) in hits.items():
         if not was_hit:
@@ -124,6 +124,14 @@ def apply_recodes(
         else []
     )
     return recoded, notices.all() + warnings
+
+
+def _fits(column: Column, rule: Recode, coding: Coding) -> bool:
+    """That none of `ones` occurs is a slip, unless `zeros` lists every answer that does."""
+    if rule.ones is None or 1 in [*coding.numbers, coding.blank]:
+        return True
+    zeros = {column.levels[at] for at in find_levels(column, rule.zeros or [])}
+    return bool(zeros) and set(column.levels) <= zeros | set(missing_codes(column))
 
 
 def _is_beside_the_rule(column: Column, rule: Recode) -> bool:

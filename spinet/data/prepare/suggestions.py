@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from spinet.core.schema import example
 from spinet.data.prepare.advice import MOST_POINTS, codes_in, safe_codes, without_codes
 from spinet.data.prepare.roles import is_date, is_empty, is_identifier
 from spinet.data.prepare.scales import in_known_order, in_likely_order, shared_scales
@@ -32,6 +33,7 @@ class ColumnRole(BaseModel):
     name: str
     role: Role
     yes: list[Answer] = Field([], description="The values that count as yes by default.")
+    missing: list[Answer] = Field([], description="Values that may stand for a missing answer.")
     scale: int | None = Field(None, description="For a rating, its position in `scales`.")
 
 
@@ -41,9 +43,15 @@ class Scale(BaseModel):
 
 
 class Roles(BaseModel):
+    model_config = example(
+        columns=[{"name": "sleep", "role": "rating", "yes": [], "missing": [99], "scale": 0}],
+        scales=[{"values": [0, 1, 2, 3], "ordered": True}],
+        missing_codes=["99"],
+    )
+
     columns: list[ColumnRole]
     scales: list[Scale]
-    missing_codes: list[str] = Field(description="Values that may stand for a missing answer.")
+    missing_codes: list[str] = Field(description="Those that no column has as a real answer.")
 
 
 def suggest_roles(table: Table) -> Roles:
@@ -62,6 +70,8 @@ def suggest_roles(table: Table) -> Roles:
         else _off_scale(column, is_alone=n_alike[frozenset(column.levels)] == 1)
         for column in answers
     }
+    for column in as_read:
+        described[column.name].missing = _as_answers(codes_in(column))
     return Roles(
         columns=[
             ColumnRole(name=name, role=role) if role else described[name]

@@ -9,7 +9,7 @@ from spinet.core.errors import counted
 from spinet.core.schema import Concluding, WithNotices
 from spinet.multilabel.fitted import FittedClassifier
 from spinet.multilabel.metrics import Metric
-from spinet.multilabel.settings import Method, Preset
+from spinet.multilabel.settings import TITLES, Method, Preset
 
 
 class Figure(BaseModel):
@@ -57,7 +57,8 @@ class EvaluationView(EvaluationOverview, Concluding):
         size = f"On {self.n_rows:,} rows and {counted(len(self.labels), 'label')}"
         wins = f" ranks best of {len(self.results)} methods, and" if len(self.results) > 1 else ""
         micro = best.metrics["micro_f1"].mean or 0
-        return f"{size}, {best.name}{wins} has a micro F1 of {micro:.2f}, where 1 is perfect."
+        title = TITLES[best.method] + (" as in the paper" if best.preset == "paper" else "")
+        return f"{size}, {title}{wins} has a micro F1 of {micro:.2f}, where 1 is perfect."
 
 
 @dataclass(frozen=True)

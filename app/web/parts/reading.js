@@ -1,0 +1,138 @@
+// @ts-check
+// How a file is read: the options, and a file that is kept until it has been read.
+
+import * as api from "../api.js";
+import { h } from "../dom.js";
+import { quoted } from "../format.js";
+import { button, checkbox, field, primary, select, selectField } from "./controls.js";
+import { form } from "./forms.js";
+import { folded, hint, row } from "./layout.js";
+
+const FORMATS = {
+  "": "Automatic",
+  csv: "Text with separators",
+  xlsx: "Excel",
+  xls: "Excel before 2007",
+  ods: "OpenDocument",
+  sav: "SPSS",
+  dta: "Stata",
+  rds: "R, one object",
+  rdata: "R, a workspace",
+  parquet: "Parquet",
+  json: "JSON",
+  jsonl: "JSON Lines",
+  arff: "ARFF",
+  svmlight: "SVMlight",
+  npy: "NumPy, one array",
+  npz: "NumPy, several arrays",
+};
+const LINES = Array.from({ length: 30 }, (_, at) => at + 1);
+
+export function readingFields() {
+  /** @type {(label: string, name: string, placeholder: string) => HTMLElement} */
+  const text = (label, name, placeholder) => field(label, h("input", { name, placeholder, size: 14 }));
+  /** @type {[Value, string][]} */
+  const lines = LINES.map((line) => [line, `On line ${line}`]);
+  const header = select([["", "Automatic"], ["false", "There are none"], ...lines], { name: "header" });
+  return [
+    row(
+      text("Values that mean missing", "missing_values", "such as 99, refused"),
+      field("Column names", header),
+      text("Sheet", "sheet", "automatic"),
+      text("Separator", "delimiter", "such as ; or tab"),
+      selectField("Decimal mark", "decimal", { "": "Automatic", ".": "Point", ",": "Comma" }),
+      text("Encoding", "encoding", "such as cp1252"),
+      selectField("Format", "format", FORMATS),
+    ),
+    checkbox("NA, null and the like mean missing", { name: "default_missing", checked: true }),
+  ];
+}
+
+/**
+ * From the values of `readingFields` to the API's options. Null sets one back to automatic.
+ * @param {Fields} values
+ */
+export function readingOptions({ missing_values = "", header, ...rest }) {
+  const automatic = { sheet: null, delimiter: null, decimal: null, encoding: null, format: null };
+  return {
+    ...automatic,
+    ...rest,
+    header: header === "false" ? false : Number(header) || null,
+    missing_values: missing_values.split(/\s*,\s*/).filter(Boolean),
+  };
+}
+
+/**
+ * The other way round.
+ * @param {Fields} options
+ */
+export const readingValues = ({ missing_values = [], header, ...rest }) => ({
+  ...rest,
+  header: header === true ? 1 : header === 0 ? false : header,
+  missing_values: missing_values.join(", "),
+});
+
+/**
+ * A button that chooses a file. If it is refused, the options open, and it can be read again.
+ * @param {string} label
+ * @param {(files: File[], options: Fields, outcome: HTMLElement) => Promise<Child | void>} use
+ */
+export function fileChooser(label, use) {
+  /** @type {File[]} */
+  let files = [];
+  const again = h("div", { hidden: true }, primary("Read the file again"));
+  const options = folded("Reading options", readingFields(), again);
+
+  /** @type {(text: string, name: string, value: string) => HTMLElement} */
+  const cure = (text, name, value) =>
+    button(text, () => {
+      Object(element.elements.namedItem(name)).value = value;
+      element.requestSubmit();
+    });
+  /** @type {Cures} */
+  const cures = {
+    "choose-sheet": ({ sheets }) =>
+      sheets.map((/** @type {string} */ own) => cure(`Read ${quoted(own)}`, "sheet", own)),
+    "unclear-decimal": () => [
+      cure("It marks decimals", "decimal", ","),
+      cure("It marks thousands", "decimal", "."),
+    ],
+  };
+
+  /** @type {(values: Fields, outcome: HTMLElement) => Promise<Child | void>} */
+  async function submit(values, outcome) {
+    if (!files.length) return picker.click();
+    outcome.append(hint(`Reading ${files[0].name}…`));
+    again.hidden = false;
+    try {
+      return await use(files, readingOptions(values), outcome);
+    } catch (error) {
+      options.open ||= error instanceof api.Problem && error.status === 422;
+      throw error;
+    }
+  }
+  /** @param {File[]} chosen */
+  function send(chosen) {
+    files = chosen;
+    picker.value = "";
+    if (files.length) element.requestSubmit();
+  }
+  const onchange = () => send([...picker.files]);
+  const picker = h("input", { type: "file", multiple: true, hidden: true, ariaLabel: label, onchange });
+  const choose = button(label, () => picker.click(), { className: "primary" });
+  const { element } = form({ key: `reading/${label}`, cures, submit }, h("div", choose, picker));
+  element.append(options);
+  return { element, send };
+}
+
+/**
+ * Upload a table, which only an ARFF file's list of labels may come with.
+ * @param {File[]} files
+ * @param {Fields} options
+ */
+export function uploadTable(files, options) {
+  const labels = files.length === 2 ? files.find(({ name }) => /\.xml$/i.test(name)) : undefined;
+  const [file, ...others] = files.filter((own) => own !== labels);
+  if (others.length) throw new Error("Choose one table at a time.");
+  return api.upload(file, options, labels);
+}

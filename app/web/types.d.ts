@@ -1,0 +1,138 @@
+// The parts of the API's answers that the page reads. /openapi.json has them whole.
+
+type Child = Node | string | false | null | undefined | 0 | Child[];
+type Fields = Record<string, any>;
+type Value = string | number;
+
+interface Notice {
+  code: string;
+  message: string;
+  severity: "info" | "warning";
+  values?: Fields;
+}
+
+/** By the code of a notice or a problem: from its values, the buttons that mend it. */
+type Cures = Record<string, (values: Fields) => Child>;
+
+interface Stored extends Fields {
+  id: string;
+  created_at: string;
+  name?: string | null;
+  notices: Notice[];
+}
+
+interface Column {
+  name: string;
+  kind: string;
+  n_missing: number;
+  levels: Value[] | null;
+  label: string | null;
+  value_labels: Record<string, string> | null;
+}
+
+interface Dataset extends Stored {
+  n_rows: number;
+  n_columns: number;
+  columns: Column[];
+  labels: string[] | null;
+  options: Fields;
+}
+
+interface Row {
+  line: number;
+  values: (Value | null)[];
+}
+
+/** A column, with what the server suggests for it. */
+interface Item extends Column {
+  role: "id" | "group" | "yes_no" | "rating" | "number" | "tags" | "text" | "other";
+  yes: Value[];
+  missing: Value[];
+  scale: number | null;
+}
+
+interface Scale {
+  values: Value[];
+  ordered: boolean;
+}
+
+interface Roles {
+  items: Item[];
+  scales: Scale[];
+  missingCodes: string[];
+}
+
+interface NetworkNode extends Fields {
+  id: string;
+  x: number;
+  y: number;
+  label: string | null;
+  wording: string | null;
+  group: string | null;
+}
+
+interface Edge extends Fields {
+  source: string;
+  target: string;
+  weight: number;
+}
+
+interface Network extends Stored {
+  graph: Fields;
+  nodes: NetworkNode[];
+  edges: Edge[];
+}
+
+interface Classifier extends Stored {
+  labels: string[];
+  features: string[];
+  label_columns: string[];
+}
+
+interface Job {
+  id: string;
+  kind: string;
+  inputs: Record<string, string>;
+  state: string;
+  progress: { done: number; total: number };
+  result: { id: string; url: string } | null;
+  error: Fields | null;
+  created_at: string;
+  started_at: string | null;
+  finished_at: string | null;
+}
+
+/** What a view is given. `signal` fires when the user leaves it. */
+interface Visit {
+  collection: string;
+  id: string;
+  tab: string;
+  query: URLSearchParams;
+  signal: AbortSignal;
+}
+
+interface NetworkVisit extends Visit {
+  path: string;
+  network: Network;
+  dataset: Dataset | null;
+}
+
+interface ClassifierVisit extends Visit {
+  path: string;
+  classifier: Classifier;
+  dataset: Dataset | null;
+}
+
+/** What the user has chosen for a network's nodes. Pairs and not objects, as names are theirs. */
+interface NodeChoices {
+  ticked: string[];
+  keepsRatings: boolean | null;
+  scales: { values: Value[]; cut: Value }[];
+  own: [string, OwnChoice][];
+}
+
+interface OwnChoice {
+  role?: Item["role"];
+  yes?: Value[];
+  cut?: Value;
+}

@@ -1,0 +1,96 @@
+// @ts-check
+// The list of jobs, and one job's progress.
+
+import { viewOf } from "../address.js";
+import * as api from "../api.js";
+import { h, refill } from "../dom.js";
+import { moment } from "../format.js";
+import { action, attempt, outcomePlace } from "../parts/forms.js";
+import { resultOf } from "../parts/jobs.js";
+import { card, heading, hint, link, tag } from "../parts/layout.js";
+import { namedThings } from "./lists.js";
+
+const REFRESH_MS = 1500;
+
+/** @type {Record<string, string>} */
+const KINDS = {
+  network: "Estimating a network",
+  calibration: "Calibration",
+  bootstrap: "Bootstrap",
+  stability: "Stability study",
+  comparison: "Comparison of networks",
+  column_comparison: "Comparison of groups",
+  intervention: "Simulated treatments",
+  sample_size_study: "Study of sample size",
+  recovery_study: "Recovery study",
+  classifier: "Training a classifier",
+  evaluation: "Scoring classifiers",
+};
+
+/** Resolves to a function that gives a job its title. */
+async function titles() {
+  const names = new Map(Object.values(await namedThings()).flat().map(({ id, name }) => [id, name]));
+  /** @param {Job} job */
+  return ({ kind, inputs }) => {
+    const subjects = Object.values(inputs).map((id) => names.get(id)).filter(Boolean);
+    return [KINDS[kind] ?? "Job", subjects.join(" and ")].filter(Boolean).join(": ");
+  };
+}
+
+/** @param {Visit} visit */
+export async function jobView({ id, signal }) {
+  const [job, titleOf] = await Promise.all([api.get(`/v1/jobs/${id}`), titles()]);
+  const place = outcomePlace();
+  attempt(place, async () => location.replace(viewOf((await resultOf(place, job, signal)).url)));
+  return [
+    heading(titleOf(job), `Started on ${moment(job.created_at)}`),
+    card(null, place),
+    hint("A job goes on when you leave this page. You find it again under Jobs."),
+  ];
+}
+
+/** @param {Visit} visit */
+export async function jobsView({ query, signal }) {
+  const [titleOf, body] = [await titles(), h("div.stack")];
+  const cursor = query.get("cursor");
+  const path = `/v1/jobs${cursor ? `?${new URLSearchParams({ cursor })}` : ""}`;
+  let [shown, timer] = ["", 0];
+
+  /** @param {Job} job */
+  function entry(job) {
+    const [title, path] = [titleOf(job), `/v1/jobs/${job.id}`];
+    const [label, end] = job.finished_at
+      ? ["Forget", () => api.remove(path)]
+      : ["Cancel", () => api.post(`${path}/cancel`)];
+    const ariaLabel = `${label} ${title}, of ${moment(job.created_at)}`;
+    return h(
+      "li.row.apart",
+      h("div", link(viewOf(job.result?.url ?? path), title), hint(moment(job.created_at), duration(job))),
+      h("div.row.tight", tag(job.state), action(label, () => end().then(draw), { className: "quiet", ariaLabel })),
+    );
+  }
+
+  async function draw() {
+    /** @type {{items: Job[], next_cursor: string | null}} */
+    const { items, next_cursor } = await api.get(path, { signal });
+    clearTimeout(timer);
+    if (items.some((job) => !job.finished_at))
+      timer = setTimeout(() => draw().catch(() => {}), REFRESH_MS);
+    const states = JSON.stringify(items.map(({ id, state }) => [id, state]));
+    if (states === shown) return;
+    shown = states;
+    refill(
+      body,
+      items.length ? h("ul.entries", items.map(entry)) : hint("There are no jobs yet."),
+      next_cursor && h("p", link(`#/jobs?cursor=${next_cursor}`, "Older jobs")),
+    );
+  }
+  await draw();
+  return [heading("Jobs", "A job's result stays when you forget the job."), card(null, body)];
+}
+
+/** @param {Job} job */
+function duration({ started_at, finished_at }) {
+  if (!started_at || !finished_at) return "";
+  return `, in ${((Date.parse(finished_at) - Date.parse(started_at)) / 1000).toFixed(1)} seconds`;
+}

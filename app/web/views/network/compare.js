@@ -1,0 +1,62 @@
+// @ts-check
+// Split a network's rows into two groups, and test whether their networks differ.
+
+import * as api from "../../api.js";
+import { field, numberField, primary, seedField, select, selectField } from "../../parts/controls.js";
+import { row } from "../../parts/layout.js";
+import { groupFields, groupValues } from "../../parts/row_groups.js";
+import { comparisonResult, describeComparison } from "../comparison.js";
+import { nodeNames } from "./nodes.js";
+import { analysisTab } from "./runs.js";
+
+const ADJUSTMENTS = { holm: "Holm", bh: "Benjamini-Hochberg", none: "None" };
+
+/** @param {NetworkVisit} visit */
+export async function compareTab(visit) {
+  const { network, dataset, path } = visit;
+  const { items } = await api.rolesOf(/** @type {Dataset} */ (dataset));
+  const used = [...network.nodes.map(({ id }) => id), ...Object.keys(network.graph.settings.where ?? {})];
+  const likely = items.find(({ name, role }) => role === "group" && !used.includes(name));
+  /** @type {[string, string][]} */
+  const ids = items.filter(({ role, levels }) => role === "id" || !levels).map(({ name }) => [name, name]);
+  /** @type {ReturnType<typeof groupFields>} */
+  let groups;
+
+  return analysisTab(visit, {
+    collection: "comparisons",
+    question: "Do two groups have the same network?",
+    explanation:
+      "Each group gets its own network, with these nodes and settings. A permutation test then compares the two.",
+    initial: (run) => ({
+      ...(run ? groupsBehind(items, run) : { column: likely?.name }),
+      n_permutations: run?.n_permutations ?? 1000,
+      ...{ adjust: run?.adjust, pair_by: run?.pair_by, seed: run?.seed },
+    }),
+    fields(values) {
+      groups = groupFields(items, "Groups by", ["Group A", "Group B"], values);
+      return [
+        row(groups.fields, field("Same people twice, by", select([["", "No, other people"], ...ids], { name: "pair_by" }))),
+        row(
+          numberField("Permutations", "n_permutations", { min: 1 }),
+          selectField("Correction for many tests", "adjust", ADJUSTMENTS),
+          seedField(),
+          primary("Compare the groups"),
+        ),
+      ];
+    },
+    start({ n_permutations, adjust, pair_by, seed }) {
+      const { column: by, values } = groups.chosen();
+      if (!by) throw new Error("Choose the column that tells the two groups apart.");
+      return api.startJob(`${path}/compare`, { by, values, n_permutations, adjust, pair_by, seed });
+    },
+    describe: describeComparison,
+    show: (run) => comparisonResult(run, nodeNames(network)),
+  });
+}
+
+/** @type {(columns: Column[], run: Stored) => Fields} */
+function groupsBehind(columns, { networks }) {
+  const [a, b] = ["a", "b"].map((own) => networks?.[own].graph.settings.where ?? {});
+  const by = Object.keys(a).find((name) => a[name] !== b[name]);
+  return by ? groupValues(columns, by, [a[by], b[by]]) : {};
+}

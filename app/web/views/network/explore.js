@@ -1,0 +1,196 @@
+// @ts-check
+// Drag, zoom and select. The figure that is saved is the one on the screen.
+
+import { refresh } from "../../address.js";
+import * as api from "../../api.js";
+import { fill, h } from "../../dom.js";
+import { readDraft, saveDraft } from "../../drafts.js";
+import { count, decimal, percent } from "../../format.js";
+import { button } from "../../parts/controls.js";
+import { action, outcomePlace, problemBox, save } from "../../parts/forms.js";
+import { drawGraph } from "../../parts/graph.js";
+import { groupColours } from "../../parts/graph_style.js";
+import { card, hint } from "../../parts/layout.js";
+import { conclusion, IMAGE_FORMATS, meanings, tableDownload } from "../../parts/results.js";
+import { table } from "../../parts/tables.js";
+import { hasChances } from "./calibrated.js";
+import { chancesCard } from "./chances.js";
+import { nodeNames } from "./nodes.js";
+
+/** @param {Network} network */
+export const weakestShown = ({ id }) => readDraft(`${id}/cut`) ?? 0;
+
+/** @param {NetworkVisit} visit */
+export function exploreTab(visit) {
+  const { network, path, signal } = visit;
+  const canvas = h("div.canvas", {
+    tabIndex: 0,
+    role: "application",
+    ariaLabel:
+      "The network. Arrow keys move the selected node, or else the view. The table of nodes holds the same.",
+  });
+  const wording = h("p.wording", { role: "tooltip", hidden: true });
+  const details = h("section.card", { ariaLive: "polite" });
+  const names = network.nodes.map(({ id, label, wording }, at) =>
+    button(label ?? id, () => choose(at === chosen ? null : at), { className: "quiet", title: wording ?? "" }),
+  );
+  /** @type {ReturnType<typeof drawGraph> | undefined} */
+  let graph;
+  /** @type {number | null} */
+  let chosen = readDraft(`${network.id}/node`);
+
+  /** @param {number | null} at */
+  function choose(at) {
+    chosen = at;
+    graph?.select(at);
+    names.forEach((name, own) => (name.ariaPressed = String(own === at)));
+    fill(details, at !== null && nodeDetails(network, network.nodes[at])).hidden = at === null;
+    saveDraft(`${network.id}/node`, at);
+  }
+  /** @param {number | null} at */
+  function onHover(at) {
+    const node = at === null ? null : network.nodes[at];
+    fill(wording, node && (node.wording ?? node.id)).hidden = !node;
+  }
+  const places = savedPlaces(visit);
+  const weak = cutOff(network, (cut) => graph?.hideBelow(cut));
+  const side = hasChances(network)
+    ? chancesCard(visit, names, (chances, known) => graph?.shade(chances, known))
+    : { element: card("Nodes", table(names, { "Select one to see its edges": (name) => name })), start() {} };
+
+  // Cytoscape.js measures its container, so that must be in the page first.
+  new ResizeObserver((_, observer) => {
+    if (!canvas.clientWidth) return;
+    observer.disconnect();
+    graph = drawGraph(canvas, network, { onSelect: choose, onHover, onMove: places.move }, signal);
+    choose(chosen);
+    weak.apply();
+    side.start();
+  }).observe(canvas);
+
+  const tools = h(
+    "div.row.tight",
+    button("+", () => graph?.zoom(1.3), { ariaLabel: "Zoom in" }),
+    button("−", () => graph?.zoom(1 / 1.3), { ariaLabel: "Zoom out" }),
+    button("Fit", () => graph?.fit(), { ariaLabel: "Fit to the frame" }),
+    action("Arrange anew", places.reset),
+  );
+  const saves = IMAGE_FORMATS.map((form) =>
+    action(form.toUpperCase(), async () => {
+      await places.saved();
+      await save(`${path}/plot.${form}?min_weight=${weakestShown(network)}`, `network.${form}`);
+    }),
+  );
+  return [
+    lead(network),
+    h(
+      "div.explorer",
+      card(
+        null,
+        h("div.row.apart", network.edges.length > 0 && weak.control, tools),
+        h("div.stage", canvas, wording),
+        legend(network),
+        places.outcome,
+        h("div.row.tight", h("span.hint", "Save this figure as"), saves, tableDownload(path, "edges")),
+        meanings("weight"),
+      ),
+      h("div.stack", side.element, details),
+    ),
+  ];
+}
+
+/** @param {Network} network */
+function lead(network) {
+  if (network.nodes.filter((node) => !node.set_aside).length < 2)
+    return conclusion("No network could be estimated, as the items do not vary. This says nothing about how they are related.");
+  if (network.edges.length) return conclusion(network.conclusion);
+  return conclusion("No pair of items is related strongly enough for an edge. That is common in small samples.");
+}
+
+/** @param {Network} network */
+function legend(network) {
+  const groups = [...groupColours(network.nodes)].map(([group, colour]) => {
+    const swatch = h("span.swatch");
+    swatch.style.background = colour;
+    return h("span.choice", swatch, h("bdi", group));
+  });
+  return h(
+    "div.row.hint",
+    network.edges.length > 0 && [h("span.key", "positive"), h("span.key.negative", "negative")],
+    groups,
+    hasChances(network) && h("span", "A node is filled by its chance of a yes."),
+  );
+}
+
+/**
+ * Moves go to the server, in their order, so that figures and the report have them.
+ * @param {NetworkVisit} visit
+ */
+function savedPlaces({ network, path }) {
+  const outcome = outcomePlace();
+  /** @type {Map<string, [number, number]>} */
+  const unsaved = new Map();
+  let saving = Promise.resolve();
+
+  async function send() {
+    if (!unsaved.size) return;
+    const moves = [...unsaved];
+    const body = api.withJson({ positions: Object.fromEntries(moves) }, {}, "PATCH");
+    await api.request(path, { ...body, keepalive: true }); // which outlasts a reload
+    for (const [id, place] of moves) if (unsaved.get(id) === place) unsaved.delete(id);
+    fill(outcome);
+  }
+  return {
+    outcome,
+    /** @type {(at: number, place: [number, number]) => void} */
+    move(at, place) {
+      unsaved.set(network.nodes[at].id, place);
+      saving = saving.then(send).catch((error) => void fill(outcome, problemBox(error)));
+    },
+    saved: () => saving.then(send),
+    async reset() {
+      await saving;
+      await api.patch(path, { positions: null });
+      refresh();
+    },
+  };
+}
+
+/**
+ * @param {Network} network
+ * @param {(cut: number) => void} onChange
+ */
+function cutOff(network, onChange) {
+  const sizes = network.edges.map(({ weight }) => Math.abs(weight));
+  const max = Math.ceil(100 * sizes.reduce((a, b) => Math.max(a, b), 0)) / 100;
+  const slider = h("input", { type: "range", min: 0, max, step: 0.01, value: weakestShown(network) });
+  const text = h("span.hint");
+  const apply = () => {
+    const cut = slider.valueAsNumber;
+    const nShown = sizes.filter((size) => size >= cut).length;
+    text.textContent = `${decimal(cut)}: ${nShown} of ${count(sizes.length, "edge")}`;
+    saveDraft(`${network.id}/cut`, cut);
+    onChange(cut);
+  };
+  slider.oninput = apply;
+  return { control: h("div.row.tight", h("label.choice", "Hide edges below", slider), text), apply };
+}
+
+/**
+ * @param {Network} network
+ * @param {NetworkNode} node
+ */
+function nodeDetails(network, { id, wording, prevalence }) {
+  const nameOf = nodeNames(network);
+  const own = network.edges.filter(({ source, target }) => source === id || target === id);
+  own.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
+  const share = prevalence === null ? "" : ` It is yes in ${percent(prevalence)} of the rows.`;
+  return [
+    h("div", h("h2", nameOf(id)), wording && h("p", wording), hint(`${count(own.length, "edge")}.${share}`)),
+    own.length > 0 &&
+      table(own, {
+        Neighbour: ({ source, target }) => nameOf(source === id ? target : source),
+        "#Weight": ({ weight }) => decimal(weight),
+      }),
+  ];
+}

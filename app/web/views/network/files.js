@@ -1,0 +1,41 @@
+// @ts-check
+// The report, the printed figure, and files for other programs.
+
+import { h } from "../../dom.js";
+import { download } from "../../parts/forms.js";
+import { card, hint } from "../../parts/layout.js";
+import { figure, tableDownload } from "../../parts/results.js";
+import { weakestShown } from "./explore.js";
+
+/** @param {NetworkVisit} visit */
+export function filesTab({ network, path }) {
+  /** @type {(label: string, format: string, suffix: string) => HTMLElement} */
+  const exported = (label, format, suffix) => download(label, `${path}?format=${format}`, `network.${suffix}`);
+  return [
+    h(
+      "div.halves",
+      card(
+        "Report",
+        hint("One file with the items, the figures, the tables and a methods paragraph. It holds the newest run of each analysis. Treatments have a report of their own."),
+        download("Download the report", `${path}/report`, "report.html"),
+      ),
+      card(
+        "For other programs",
+        h(
+          "div.row.tight",
+          tableDownload(path, "edges"),
+          exported("Weight matrix", "csv", "csv"),
+          exported("GraphML", "graphml", "graphml"),
+          exported("networkx and D3", "node_link", "json"),
+          exported("Cytoscape", "cytoscape", "cyjs"),
+          exported("Graphology", "graphology", "graphology.json"),
+          download("Spinet model", `${path}/export`, "network.spinet"),
+        ),
+      ),
+    ),
+    card(
+      "Figure",
+      figure(path, "network", "The network, as you arranged it under Explore.", `?min_weight=${weakestShown(network)}`),
+    ),
+  ];
+}

@@ -1,0 +1,62 @@
+// @ts-check
+// The tab of an analysis that runs as a job: its form, one run's result, and the other runs.
+
+import * as api from "../../api.js";
+import { h } from "../../dom.js";
+import { readDraft } from "../../drafts.js";
+import { moment } from "../../format.js";
+import { renameAndDelete } from "../../parts/keeping.js";
+import { jobForm } from "../../parts/jobs.js";
+import { card, hint, link } from "../../parts/layout.js";
+import { notices } from "../../parts/notices.js";
+
+/**
+ * @typedef {object} Analysis
+ * @property {string} collection
+ * @property {string | null} [networkId] if it runs on another network than the one shown
+ * @property {string} question
+ * @property {string} explanation
+ * @property {(run: Stored | null) => Fields} initial the form's values beside that run
+ * @property {(values: Fields, run: Stored | null) => Child} fields given the form's first values
+ * @property {(values: Fields) => Promise<Job>} start
+ * @property {(run: Stored) => string} describe
+ * @property {(run: Stored, path: string) => Child} show
+ * @property {(run: Stored) => Cures} [cures]
+ */
+
+/**
+ * It shows the run that the address names, or else the newest.
+ * @param {NetworkVisit} visit
+ * @param {Analysis} analysis
+ */
+export async function analysisTab({ network, tab, query, signal }, analysis) {
+  const { collection, networkId = network.id } = analysis;
+  const runs = networkId ? await api.listAll(collection, { network_id: networkId }) : [];
+  const { id } = runs.find((own) => own.id === query.get("run")) ?? runs[0] ?? {};
+  const path = `/v1/${collection}/${id}`;
+  /** @type {Stored | null} */
+  const run = id ? await api.get(path) : null;
+  const [key, initial] = [`${network.id}/${collection}/${id ?? ""}`, analysis.initial(run)];
+  const address = `#/networks/${network.id}/${tab}`;
+
+  /** @param {Stored} own */
+  const entry = (own) => {
+    const name = own.name ?? moment(own.created_at);
+    const title = own.id === id ? h("strong", `${name} (shown)`) : link(`${address}?run=${own.id}`, name);
+    return h(
+      "li.row.apart",
+      h("div", title, hint(analysis.describe(own))),
+      h("div.row.tight", renameAndDelete({ collection, id: own.id, name }, address)),
+    );
+  };
+  const fields = analysis.fields(readDraft(key) ?? initial, run);
+  return [
+    card(
+      analysis.question,
+      hint(analysis.explanation),
+      await jobForm({ key, initial, signal, start: analysis.start }, fields),
+    ),
+    run && [notices(run, analysis.cures?.(run)), analysis.show(run, path)],
+    runs.length > 0 && card("All runs", h("ul.entries", runs.map(entry))),
+  ];
+}

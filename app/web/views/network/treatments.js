@@ -1,0 +1,94 @@
+// @ts-check
+// Simulated treatments: what the network expects if one item became rarer or commoner.
+
+import * as api from "../../api.js";
+import { h } from "../../dom.js";
+import { decimal, joined } from "../../format.js";
+import { checkbox, numberField, primary, selectField } from "../../parts/controls.js";
+import { download, outcomePlace } from "../../parts/forms.js";
+import { card, folded, hint, row } from "../../parts/layout.js";
+import { notices } from "../../parts/notices.js";
+import { conclusion, figure, meanings, measureColumns, tableDownload } from "../../parts/results.js";
+import { table } from "../../parts/tables.js";
+import { calibrated, calibrationWarnings, findCalibrated, hasChances, sourceOfChances } from "./calibrated.js";
+import { nodeNames } from "./nodes.js";
+import { analysisTab } from "./runs.js";
+
+const DIRECTIONS = { alleviate: "Rarer", aggravate: "Commoner" };
+
+/** @param {NetworkVisit} visit */
+export async function treatmentsTab(visit) {
+  const { network, signal } = visit;
+  if (!hasChances(network))
+    return card(null, hint("Treatments are simulated in a network of yes/no items. Change the settings, and cut the ratings into yes and no."));
+  const [networkId, nameOf] = [await findCalibrated(network), nodeNames(network)];
+  const warnings = networkId ? await calibrationWarnings(network, networkId) : [];
+  if (networkId && networkId !== network.id) await copyLooks(network, networkId);
+  const calibration = outcomePlace();
+
+  return analysisTab(visit, {
+    collection: "interventions",
+    networkId,
+    question: "Which item would be best to treat?",
+    explanation: `Each item is made rarer or commoner in turn. The effects come from ${sourceOfChances(network)}.`,
+    initial: (run) => ({
+      direction: run?.direction,
+      shift_sd: run?.shift_sd ?? 2,
+      ...Object.fromEntries(network.nodes.map(({ id }, at) => [`watch${at}`, run?.target?.includes(id) ?? true])),
+    }),
+    fields: () => [
+      folded("The items whose sum is watched", row(network.nodes.map(({ id }, at) => checkbox(nameOf(id), { name: `watch${at}` })))),
+      row(
+        selectField("Make each item", "direction", DIRECTIONS),
+        numberField("By how many SDs", "shift_sd", { step: "any", min: 0 }),
+        primary("Simulate the treatments"),
+      ),
+      calibration,
+    ],
+    async start({ direction, shift_sd, ...watched }) {
+      const ids = network.nodes.filter((_, at) => watched[`watch${at}`]).map(({ id }) => id);
+      if (!ids.length) throw new Error("Tick at least one item to watch.");
+      const target = ids.length < network.nodes.length ? ids : undefined;
+      const id = await calibrated(network, calibration, signal).finally(() => calibration.replaceChildren());
+      return api.startJob(`/v1/networks/${id}/interventions`, { direction, shift_sd, target });
+    },
+    describe: ({ direction, shift_sd, target }) =>
+      `${direction === "alleviate" ? "Rarer" : "Commoner"} by ${shift_sd} SDs` +
+      (target ? `, watching ${joined(target.map(nameOf))}` : ""),
+    show(run, path) {
+      /** @type {Fields[]} */
+      const nodes = [...run.nodes].sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
+      return [
+        notices({ notices: warnings }),
+        card(
+          null,
+          conclusion(run.conclusion),
+          hint(`Without a treatment, the expected sum is ${decimal(run.baseline)}. The effects follow from the model, and are no evidence of a cause.`),
+          figure(path, "treatments", "The effect of treating each item."),
+          table(nodes, { Node: ({ id }) => nameOf(id), ...measureColumns(["mean_sum", "effect"]) }),
+          meanings("mean_sum", "effect"),
+          h(
+            "div.row.tight",
+            tableDownload(path, "treatments"),
+            download("Download their report", `/v1/networks/${networkId}/report`, "treatments.html"),
+          ),
+        ),
+      ];
+    },
+  });
+}
+
+/**
+ * The calibrated copy's figures and report should look like the network's own.
+ * @param {Network} network
+ * @param {string} copyId
+ */
+function copyLooks({ name, nodes }, copyId) {
+  /** @param {(node: NetworkNode) => unknown} valueOf */
+  const byNode = (valueOf) => Object.fromEntries(nodes.map((node) => [node.id, valueOf(node)]));
+  return api.patch(`/v1/networks/${copyId}`, {
+    name,
+    labels: byNode(({ label }) => label),
+    positions: byNode(({ x, y }) => [x, y]),
+  });
+}

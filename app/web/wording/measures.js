@@ -1,0 +1,45 @@
+// @ts-check
+// Each measure's title, and its meaning in a line.
+
+/** @type {Record<string, [string, string]>} */
+export const MEASURES = {
+  weight: ["Weight", "How strongly two items go together, once all the others are accounted for."],
+  strength: ["Strength", "The sum of a node's edges, whatever their sign."],
+  expected_influence: ["Expected influence", "The sum of its edges, with their signs."],
+  closeness: ["Closeness", "How short its paths to all other nodes are."],
+  betweenness: ["Betweenness", "How many shortest paths between other nodes run through it."],
+  predictability: ["Predictability", "How much of it the other nodes explain, from 0 to 1."],
+  bridge_strength: ["Bridge strength", "The sum of its edges to other groups, whatever their sign."],
+  bridge_expected_influence: ["Bridge influence", "The sum of those edges, with their signs."],
+  bridge_closeness: ["Bridge closeness", "How short its paths to the other groups are."],
+  bridge_betweenness: ["Bridge betweenness", "How many paths between groups run through it."],
+  interval: ["95% interval", "Where the weight fell in 95% of the resamples. It is no test of zero."],
+  share_nonzero: ["Found in", "The share of the resamples that have this edge."],
+  cs: [
+    "CS coefficient",
+    "The largest share of rows that can be dropped while the order stays much the same. Do not " +
+      "interpret a measure below 0.25, and prefer over 0.5.",
+  ],
+  structure: ["Structure", "Tests the largest difference between the groups in any one edge."],
+  global_strength: ["Global strength", "Tests the difference in the sum of all edges."],
+  p_value: ["p", "How often shuffled groups differ as much. Below 0.05 counts as a difference."],
+  mean_sum: ["Expected sum", "The number of yes answers per person, after treating this node."],
+  effect: ["Change", "The expected sum less the one without any treatment."],
+  edge_recall: ["Edges found", "The share of the true edges that the estimate has, on average."],
+  edge_precision: ["Edges true", "The share of the estimated edges that are true."],
+  specificity: ["Specificity", "The share of the absent edges that stay absent."],
+  weight_correlation: ["Weights' correlation", "Between the estimated weights and the true ones."],
+  power: ["Studies that succeed", "The share of simulated studies that find enough of the edges."],
+  precision: ["Precision", "Of the labels that it gives, the share that is right."],
+  recall: ["Recall", "Of the labels that rows have, the share that it finds."],
+  f1: ["F1", "Precision and recall in one number, where 1 is perfect."],
+  micro_f1: ["Overall F1", "Precision and recall in one number, over all labels. 1 is perfect."],
+  macro_f1: ["Mean F1", "The same for each label and then averaged, so rare labels count fully."],
+  average_precision: ["Average precision", "How well it puts the right labels first. 1 is perfect."],
+  hamming_loss: ["Hamming loss", "The share of all yes/no decisions that are wrong."],
+  mean_rank: ["Mean rank", "A method's place among the others, averaged over all measures."],
+  doubt: ["Chance", "Of that label, as judged from the other rows alone."],
+};
+
+/** @param {string} measure */
+export const titleOf = (measure) => MEASURES[measure][0];

@@ -1,0 +1,136 @@
+"""From messy tickets to checked predictions, in real Chromium."""
+
+import io
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.web.acting import (
+    choose_file,
+    downloaded_table,
+    drop,
+    follow,
+    press,
+    see,
+    see_figure,
+    see_heading,
+    see_no_jargon,
+    shown_object,
+    warning,
+)
+
+TOPICS = {
+    "billing": ["invoice", "refund", "charged"],
+    "login": ["password", "locked", "account"],
+    "délai": ["parcel", "courier", "delayed"],
+}
+FILLER = ["hello", "please", "help", "today", "again", "thanks", "urgent", "still"]
+
+
+def tickets(n_rows, seed):
+    rng, rows = np.random.default_rng(seed), []
+    for n in range(n_rows):
+        tags = sorted(rng.choice(list(TOPICS), rng.integers(1, 3), replace=False))
+        words = [*rng.choice(FILLER, 4), *(w for tag in tags for w in rng.choice(TOPICS[tag], 2))]
+        rows.append((f"T-{seed}{n:04}", " ".join(rng.permutation(words)), "; ".join(tags)))
+    return pd.DataFrame(rows, columns=["ticket", "message", "about"])
+
+
+def test_from_a_messy_file_to_checked_predictions(visit, server):
+    training, new = tickets(200, 1), tickets(30, 2)
+    training.loc[7, ["message", "about"]] = "refund the invoice that you charged", "login"
+    training.loc[140:, "about"] = None
+    page = visit(server, viewport={"width": 390, "height": 800}, color_scheme="dark")
+    choose_file(page, "Choose a file", "tickets.csv", training.to_csv(index=False).encode("cp1252"))
+    follow(page, "Go on to a classifier")
+    see(page, "3 labels, separated by “;”. 60 rows have none.")
+    see_no_jargon(page)
+    press(page, "Train the classifier")
+    expect(warning(page, "60 of 200 rows")).to_be_visible()
+    press(page, "Train again without them")
+    see(page, "3 labels, from 140 rows")
+    quality = server.ok("GET", shown_object(page, "classifiers"))["quality"]
+    see(page, f"Of the labels that it gives, {quality['precision']:.0%} are right")
+
+    page.get_by_label("Be right at a rate that I set").check()
+    page.get_by_label("Labels that must be right").fill("95")
+    press(page, "Train again with this aim")
+    see(page, "from 140 rows (GKL, precision of 95%)")
+    expect(page.get_by_label("Labels that must be right")).to_have_value("95")
+    see_figure(page, "The precision that each level of recall leaves")
+    see_no_jargon(page)
+
+    follow(page, "Doubtful labels")
+    expect(page.get_by_role("row").nth(1)).to_contain_text("refund the invoice that you charged")
+    assert downloaded_table(page).line[0] == 9
+    see_no_jargon(page)
+
+    follow(page, "Predict")
+    page.get_by_label("message").fill("my password is locked")
+    follow(page, "More")
+    page.go_back()
+    expect(page.get_by_label("message")).to_have_value("my password is locked")
+    press(page, "Predict")
+    see(page, "This row gets “login”")
+    expect(page.locator(".reasons")).to_contain_text("“password”")
+    see_no_jargon(page)
+
+    with_a_gap = new[["message", "ticket"]].to_csv(index=False).replace("\n", "\n\n", 3)
+    with page.expect_download() as waiting:
+        choose_file(page, "Choose a file to label", "new.csv", with_a_gap)
+    answers = pd.read_csv(io.BytesIO(waiting.value.path().read_bytes()))
+    assert list(answers.columns[:2]) == ["ticket", "predictions"]
+    assert list(answers.ticket) == list(new.ticket)
+    assert (answers.predictions == new.about.str.replace("; ", "|")).mean() > 0.85
+    see(page, "predictions.csv has 30 rows")
+
+    follow(page, "Score a new file")
+    choose_file(page, "Choose a labelled file", "new.csv", new.to_csv(index=False))
+    see_heading(page, "Score on new.csv")
+    assert downloaded_table(page).micro_f1[0] > 0.9
+    see_figure(page, "The scores on this file")
+    see_no_jargon(page)
+    follow(page, "Back to the classifier")
+    follow(page, "Score a new file")
+    expect(page.get_by_role("link", name="Score on new.csv")).to_be_visible()
+
+
+def test_the_example_trains_at_its_first_press(visit, server):
+    page = visit(server, refusals=(422,))
+    press(page, "Open the songs")
+    press(page, "Train the classifier")
+    see(page, "4 labels, from 300 rows")
+
+    follow(page, "Predict")
+    with page.expect_download():
+        choose_file(page, "Choose a file to label", "good.csv", "tempo,review\n130,synth groove\n")
+    see(page, "predictions.csv has 1 row")
+    choose_file(page, "Choose a file to label", "bad.csv", "speed,review\n130,synth groove\n")
+    expect(page.get_by_role("alert")).to_contain_text("tempo")
+    expect(page.get_by_text("predictions.csv has")).to_have_count(0)
+
+    follow(page, "More")
+    press(page, "Show the network")
+    see_heading(page, "Network of the labels of songs.csv")
+
+
+def test_methods_are_compared_on_yes_no_labels_of_which_one_is_swapped(visit, server):
+    frame = tickets(90, 3)
+    for tag in "billing", "login":
+        frame[tag] = np.where(frame.about.str.contains(tag), 1, 2)
+    page = visit(server)
+    drop(page, "coded.csv", frame.drop(columns="about").to_csv(index=False))
+    follow(page, "Train a classifier")
+    for tag in "billing", "login":
+        page.get_by_label(f"Yes in {tag}").select_option(label="1")
+        see(page, f"{tag} · {(frame[tag] == 1).sum()}")
+    for method in ("RAkEL", "Label powerset", "Binary relevance", "IBLR", "BP-MLL"):
+        page.get_by_role("checkbox", name=method).uncheck()
+    press(page, "Compare the methods")
+    see(page, "does best of 2 methods")
+    follow(page, "Open the winning classifier")
+    page.get_by_label("Find the rare labels too").check()
+    press(page, "Train again with this aim")
+    see(page, "rare labels count fully")
+    assert downloaded_table(page).support.tolist() == (frame[["billing", "login"]] == 1).sum().tolist()
