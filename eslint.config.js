@@ -18,6 +18,11 @@ export default [
   {
     languageOptions: { globals: globals.browser },
     plugins: { spinet: { rules: { "ts-check": optsIntoTypes } } },
-    rules: { "spinet/ts-check": "error", eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
+    rules: {
+      "spinet/ts-check": "error",
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
   },
 ];

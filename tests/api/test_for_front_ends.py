@@ -32,7 +32,11 @@ def test_a_problem_has_a_code_and_values_also_in_the_client(server):
 def test_labels_are_shown_before_training(server, songs):
     url = f"/v1/datasets/{songs['id']}/labels"
     found = server.ok("POST", url, json={"labels": ["tags"]})
-    assert {own["name"]: own["n_rows"] for own in found["labels"]} == {"fast": 8, "loud": 8, "slow": 11}
+    assert {own["name"]: own["n_rows"] for own in found["labels"]} == {
+        "fast": 8,
+        "loud": 8,
+        "slow": 11,
+    }
     assert (found["tag_separator"], found["n_unlabelled"]) == (";", 1)
     assert_problem(server.post(url, json={"labels": ["tempo"]}), 422, "not binary")
 

@@ -64,7 +64,9 @@ def test_from_a_messy_file_to_a_checked_network(visit, server):
 
     expected = spinet.fit_network((clean.drop(index=clean.index[::25]) >= 1).astype(int))
     pd.testing.assert_frame_equal(downloaded_table(page), expected.to_frame())
-    assert [own["name"] for own in server.ok("GET", "/v1/datasets")["items"]].count("wave1.csv") == 1
+    assert [own["name"] for own in server.ok("GET", "/v1/datasets")["items"]].count(
+        "wave1.csv"
+    ) == 1
 
     follow(page, "Change the settings")
     expect(page.get_by_label("Yes in d").locator(":checked")).to_have_text("Sometimes and up")

@@ -75,7 +75,9 @@ def test_an_empty_network_is_a_finding_unless_its_items_are_constant(visit, serv
 
 
 def test_warnings_stand_open_and_their_buttons_cure_them(visit, server):
-    frame = SYMPTOMS.assign(flat=0, sad=2 - SYMPTOMS.sad, tired=SYMPTOMS.tired.mask(lambda own: own.index < 99))
+    frame = SYMPTOMS.assign(
+        flat=0, sad=2 - SYMPTOMS.sad, tired=SYMPTOMS.tired.mask(lambda own: own.index < 99)
+    )
     page = visit(server, server.network(frame))
     for text, cure in (
         ("Which answer means yes is a guess", "Swap yes and no"),
@@ -127,7 +129,9 @@ def test_a_long_job_shows_progress_after_a_reload_and_can_be_canceled(visit, ser
     press(page, "Cancel")
     see(page, "This was canceled")
     follow(page, "Jobs")
-    expect(page.get_by_role("listitem").filter(has_text="Bootstrap: ").first).to_contain_text("canceled")
+    expect(page.get_by_role("listitem").filter(has_text="Bootstrap: ").first).to_contain_text(
+        "canceled"
+    )
 
 
 def test_earlier_runs_stay_reachable_with_their_settings(visit, server):

@@ -133,4 +133,6 @@ def test_methods_are_compared_on_yes_no_labels_of_which_one_is_swapped(visit, se
     page.get_by_label("Find the rare labels too").check()
     press(page, "Train again with this aim")
     see(page, "rare labels count fully")
-    assert downloaded_table(page).support.tolist() == (frame[["billing", "login"]] == 1).sum().tolist()
+    assert (
+        downloaded_table(page).support.tolist() == (frame[["billing", "login"]] == 1).sum().tolist()
+    )

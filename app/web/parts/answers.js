@@ -25,7 +25,8 @@ export const nameAndWording = ({ name, label }) => [
 
 /** @param {Column} column */
 export function valuesOf(column) {
-  if (!column.levels) return h("span.hint", column.kind === "numeric" ? "many numbers" : "many values");
+  if (!column.levels)
+    return h("span.hint", column.kind === "numeric" ? "many numbers" : "many values");
   const shown = column.levels.slice(0, 8).map((level) => shortened(labelled(column, level), 30));
   return shown.join(", ") + (column.levels.length > shown.length ? ", …" : "");
 }

@@ -85,7 +85,6 @@ export function form({ key, initial = {}, cures, onChange, submit }, ...children
   });
   element.addEventListener("invalid", ({ target }) => unfold(Object(target)), true);
 
-  /** @type {Work} */
   async function work() {
     for (const control of controls()) control.ariaInvalid = null;
     try {

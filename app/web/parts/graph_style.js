@@ -2,7 +2,16 @@
 // The look of the interactive drawing.
 
 // Those of the printed figure.
-const TINTS = ["#F5CF7F", "#A6D8F4", "#8FD6BF", "#F7F1A0", "#E5BCD3", "#EFAE87", "#93B4DB", "#CFCFCF"];
+const TINTS = [
+  "#F5CF7F",
+  "#A6D8F4",
+  "#8FD6BF",
+  "#F7F1A0",
+  "#E5BCD3",
+  "#EFAE87",
+  "#93B4DB",
+  "#CFCFCF",
+];
 const GOLDEN_TURN = 0.381966;
 
 /**
@@ -11,7 +20,8 @@ const GOLDEN_TURN = 0.381966;
  */
 export function groupColours(nodes) {
   /** @param {number} at */
-  const hue = (at) => `hsl(${Math.round(360 * ((at * GOLDEN_TURN) % 1))}, 60%, ${72 + 7 * (at % 3)}%)`;
+  const hue = (at) =>
+    `hsl(${Math.round(360 * ((at * GOLDEN_TURN) % 1))}, 60%, ${72 + 7 * (at % 3)}%)`;
   const groups = new Set(nodes.map(({ group }) => group).filter(Boolean));
   return new Map([...groups].map((group, at) => [group, TINTS[at] ?? hue(at)]));
 }
@@ -22,7 +32,13 @@ export function groupColours(nodes) {
  */
 export function graphStyle(container, fontSize) {
   // A canvas knows no CSS variables, so the browser resolves them first.
-  const [ink, surface, muted, accent, negative] = ["ink", "surface", "muted", "accent", "negative"].map((name) => {
+  const [ink, surface, muted, accent, negative] = [
+    "ink",
+    "surface",
+    "muted",
+    "accent",
+    "negative",
+  ].map((name) => {
     container.style.color = `var(--${name})`;
     return getComputedStyle(container).color;
   });

@@ -78,4 +78,6 @@ export async function jobForm({ signal, start, ...options }, ...children) {
 
 /** @type {(label: string, start: () => Promise<Job>, signal: AbortSignal) => HTMLElement} */
 export const jobAction = (label, start, signal) =>
-  action(label, async (outcome) => go(viewOf((await resultOf(outcome, await start(), signal)).url)));
+  action(label, async (outcome) =>
+    go(viewOf((await resultOf(outcome, await start(), signal)).url)),
+  );

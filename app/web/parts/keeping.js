@@ -49,17 +49,26 @@ async function rename({ collection, id, name }) {
 async function askToDelete(thing, afterDeletion) {
   const others = await goingWith(thing);
   const work = async () => {
-    for (const { collection, id } of [...others, thing]) await api.remove(`/v1/${collection}/${id}`);
+    for (const { collection, id } of [...others, thing])
+      await api.remove(`/v1/${collection}/${id}`);
   };
   const counts = Object.entries(NOUNS)
-    .map(([collection, nouns]) => ({ nouns, n: others.filter((own) => own.collection === collection && !own.isCopy).length }))
+    .map(([collection, nouns]) => ({
+      nouns,
+      n: others.filter((own) => own.collection === collection && !own.isCopy).length,
+    }))
     .filter(({ n }) => n > 0)
     .map(({ nouns, n }) => h("li", count(n, ...nouns)));
   const isDeleted = await ask(
     { title: `Delete ${quoted(thing.name)}?`, label: "Delete for good", work },
-    counts.length ? [h("p", "These go with it:"), h("ul", counts)] : h("p", "Nothing else goes with it."),
+    counts.length
+      ? [h("p", "These go with it:"), h("ul", counts)]
+      : h("p", "Nothing else goes with it."),
     thing.collection === "datasets" &&
-      h("p.hint", "Classifiers that learnt from it stay, but can no longer show its rows or be trained again."),
+      h(
+        "p.hint",
+        "Classifiers that learnt from it stay, but can no longer show its rows or be trained again.",
+      ),
   );
   if (!isDeleted) return;
   if (afterDeletion && afterDeletion !== location.hash) go(afterDeletion);
@@ -84,6 +93,10 @@ async function goingWith({ collection, id }) {
     ),
   );
   // The user never sees the calibrated copies as networks of their own.
-  const made = networks.map((own) => ({ collection: "networks", id: own.id, isCopy: ids.includes(own.graph.calibrated_from) }));
+  const made = networks.map((own) => ({
+    collection: "networks",
+    id: own.id,
+    isCopy: ids.includes(own.graph.calibrated_from),
+  }));
   return [...analyses.flat(), ...made];
 }

@@ -30,10 +30,13 @@ const LINES = Array.from({ length: 30 }, (_, at) => at + 1);
 
 export function readingFields() {
   /** @type {(label: string, name: string, placeholder: string) => HTMLElement} */
-  const text = (label, name, placeholder) => field(label, h("input", { name, placeholder, size: 14 }));
+  const text = (label, name, placeholder) =>
+    field(label, h("input", { name, placeholder, size: 14 }));
   /** @type {[Value, string][]} */
   const lines = LINES.map((line) => [line, `On line ${line}`]);
-  const header = select([["", "Automatic"], ["false", "There are none"], ...lines], { name: "header" });
+  const header = select([["", "Automatic"], ["false", "There are none"], ...lines], {
+    name: "header",
+  });
   return [
     row(
       text("Values that mean missing", "missing_values", "such as 99, refused"),
@@ -118,7 +121,13 @@ export function fileChooser(label, use) {
     if (files.length) element.requestSubmit();
   }
   const onchange = () => send([...picker.files]);
-  const picker = h("input", { type: "file", multiple: true, hidden: true, ariaLabel: label, onchange });
+  const picker = h("input", {
+    type: "file",
+    multiple: true,
+    hidden: true,
+    ariaLabel: label,
+    onchange,
+  });
   const choose = button(label, () => picker.click(), { className: "primary" });
   const { element } = form({ key: `reading/${label}`, cures, submit }, h("div", choose, picker));
   element.append(options);

@@ -73,4 +73,6 @@ export function readingCures(dataset, offer) {
  * @type {(dataset: Dataset, tab: string) => Cures}
  */
 export const curesInPlace = (dataset, tab) =>
-  readingCures(dataset, (label, options) => action(label, () => replaceReading(dataset, options, tab)));
+  readingCures(dataset, (label, options) =>
+    action(label, () => replaceReading(dataset, options, tab)),
+  );

@@ -22,7 +22,9 @@ export function table(items, columns) {
   /** @param {string} title */
   const style = (title) => (title.startsWith("#") ? ".number" : "");
   const titles = Object.keys(columns);
-  const head = titles.map((title) => h(`th${style(title)}`, { scope: "col" }, title.replace(/^#/, "")));
+  const head = titles.map((title) =>
+    h(`th${style(title)}`, { scope: "col" }, title.replace(/^#/, "")),
+  );
   const rows = items.slice(0, MOST_ROWS).map((item) =>
     h(
       "tr",

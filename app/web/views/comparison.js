@@ -51,24 +51,32 @@ export function comparisonResult(test, nameOf) {
   /** @type {(verdicts: Fields[]) => Fields[]} */
   const byP = (verdicts) => verdicts.toSorted((a, b) => a.p_value - b.p_value);
   const edges = byP(test.edges.filter((/** @type {Fields} */ { a, b }) => a || b));
-  const nodes = byP(test.nodes.map((/** @type {Fields} */ { id, strength }) => ({ id, ...strength })));
+  const nodes = byP(
+    test.nodes.map((/** @type {Fields} */ { id, strength }) => ({ id, ...strength })),
+  );
   const corrected = `The tests of single edges and nodes have ${CORRECTIONS[test.adjust]} for their number.`;
   return [
     card(
       null,
       conclusion(test.conclusion),
-      hint(`${name_a} has ${count(test.n_rows_a, "row")}, and ${name_b} has ${count(test.n_rows_b, "row")}. ${corrected}`),
+      hint(
+        `${name_a} has ${count(test.n_rows_a, "row")}, and ${name_b} has ${count(test.n_rows_b, "row")}. ${corrected}`,
+      ),
       headlines({
         [`Structure: edges differ by up to ${decimal(structure.statistic)}`]: `p = ${pValue(structure.p_value)}`,
         [`Global strength: ${decimal(strength.a)} against ${decimal(strength.b)}`]: `p = ${pValue(strength.p_value)}`,
       }),
       meanings("structure", "global_strength", "p_value"),
-      test.networks && figure(path, "networks", "The two networks, on one scale.", "?show=networks"),
+      test.networks &&
+        figure(path, "networks", "The two networks, on one scale.", "?show=networks"),
     ),
     card(
       "Which edges differ?",
       figure(path, "differences", "The edges that differ most."),
-      table(edges, { Edge: (edge) => `${nameOf(edge.source)} – ${nameOf(edge.target)}`, ...verdict }),
+      table(edges, {
+        Edge: (edge) => `${nameOf(edge.source)} – ${nameOf(edge.target)}`,
+        ...verdict,
+      }),
       tableDownload(path, "comparison"),
     ),
     card(

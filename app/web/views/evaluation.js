@@ -45,23 +45,41 @@ export async function evaluationView({ collection, id }) {
     ? `${nameOf(best)} does best of ${count(results.length, "method")}. It`
     : `On these rows, ${folds ? nameOf(best) : "the classifier"}`;
   return [
-    heading(name, describeEvaluation(evaluation), renameAndDelete({ collection, id, name }, "#/models")),
+    heading(
+      name,
+      describeEvaluation(evaluation),
+      renameAndDelete({ collection, id, name }, "#/models"),
+    ),
     notices(evaluation),
     card(
       null,
-      conclusion(`${subject} has an overall F1 of ${decimal(best.metrics.micro_f1.mean)}, where 1 is perfect.`),
+      conclusion(
+        `${subject} has an overall F1 of ${decimal(best.metrics.micro_f1.mean)}, where 1 is perfect.`,
+      ),
       classifier_id &&
-        h("p", link(`#/classifiers/${classifier_id}`, folds ? "Open the winning classifier" : "Back to the classifier")),
+        h(
+          "p",
+          link(
+            `#/classifiers/${classifier_id}`,
+            folds ? "Open the winning classifier" : "Back to the classifier",
+          ),
+        ),
       table(results, {
         Method: nameOf,
         ...Object.fromEntries(METRICS.map((metric) => [`#${titleOf(metric)}`, cell(metric)])),
-        ...(isContest && { "#Mean rank": (/** @type {Fields} */ own) => decimal(own.mean_rank, 1) }),
+        ...(isContest && {
+          "#Mean rank": (/** @type {Fields} */ own) => decimal(own.mean_rank, 1),
+        }),
       }),
       isContest && hint("The best of each column is bold."),
       meanings(...METRICS, ...(isContest ? ["mean_rank"] : [])),
       tableDownload(path, "scores"),
       figure(path, "scores", folds ? "Means and SDs over the folds." : "The scores on this file."),
     ),
-    card(`${nameOf(best)}, by label`, table(best.per_label, LABEL_COLUMNS), meanings("precision", "recall")),
+    card(
+      `${nameOf(best)}, by label`,
+      table(best.per_label, LABEL_COLUMNS),
+      meanings("precision", "recall"),
+    ),
   ];
 }

@@ -29,10 +29,16 @@ const KINDS = {
 
 /** Resolves to a function that gives a job its title. */
 async function titles() {
-  const names = new Map(Object.values(await namedThings()).flat().map(({ id, name }) => [id, name]));
+  const names = new Map(
+    Object.values(await namedThings())
+      .flat()
+      .map(({ id, name }) => [id, name]),
+  );
   /** @param {Job} job */
   return ({ kind, inputs }) => {
-    const subjects = Object.values(inputs).map((id) => names.get(id)).filter(Boolean);
+    const subjects = Object.values(inputs)
+      .map((id) => names.get(id))
+      .filter(Boolean);
     return [KINDS[kind] ?? "Job", subjects.join(" and ")].filter(Boolean).join(": ");
   };
 }
@@ -65,8 +71,16 @@ export async function jobsView({ query, signal }) {
     const ariaLabel = `${label} ${title}, of ${moment(job.created_at)}`;
     return h(
       "li.row.apart",
-      h("div", link(viewOf(job.result?.url ?? path), title), hint(moment(job.created_at), duration(job))),
-      h("div.row.tight", tag(job.state), action(label, () => end().then(draw), { className: "quiet", ariaLabel })),
+      h(
+        "div",
+        link(viewOf(job.result?.url ?? path), title),
+        hint(moment(job.created_at), duration(job)),
+      ),
+      h(
+        "div.row.tight",
+        tag(job.state),
+        action(label, () => end().then(draw), { className: "quiet", ariaLabel }),
+      ),
     );
   }
 

@@ -70,7 +70,8 @@ export async function namedThings() {
  * @param {string} plural
  */
 function list(collection, entries, plural) {
-  if (!entries.length) return hint(`There are no ${plural} yet. `, link("#/", "Start from a file"), ".");
+  if (!entries.length)
+    return hint(`There are no ${plural} yet. `, link("#/", "Start from a file"), ".");
   /** @param {Entry} entry */
   const item = ({ id, name, facts, created_at }) =>
     h(

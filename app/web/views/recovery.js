@@ -21,7 +21,10 @@ export async function recoveryView({ collection, id }) {
   const path = `/v1/${collection}/${id}`;
   const study = await api.get(path);
   const name = study.name ?? "Recovery study";
-  const scores = Object.entries(SCORES).map(([measure, own]) => [titleOf(measure), decimal(study[own])]);
+  const scores = Object.entries(SCORES).map(([measure, own]) => [
+    titleOf(measure),
+    decimal(study[own]),
+  ]);
   return [
     heading(
       name,

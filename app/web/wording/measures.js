@@ -9,11 +9,17 @@ export const MEASURES = {
   closeness: ["Closeness", "How short its paths to all other nodes are."],
   betweenness: ["Betweenness", "How many shortest paths between other nodes run through it."],
   predictability: ["Predictability", "How much of it the other nodes explain, from 0 to 1."],
-  bridge_strength: ["Bridge strength", "The sum of its edges to other groups, whatever their sign."],
+  bridge_strength: [
+    "Bridge strength",
+    "The sum of its edges to other groups, whatever their sign.",
+  ],
   bridge_expected_influence: ["Bridge influence", "The sum of those edges, with their signs."],
   bridge_closeness: ["Bridge closeness", "How short its paths to the other groups are."],
   bridge_betweenness: ["Bridge betweenness", "How many paths between groups run through it."],
-  interval: ["95% interval", "Where the weight fell in 95% of the resamples. It is no test of zero."],
+  interval: [
+    "95% interval",
+    "Where the weight fell in 95% of the resamples. It is no test of zero.",
+  ],
   share_nonzero: ["Found in", "The share of the resamples that have this edge."],
   cs: [
     "CS coefficient",
@@ -35,7 +41,10 @@ export const MEASURES = {
   f1: ["F1", "Precision and recall in one number, where 1 is perfect."],
   micro_f1: ["Overall F1", "Precision and recall in one number, over all labels. 1 is perfect."],
   macro_f1: ["Mean F1", "The same for each label and then averaged, so rare labels count fully."],
-  average_precision: ["Average precision", "How well it puts the right labels first. 1 is perfect."],
+  average_precision: [
+    "Average precision",
+    "How well it puts the right labels first. 1 is perfect.",
+  ],
   hamming_loss: ["Hamming loss", "The share of all yes/no decisions that are wrong."],
   mean_rank: ["Mean rank", "A method's place among the others, averaged over all measures."],
   doubt: ["Chance", "Of that label, as judged from the other rows alone."],

@@ -28,10 +28,16 @@ export const NOTICES = {
     "The first row may be data",
     "It was taken for the names of the columns, but it looks like the other rows.",
   ],
-  "no-header": ["The columns have no names", "The first row looks like data, so they were numbered."],
+  "no-header": [
+    "The columns have no names",
+    "The first row looks like data, so they were numbered.",
+  ],
   "kept-as-text": ["Codes stay text"],
   "labels-file": ["The labels come from a list"],
-  "labels-from-relation": ["The file names its labels", ({ labels }) => `They are ${listed(labels)}.`],
+  "labels-from-relation": [
+    "The file names its labels",
+    ({ labels }) => `They are ${listed(labels)}.`,
+  ],
   "letter-case": ["Upper and lower case were merged"],
   "missing-values": ["Missing values", (values) => `${subjects(values)} count as missing.`],
   "quote-spans-rows": ["A quote may have swallowed rows"],
@@ -110,7 +116,10 @@ export const NOTICES = {
   "not-converged": ["The weights are approximate"],
   "not-positive-definite": ["The correlations had to be adjusted"],
   separation: ["Some weights are uncertain in size"],
-  "start-only": ["The rule had little effect", "It chose only the network that the refit started from."],
+  "start-only": [
+    "The rule had little effect",
+    "It chose only the network that the refit started from.",
+  ],
   "sum-score-differs": ["The network misses some of the items' relations"],
 
   // Analyses
@@ -146,7 +155,10 @@ export const NOTICES = {
       `${whole(n_unlabelled)} of ${count(n_rows, "row")} teach that such rows get none. If nobody ` +
       "has labelled them yet, leave them out.",
   ],
-  "members-capped": ["Fewer members", "There are fewer sets of labels than members were asked for."],
+  "members-capped": [
+    "Fewer members",
+    "There are fewer sets of labels than members were asked for.",
+  ],
   "one-hot": ["Categories", "Each value of a category counts on its own."],
   "precision-not-reached": [
     "That precision was not reached",

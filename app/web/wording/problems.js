@@ -50,9 +50,11 @@ export const PROBLEMS = {
   "computation-failed": `The work broke down. Try it with less data, or tell ${OPERATOR}.`,
   "out-of-memory": "This takes more memory than the server allows. Use fewer rows or columns.",
   "out-of-time": "This takes longer than the server allows. Use fewer repeats, rows or columns.",
-  "too-large": "The file is too large for this server. Remove the rows and columns that you do not need.",
+  "too-large":
+    "The file is too large for this server. Remove the rows and columns that you do not need.",
   "too-much-work": "This is more work than the server allows. Use fewer rows, columns or labels.",
-  "too-many-unknown": "Too many nodes are unknown to work out their chances. Switch some on or off.",
+  "too-many-unknown":
+    "Too many nodes are unknown to work out their chances. Switch some on or off.",
   "over-limit": ({ limit, amount, most }) =>
     `This comes to ${whole(amount)} ${LIMITED[limit] ?? "units of work"}, and the server takes at ` +
     `most ${whole(most)}. Use less, or ask ${OPERATOR} to raise the limit.`,
@@ -65,10 +67,12 @@ export const PROBLEMS = {
     "This is XML or a web page. Save the table as CSV or Excel. A list of labels in XML must be " +
     "chosen together with its ARFF file.",
   "wrong-format": "The file is not of the format that you chose. Set the format back to automatic.",
-  "wrong-encoding": "The file's letters cannot be read. Name another encoding, or save it as UTF-8.",
+  "wrong-encoding":
+    "The file's letters cannot be read. Name another encoding, or save it as UTF-8.",
   "reader-failed": "The file could not be read. Save it again, or as CSV.",
   "file-not-kept": "This dataset was stored without its file. Add the file again to read it anew.",
-  "too-many-labels-declared": "The file's first line declares more labels than it has columns. Correct it.",
+  "too-many-labels-declared":
+    "The file's first line declares more labels than it has columns. Correct it.",
   "not-a-model": "This is not a model that Spinet saved, or it is damaged. Download it again.",
   "model-too-large": `The model is too large for this server. Ask ${OPERATOR} to raise its limits.`,
   "choose-sheet": ({ sheets }) => `The file holds ${listed(sheets)}. Choose the one to read.`,
@@ -94,10 +98,12 @@ export const PROBLEMS = {
   "lone-ticks": ({ column }) =>
     `${quoted(column)} holds only one answer and blanks. If a blank means no, say so beside it. ` +
     "Otherwise untick it.",
-  "no-complete-rows": "No row has every answer. Choose to use every row, or untick the emptiest columns.",
+  "no-complete-rows":
+    "No row has every answer. Choose to use every row, or untick the emptiest columns.",
   "below-min-sum": ({ lowest }) =>
     `Some rows have only ${lowest} answers of yes, so they were not selected on that sum. Lower it.`,
-  "not-two-groups": ({ column }) => `Choose two different values of ${quoted(column)} as the groups.`,
+  "not-two-groups": ({ column }) =>
+    `Choose two different values of ${quoted(column)} as the groups.`,
   "repeated-ids": ({ column }) =>
     `In one group, a value of ${quoted(column)} occurs twice. Choose a column that tells people apart.`,
   "networks-unlike":

@@ -4,7 +4,7 @@ import pytest
 
 from spinet.core.limits import Limits
 from spinet.data.prepare.suggestions import suggest_roles
-from spinet.data.source import as_table
+from spinet.data.source import Source
 
 RNG = np.random.default_rng(0)
 
@@ -14,7 +14,7 @@ def some(*values):
 
 
 def suggested(**columns):
-    return suggest_roles(as_table(pd.DataFrame(columns), Limits()))
+    return suggest_roles(Source.of(pd.DataFrame(columns)).read(Limits()))
 
 
 def roles_of(**columns):

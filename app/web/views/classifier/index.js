@@ -24,7 +24,11 @@ export async function classifierView(visit) {
   const name = classifierName(classifier, dataset?.name);
   const toDataset = dataset && link(`#/datasets/${dataset.id}/classifier`, "Open the dataset");
   return [
-    heading(name, [describeClassifier(classifier), ". ", toDataset], renameAndDelete({ collection, id, name }, "#/models")),
+    heading(
+      name,
+      [describeClassifier(classifier), ". ", toDataset],
+      renameAndDelete({ collection, id, name }, "#/models"),
+    ),
     notices(classifier, dataset ? classifierCures(classifier, dataset, signal) : {}),
     await tabbed(
       { ...visit, path, classifier, dataset },
@@ -41,17 +45,24 @@ export async function classifierView(visit) {
 
 /** @param {ClassifierVisit} visit */
 function moreTab({ classifier, dataset, path, signal }) {
-  const estimate = () => api.startJob("/v1/networks", { dataset_id: dataset?.id, ...labelFieldsOf(classifier) });
+  const estimate = () =>
+    api.startJob("/v1/networks", { dataset_id: dataset?.id, ...labelFieldsOf(classifier) });
   return h(
     "div.halves",
     card(
       "Take it with you",
-      hint("One file for another server or for Python. It holds what it learnt from each training row, so guard it as you guard those."),
+      hint(
+        "One file for another server or for Python. It holds what it learnt from each training row, so guard it as you guard those.",
+      ),
       download("Download the model", `${path}/export`, "classifier.spinet"),
     ),
     card(
       "The labels' own network",
-      hint(dataset ? "Which labels go together, and which exclude each other." : "This needs the training rows, which are not on this server."),
+      hint(
+        dataset
+          ? "Which labels go together, and which exclude each other."
+          : "This needs the training rows, which are not on this server.",
+      ),
       dataset && jobAction("Show the network", estimate, signal),
     ),
   );

@@ -30,15 +30,26 @@ function fileCard({ classifier, path }) {
       const others = (await api.rolesOf(dataset)).items.filter(({ name }) => !known.has(name));
       const ids = others.filter(({ role }) => role === "id");
       const keep = (ids.length ? ids : others).map(({ name }) => name);
-      const request = api.withJson({ dataset_id: dataset.id, keep, tags_first: true }, { Accept: "text/csv" });
+      const request = api.withJson(
+        { dataset_id: dataset.id, keep, tags_first: true },
+        { Accept: "text/csv" },
+      );
       const headers = await save(`${path}/predict`, "predictions.csv", request);
       const first = keep.length ? listed(keep) : "its line in your file";
       // A table has no place for notices, so only their codes come with it.
-      const remarks = (headers.get("Spinet-Notices") ?? "").split(", ").filter((code) => code in NOTICES);
+      const remarks = (headers.get("Spinet-Notices") ?? "")
+        .split(", ")
+        .filter((code) => code in NOTICES);
       return [
         notices(dataset),
-        remarks.length > 0 && h("ul.warnings", remarks.map((code) => h("li", `${NOTICES[code][0]}.`))),
-        conclusion(`predictions.csv has ${count(dataset.n_rows, "row")}. Each starts with ${first}, and then has its labels.`),
+        remarks.length > 0 &&
+          h(
+            "ul.warnings",
+            remarks.map((code) => h("li", `${NOTICES[code][0]}.`)),
+          ),
+        conclusion(
+          `predictions.csv has ${count(dataset.n_rows, "row")}. Each starts with ${first}, and then has its labels.`,
+        ),
       ];
     } finally {
       await api.remove(`/v1/datasets/${dataset.id}`);
@@ -55,7 +66,9 @@ function fileCard({ classifier, path }) {
 function rowCard(visit) {
   const { classifier, dataset, path } = visit;
   const columns = new Map(dataset?.columns.map((column) => [column.name, column]));
-  const fields = classifier.features.map((name, at) => field(name, inputFor(columns.get(name), `feature${at}`)));
+  const fields = classifier.features.map((name, at) =>
+    field(name, inputFor(columns.get(name), `feature${at}`)),
+  );
   /** @param {Fields} values */
   const submit = async (values) => {
     const rows = [classifier.features.map((_, at) => values[`feature${at}`] ?? null)];
@@ -68,7 +81,8 @@ function rowCard(visit) {
     form(
       { key: `${classifier.id}/row`, submit },
       row(fields.slice(0, MOST_FIELDS)),
-      rest.length > 0 && folded(`${rest.length} more columns. A blank counts as missing.`, row(rest)),
+      rest.length > 0 &&
+        folded(`${rest.length} more columns. A blank counts as missing.`, row(rest)),
       h("div", primary("Predict")),
     ).element,
   );
@@ -90,7 +104,11 @@ function prediction({ labels, scores: [scores], predictions: [chosen], probabili
   const [low, high] = [Math.min(...scores), Math.max(...scores)];
   const order = [...labels.keys()].sort((a, b) => (chances ?? scores)[b] - (chances ?? scores)[a]);
   return [
-    conclusion(chosen.length ? `This row gets ${listed(chosen)}.` : "No label is likely enough for this row."),
+    conclusion(
+      chosen.length
+        ? `This row gets ${listed(chosen)}.`
+        : "No label is likely enough for this row.",
+    ),
     bars(
       order.slice(0, MOST_BARS).map((at) => ({
         label: labels[at],
@@ -107,17 +125,29 @@ function prediction({ labels, scores: [scores], predictions: [chosen], probabili
  * @param {Record<string, {features: Fields[], similar: Fields[]}>} explanations by label
  */
 async function reasons(visit, explanations) {
-  const lines = Object.values(explanations).flatMap(({ similar }) => similar.map(({ line }) => line));
+  const lines = Object.values(explanations).flatMap(({ similar }) =>
+    similar.map(({ line }) => line),
+  );
   const rowOn = await trainingRows(visit, lines);
   return Object.entries(explanations).map(([label, { features, similar }]) => {
     const causes = features.filter(({ weight }) => weight > 0).slice(0, MOST_REASONS);
     return h(
       "div.reasons",
       h("h3", `Why ${quoted(label)}?`),
-      h("p", causes.length ? `Mostly because of ${joined(causes.map(({ name }) => quoted(name)))}.` : "No single word or value decides it."),
+      h(
+        "p",
+        causes.length
+          ? `Mostly because of ${joined(causes.map(({ name }) => quoted(name)))}.`
+          : "No single word or value decides it.",
+      ),
       similar.length > 0 && [
         hint("The most similar training rows with this label:"),
-        h("ul", similar.map(({ line }) => h("li", h("span.hint", `Line ${line} `), h("bdi", rowOn(line))))),
+        h(
+          "ul",
+          similar.map(({ line }) =>
+            h("li", h("span.hint", `Line ${line} `), h("bdi", rowOn(line))),
+          ),
+        ),
       ],
     );
   });

@@ -20,7 +20,12 @@ export async function qualityTab(visit) {
   const { quality } = classifier;
   if (!quality)
     return [
-      card(null, conclusion("How good it is was not measured when it was trained. Train it again, or score it on a new file.")),
+      card(
+        null,
+        conclusion(
+          "How good it is was not measured when it was trained. Train it again, or score it on a new file.",
+        ),
+      ),
       await goalCard(visit),
     ];
   const { precision, recall, metrics } = quality;
@@ -32,7 +37,9 @@ export async function qualityTab(visit) {
           ? "It gives no label to any row. Aim at more recall below, or train it on more rows."
           : `Of the labels that it gives, ${percent(precision)} are right, and it finds ${percent(recall)} of the labels that rows have.`,
       ),
-      hint(`This was measured on ${count(quality.n_rows, "training row")}, each left out of the fit that judged it.`),
+      hint(
+        `This was measured on ${count(quality.n_rows, "training row")}, each left out of the fit that judged it.`,
+      ),
       headlines({
         Precision: percent(precision),
         Recall: percent(recall),
@@ -43,7 +50,10 @@ export async function qualityTab(visit) {
     await goalCard(visit),
     card(
       "By label",
-      table(/** @type {Fields[]} */ (quality.per_label), { ...LABEL_COLUMNS, "#F1": ({ f1 }) => decimal(f1) }),
+      table(/** @type {Fields[]} */ (quality.per_label), {
+        ...LABEL_COLUMNS,
+        "#F1": ({ f1 }) => decimal(f1),
+      }),
       tableDownload(path, "quality"),
       figure(path, "quality", "Each label's F1, where 1 is perfect."),
     ),
@@ -53,7 +63,11 @@ export async function qualityTab(visit) {
 /** @param {ClassifierVisit} visit */
 async function goalCard({ classifier, dataset, path, signal }) {
   const { objective = "hamming", min_precision } = classifier.settings;
-  const share = numberField("Labels that must be right, in %", "share", { min: 1, max: 100, required: true });
+  const share = numberField("Labels that must be right, in %", "share", {
+    min: 1,
+    max: 100,
+    required: true,
+  });
   /** @type {(value: string, label: string, meaning: string) => HTMLElement} */
   const goal = (value, label, meaning) => radio(label, meaning, { name: "goal", value });
   /** @type {(values: Fields) => Fields} */
@@ -66,24 +80,48 @@ async function goalCard({ classifier, dataset, path, signal }) {
     (await jobForm(
       {
         key: `${classifier.id}/goal`,
-        initial: { goal: min_precision ? "precision" : objective, share: Math.round(100 * (min_precision ?? 0.9)) },
+        initial: {
+          goal: min_precision ? "precision" : objective,
+          share: Math.round(100 * (min_precision ?? 0.9)),
+        },
         signal,
         onChange: (values) => (share.hidden = values.goal !== "precision"),
         start: (values) => retrain(classifier, dataset, changesFor(values)),
       },
-      goal("hamming", "Make the fewest mistakes", "It gives a label only if that is more likely than not."),
-      goal("micro_f1", "Balance precision and recall", "It gives more labels, and some more wrong ones."),
+      goal(
+        "hamming",
+        "Make the fewest mistakes",
+        "It gives a label only if that is more likely than not.",
+      ),
+      goal(
+        "micro_f1",
+        "Balance precision and recall",
+        "It gives more labels, and some more wrong ones.",
+      ),
       goal("macro_f1", "Find the rare labels too", "The most recall: each label counts the same."),
-      goal("precision", "Be right at a rate that I set", "It finds as many labels as that precision allows."),
+      goal(
+        "precision",
+        "Be right at a rate that I set",
+        "It finds as many labels as that precision allows.",
+      ),
       share,
-      h("div.row.tight", primary("Train again with this aim"), hint("This classifier stays as it is.")),
+      h(
+        "div.row.tight",
+        primary("Train again with this aim"),
+        hint("This classifier stays as it is."),
+      ),
     ));
   return card(
     "Which is worse: a wrong label, or a missed one?",
     h(
       "div.halves",
       choice ?? hint("Another aim needs the training rows, which are not on this server."),
-      classifier.quality && figure(`${path}/curves`, "precision-recall", "The precision that each level of recall leaves."),
+      classifier.quality &&
+        figure(
+          `${path}/curves`,
+          "precision-recall",
+          "The precision that each level of recall leaves.",
+        ),
     ),
   );
 }

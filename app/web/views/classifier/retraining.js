@@ -39,7 +39,8 @@ export function retrain(classifier, dataset, changes) {
  */
 export function classifierCures(classifier, dataset, signal) {
   /** @type {(label: string, changes: Fields) => Child} */
-  const offer = (label, changes) => jobAction(label, () => retrain(classifier, dataset, changes), signal);
+  const offer = (label, changes) =>
+    jobAction(label, () => retrain(classifier, dataset, changes), signal);
   /** @type {(label: string, options: Fields) => Child} */
   const offerReading = (label, options) =>
     jobAction(label, async () => retrain(classifier, await reread(dataset, options), {}), signal);

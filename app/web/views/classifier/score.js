@@ -31,7 +31,9 @@ export async function scoreTab({ classifier, signal }) {
   return [
     card(
       "How does it do on new rows?",
-      hint(`Choose a file like the one that it learnt from, with the right labels in ${listed(classifier.label_columns)}.`),
+      hint(
+        `Choose a file like the one that it learnt from, with the right labels in ${listed(classifier.label_columns)}.`,
+      ),
       chooser.element,
     ),
     entries.length > 0 && card("Earlier scores", h("ul.entries", entries)),

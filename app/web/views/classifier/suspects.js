@@ -18,19 +18,26 @@ export async function suspectsTab(visit) {
   const suspects = await api.get(path);
   /** @type {Fields[]} */
   const rows = suspects.rows;
-  const rowOn = await trainingRows(visit, rows.map(({ line }) => line));
+  const rowOn = await trainingRows(
+    visit,
+    rows.map(({ line }) => line),
+  );
   return [
     notices(suspects),
     card(
       null,
       conclusion(suspects.conclusion),
       rows.length > 0 && [
-        hint("These training rows disagree most with the others. Correct those that are wrong in your file, and train again."),
+        hint(
+          "These training rows disagree most with the others. Correct those that are wrong in your file, and train again.",
+        ),
         table(rows, {
           Line: ({ line }) => `${line}`,
           Doubt: ({ label, given }) => `${given ? "Has" : "Lacks"} ${quoted(label)}`,
           "#Chance": ({ probability }) => percent(probability),
-          ...(visit.dataset && { Row: (/** @type {Fields} */ { line }) => h("bdi.long", rowOn(line)) }),
+          ...(visit.dataset && {
+            Row: (/** @type {Fields} */ { line }) => h("bdi.long", rowOn(line)),
+          }),
         }),
         meanings("doubt"),
         tableDownload(path, "doubtful-rows"),

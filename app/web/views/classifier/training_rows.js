@@ -18,13 +18,18 @@ export async function trainingRows({ classifier, dataset }, lines) {
   /** @type {Row[]} */
   const rows = (await api.get(`/v1/datasets/${dataset.id}/rows?${query}`)).items;
   const features = new Set(classifier.features);
-  const columns = dataset.columns.map((column, at) => ({ ...column, at })).filter(({ name }) => features.has(name));
+  const columns = dataset.columns
+    .map((column, at) => ({ ...column, at }))
+    .filter(({ name }) => features.has(name));
   const texts = columns.filter(({ kind }) => kind === "text");
   /** @param {Row} row */
   const inWords = ({ values }) =>
     texts.length
       ? texts.map(({ at }) => shortened(values[at] ?? "", 240)).join(" · ")
-      : columns.slice(0, MOST_FEATURES).map(({ name, at }) => `${name}: ${values[at] ?? "missing"}`).join(", ");
+      : columns
+          .slice(0, MOST_FEATURES)
+          .map(({ name, at }) => `${name}: ${values[at] ?? "missing"}`)
+          .join(", ");
   const byLine = new Map(rows.map((row) => [row.line, inWords(row)]));
   return (line) => byLine.get(line) ?? "";
 }

@@ -6,7 +6,16 @@ import { fill, h } from "../../dom.js";
 import { readDraft, saveDraft } from "../../drafts.js";
 import { count, quoted, whole } from "../../format.js";
 import { nameAndWording, valuesOf } from "../../parts/answers.js";
-import { button, checkbox, field, numberField, picker, primary, select, selectField } from "../../parts/controls.js";
+import {
+  button,
+  checkbox,
+  field,
+  numberField,
+  picker,
+  primary,
+  select,
+  selectField,
+} from "../../parts/controls.js";
 import { problemBox } from "../../parts/forms.js";
 import { jobForm } from "../../parts/jobs.js";
 import { card, folded, hint, row, tag } from "../../parts/layout.js";
@@ -44,7 +53,10 @@ const SEPARATORS = [
  */
 export async function classifierForm({ signal }, dataset, { items }) {
   const key = `${dataset.id}/classifier`;
-  const choices = labelChoices(items, readDraft(`${key}/labels`) ?? usualLabelChoices(dataset, items));
+  const choices = labelChoices(
+    items,
+    readDraft(`${key}/labels`) ?? usualLabelChoices(dataset, items),
+  );
   const cures = curesInPlace(dataset, "classifier");
   const preview = labelPreview(dataset, choices, cures);
   const changed = () => {
@@ -65,13 +77,23 @@ export async function classifierForm({ signal }, dataset, { items }) {
   }
   draw();
 
-  const trainingSet = () => ({ dataset_id: dataset.id, ...choices.labelFields(), exclude: choices.ignored() });
+  const trainingSet = () => ({
+    dataset_id: dataset.id,
+    ...choices.labelFields(),
+    exclude: choices.ignored(),
+  });
   /** @param {Fields} values */
   const train = ({ method, drops }) =>
-    api.startJob("/v1/classifiers", { ...trainingSet(), method, unlabelled: drops ? "drop" : "keep" });
+    api.startJob("/v1/classifiers", {
+      ...trainingSet(),
+      method,
+      unlabelled: drops ? "drop" : "keep",
+    });
   /** @param {Fields} values */
   const compare = ({ folds, ...ticked }) => {
-    const methods = Object.keys(METHODS).filter((method) => ticked[method]).map((method) => ({ method }));
+    const methods = Object.keys(METHODS)
+      .filter((method) => ticked[method])
+      .map((method) => ({ method }));
     if (!methods.length) throw new Error("Tick at least one method.");
     return api.startJob("/v1/evaluations", { ...trainingSet(), methods, folds, train_best: true });
   };
@@ -87,7 +109,9 @@ export async function classifierForm({ signal }, dataset, { items }) {
       separatorField,
       await jobForm(
         { key, signal, cures, start: train },
-        checkbox("Leave out the rows without a label, as nobody has labelled them yet", { name: "drops" }),
+        checkbox("Leave out the rows without a label, as nobody has labelled them yet", {
+          name: "drops",
+        }),
         folded("More settings", selectField("Method", "method", METHODS)),
         h("div", primary("Train the classifier")),
       ),
@@ -97,7 +121,9 @@ export async function classifierForm({ signal }, dataset, { items }) {
       hint("Each method is tried on the same rows, and the best is then trained on all of them."),
       await jobForm(
         { key: `${key}/methods`, initial: { folds: 3 }, signal, cures, start: compare },
-        row(Object.entries(METHODS).map(([name, title]) => checkbox(title, { name, checked: true }))),
+        row(
+          Object.entries(METHODS).map(([name, title]) => checkbox(title, { name, checked: true })),
+        ),
         row(numberField("Folds", "folds", { min: 2 }), h("button", "Compare the methods")),
       ),
     ),
@@ -168,11 +194,17 @@ function describeLabels(found, cures) {
   const labels = [...found.labels].sort((a, b) => b.n_rows - a.n_rows);
   const split = found.tag_separator ? `, separated by ${quoted(found.tag_separator)}` : "";
   return [
-    h("p", `${count(labels.length, "label")}${split}. ${count(found.n_unlabelled, "row has", "rows have")} none.`),
+    h(
+      "p",
+      `${count(labels.length, "label")}${split}. ${count(found.n_unlabelled, "row has", "rows have")} none.`,
+    ),
     h(
       "p.row.tight",
-      labels.slice(0, MOST_TAGS).map(({ name, n_rows }) => tag("chosen", `${name} · ${whole(n_rows)}`)),
-      labels.length > MOST_TAGS && h("span.hint", `and ${whole(labels.length - MOST_TAGS)} rarer ones`),
+      labels
+        .slice(0, MOST_TAGS)
+        .map(({ name, n_rows }) => tag("chosen", `${name} · ${whole(n_rows)}`)),
+      labels.length > MOST_TAGS &&
+        h("span.hint", `and ${whole(labels.length - MOST_TAGS)} rarer ones`),
     ),
     notices({ notices: found.notices.filter(({ code }) => code !== "tags") }, cures),
   ];

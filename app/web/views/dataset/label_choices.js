@@ -12,16 +12,21 @@ import { answersOf } from "./node_choices.js";
 export function labelChoices(items, saved) {
   const [uses, yes] = [new Map(saved.uses), new Map(saved.yes)];
   /** @param {Item} item */
-  const useOf = ({ name, role }) => uses.get(name) ?? (["id", "other"].includes(role) ? "ignore" : "feature");
+  const useOf = ({ name, role }) =>
+    uses.get(name) ?? (["id", "other"].includes(role) ? "ignore" : "feature");
   const labels = () => items.filter((item) => useOf(item) === "label");
-  const hasTags = () => labels().length === 1 && ["tags", "text", "group"].includes(labels()[0].role);
+  const hasTags = () =>
+    labels().length === 1 && ["tags", "text", "group"].includes(labels()[0].role);
   /** @param {Item} item */
-  const isYesNoLabel = (item) => useOf(item) === "label" && !hasTags() && answersOf(item).length > 1;
+  const isYesNoLabel = (item) =>
+    useOf(item) === "label" && !hasTags() && answersOf(item).length > 1;
 
   /** @param {Item} item */
   const ruleOf = (item) => {
     const ones = yes.get(item.name) ?? (item.missing.length ? item.yes : []);
-    return ones.length ? { ones, zeros: answersOf(item).filter((own) => !ones.includes(own)) } : null;
+    return ones.length
+      ? { ones, zeros: answersOf(item).filter((own) => !ones.includes(own)) }
+      : null;
   };
   return {
     useOf,
@@ -40,7 +45,9 @@ export function labelChoices(items, saved) {
     ignored: () => items.filter((item) => useOf(item) === "ignore").map(({ name }) => name),
     labelFields() {
       if (!labels().length) throw new Error("Choose at least one column that it should predict.");
-      const rules = labels().filter(isYesNoLabel).map((item) => [item.name, ruleOf(item)]);
+      const rules = labels()
+        .filter(isYesNoLabel)
+        .map((item) => [item.name, ruleOf(item)]);
       return {
         labels: labels().map(({ name }) => name),
         tag_separator: (hasTags() && saved.separator) || undefined,

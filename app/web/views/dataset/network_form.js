@@ -31,7 +31,12 @@ export async function networkForm({ query, signal }, dataset, roles) {
   const choices = nodeChoices(roles, draft?.layout === layout ? draft.choices : usual);
 
   const initial = source ? valuesBehind(dataset, source.graph.settings) : {};
-  const rows = groupFields(dataset.columns, "Only the rows in which", ["Has the value"], readDraft(key) ?? initial);
+  const rows = groupFields(
+    dataset.columns,
+    "Only the rows in which",
+    ["Has the value"],
+    readDraft(key) ?? initial,
+  );
   const settings = settingsFields();
   const [ratings, summary] = [h("div.stack"), h("p.hint", { role: "status" })];
   const nodes = () => choices.nodes().filter(({ name }) => name !== rows.chosen().column);
@@ -39,7 +44,10 @@ export async function networkForm({ query, signal }, dataset, roles) {
   const recount = () => {
     const kind = choices.keepsRatings() ? "A Gaussian" : "An Ising";
     summary.textContent = `${kind} network of ${count(nodes().length, "node")}.`;
-    settings.suit(choices.keepsRatings(), nodes().some((own) => own.n_missing || own.missing.length));
+    settings.suit(
+      choices.keepsRatings(),
+      nodes().some((own) => own.n_missing || own.missing.length),
+    );
   };
   const draw = () => {
     table.draw();
@@ -91,7 +99,10 @@ function settingsFields() {
   });
   const gamma = numberField("Gamma", "gamma", { step: "any", min: 0 });
   const ising = [
-    selectField("Method", "method", { elasso: "eLasso, as in IsingFit", refit: "Refit, with less shrinkage" }),
+    selectField("Method", "method", {
+      elasso: "eLasso, as in IsingFit",
+      refit: "Refit, with less shrinkage",
+    }),
     selectField("Rule", "rule", { and: "AND", or: "OR" }),
     numberField("Selected on a sum of", "min_sum", { min: 0, placeholder: "none" }),
   ];
@@ -147,6 +158,10 @@ function tagNetworks(dataset, { items }, signal) {
     );
   return (
     buttons.length > 0 &&
-    card("Or a column of tags", hint("Each of its tags or ticked options becomes a node."), row(buttons))
+    card(
+      "Or a column of tags",
+      hint("Each of its tags or ticked options becomes a node."),
+      row(buttons),
+    )
   );
 }

@@ -13,7 +13,8 @@ export const canBeNode = ({ role, levels }) =>
  * The values of a column, less its codes for a missing answer.
  * @param {Item} item
  */
-export const answersOf = ({ levels, missing }) => (levels ?? []).filter((own) => !missing.includes(own));
+export const answersOf = ({ levels, missing }) =>
+  (levels ?? []).filter((own) => !missing.includes(own));
 
 /**
  * @param {Roles} roles
@@ -33,7 +34,8 @@ export function nodeChoices({ items }, saved) {
   /** @param {Item} item */
   const isGraded = (item) => ["rating", "number"].includes(roleOf(item));
   /** @param {Item} item */
-  const cutOf = (item) => own.get(item.name)?.cut ?? (roleOf(item) === "rating" ? scaleOf(item).cut : null);
+  const cutOf = (item) =>
+    own.get(item.name)?.cut ?? (roleOf(item) === "rating" ? scaleOf(item).cut : null);
   /** @param {Item} item */
   const yesOf = (item) => own.get(item.name)?.yes ?? item.yes;
   const nodes = () => items.filter(({ name }) => ticked.has(name));
@@ -64,7 +66,10 @@ export function nodeChoices({ items }, saved) {
     const isDefault = !own.get(item.name)?.yes && !item.missing.length;
     if (isDefault || !ones.length) return null;
     // One value beside blanks is a ticked box, and there a blank means no.
-    return { ones, zeros: answers.length > 1 ? answers.filter((one) => !ones.includes(one)) : [null] };
+    return {
+      ones,
+      zeros: answers.length > 1 ? answers.filter((one) => !ones.includes(one)) : [null],
+    };
   }
 
   return {
@@ -91,7 +96,11 @@ export function nodeChoices({ items }, saved) {
         delete own.get(item.name)?.cut;
     },
     recode: () =>
-      Object.fromEntries(nodes().map((item) => [item.name, ruleOf(item)]).filter(([, rule]) => rule)),
+      Object.fromEntries(
+        nodes()
+          .map((item) => [item.name, ruleOf(item)])
+          .filter(([, rule]) => rule),
+      ),
     /** @returns {NodeChoices} */
     toSave: () => ({ ...saved, ticked: [...ticked], own: [...own] }),
   };
@@ -106,9 +115,14 @@ export function usualChoices({ items, scales }) {
   const answers = items.filter(({ role }) => ["yes_no", "rating"].includes(role));
   const numbers = items.filter(({ role }) => role === "number");
   return {
-    ticked: [...answers, ...(numbers.length > answers.length ? numbers : [])].map(({ name }) => name),
+    ticked: [...answers, ...(numbers.length > answers.length ? numbers : [])].map(
+      ({ name }) => name,
+    ),
     keepsRatings: null,
-    scales: scales.map(({ values }) => ({ values: [...values], cut: values[Math.floor(values.length / 2)] })),
+    scales: scales.map(({ values }) => ({
+      values: [...values],
+      cut: values[Math.floor(values.length / 2)],
+    })),
     own: [],
   };
 }
@@ -131,7 +145,8 @@ export function choicesBehind(roles, { nodes, graph: { settings } }) {
     if (scale && inOrder?.length === scale.values.length) scale.values = inOrder;
     const cut = at_least ?? scale?.values.find((value) => ones?.includes(value));
     if (scale && cut !== undefined) scale.cut = cut;
-    if (cut !== undefined) own.push([item.name, { cut, role: item.role === "number" ? "number" : "rating" }]);
+    if (cut !== undefined)
+      own.push([item.name, { cut, role: item.role === "number" ? "number" : "rating" }]);
     else if (ones) own.push([item.name, { yes: ones }]);
   }
   return { ticked: [...rules.keys()], keepsRatings: settings.method === "glasso", scales, own };

@@ -52,7 +52,8 @@ export function nodeTable(items, choices, changed) {
     Node: box,
     Column: nameAndWording,
     Kind: (item) => kindControl(item, choices, chooserFor(item)),
-    "Counts as yes": (item) => choices.ticked.has(item.name) && yesControl(item, choices, chooserFor(item)),
+    "Counts as yes": (item) =>
+      choices.ticked.has(item.name) && yesControl(item, choices, chooserFor(item)),
     Values: (item) => [
       valuesOf(item),
       item.role !== "number" &&
@@ -62,7 +63,12 @@ export function nodeTable(items, choices, changed) {
     "#Blank": (item) => whole(item.n_missing),
   });
   return searchableTable(items, columns, (found) => [
-    button("Tick all", () => tick(found().filter((item) => canBeNode(item) && item.role !== "group"), true)),
+    button("Tick all", () =>
+      tick(
+        found().filter((item) => canBeNode(item) && item.role !== "group"),
+        true,
+      ),
+    ),
     button("Tick none", () => tick(found(), false)),
   ]);
 }
@@ -89,10 +95,17 @@ function kindControl(item, choices, choose) {
 /** @type {(item: Item, choices: Choices, choose: (changes: OwnChoice) => void) => Child} */
 function yesControl(item, choices, choose) {
   const ariaLabel = `Yes in ${item.name}`;
-  if (!choices.isGraded(item)) return yesPicker(item, choices.yesOf(item), (yes) => choose({ yes }));
+  if (!choices.isGraded(item))
+    return yesPicker(item, choices.yesOf(item), (yes) => choose({ yes }));
   if (choices.keepsRatings()) return h("span.hint", "not cut");
   if (choices.roleOf(item) === "rating")
-    return cutPicker(ariaLabel, choices.scaleOf(item).values, choices.cutOf(item), (cut) => choose({ cut }), item);
+    return cutPicker(
+      ariaLabel,
+      choices.scaleOf(item).values,
+      choices.cutOf(item),
+      (cut) => choose({ cut }),
+      item,
+    );
   const input = h("input", {
     type: "number",
     step: "any",
@@ -113,7 +126,9 @@ function yesControl(item, choices, choose) {
  */
 export function cutPicker(ariaLabel, values, cut, onChoose, column) {
   /** @type {[Value, string][]} */
-  const options = values.slice(1).map((value) => [value, `${shortened(labelled(column, value), 30)} and up`]);
+  const options = values
+    .slice(1)
+    .map((value) => [value, `${shortened(labelled(column, value), 30)} and up`]);
   return picker(ariaLabel, options, cut ?? "", onChoose);
 }
 

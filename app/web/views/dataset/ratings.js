@@ -29,7 +29,9 @@ export function ratingsCard(roles, choices, changed) {
     });
 
   const scales = choices.scales.map((scale, at) => {
-    const own = graded.filter((item) => choices.roleOf(item) === "rating" && choices.scaleOf(item) === scale);
+    const own = graded.filter(
+      (item) => choices.roleOf(item) === "rating" && choices.scaleOf(item) === scale,
+    );
     const isWords = typeof scale.values[0] === "string";
     if (!own.length || (keeps && !isWords)) return null;
     /** @param {Value} cut */
@@ -42,16 +44,35 @@ export function ratingsCard(roles, choices, changed) {
       h("h3", `${count(own.length, "rating")} in ${isWords ? "words" : "numbers"}`),
       hint(listed(own.map(({ name }) => name))),
       isWords && [
-        h("p", roles.scales[at].ordered ? "From low to high:" : h("strong", "This order is a guess. Put the answers in order, from low to high:")),
-        orderList(scale.values, () => onCut(scale.values.indexOf(scale.cut) > 0 ? scale.cut : scale.values[1])),
+        h(
+          "p",
+          roles.scales[at].ordered
+            ? "From low to high:"
+            : h("strong", "This order is a guess. Put the answers in order, from low to high:"),
+        ),
+        orderList(scale.values, () =>
+          onCut(scale.values.indexOf(scale.cut) > 0 ? scale.cut : scale.values[1]),
+        ),
       ],
-      !keeps && field("Counts as yes in all of them", cutPicker(`Cut-off of scale ${at + 1}`, scale.values, scale.cut, onCut, own[0])),
+      !keeps &&
+        field(
+          "Counts as yes in all of them",
+          cutPicker(`Cut-off of scale ${at + 1}`, scale.values, scale.cut, onCut, own[0]),
+        ),
     );
   });
   return card(
     "Ratings and numbers",
-    option("Keep them as they are", "A Gaussian network, as in most papers on ratings. It finds more of the true edges.", true),
-    option("Cut them into yes and no", "An Ising network. It also gives chances, and can simulate treatments.", false),
+    option(
+      "Keep them as they are",
+      "A Gaussian network, as in most papers on ratings. It finds more of the true edges.",
+      true,
+    ),
+    option(
+      "Cut them into yes and no",
+      "An Ising network. It also gives chances, and can simulate treatments.",
+      false,
+    ),
     scales,
   );
 }

@@ -23,7 +23,11 @@ export async function rowsTab(dataset, { items, missingCodes }) {
   const isForTagging = Boolean(dataset.labels) || items.some(({ role }) => role === "tags");
   /** @type {(tab: string, text: string, isLikely: boolean) => HTMLElement} */
   const next = (tab, text, isLikely) =>
-    h(isLikely ? "a.button.primary" : "a.button", { href: `#/datasets/${dataset.id}/${tab}` }, text);
+    h(
+      isLikely ? "a.button.primary" : "a.button",
+      { href: `#/datasets/${dataset.id}/${tab}` },
+      text,
+    );
 
   const key = `reading/${dataset.id}`;
   /** @param {Fields} values */

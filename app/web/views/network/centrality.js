@@ -2,7 +2,13 @@
 import * as api from "../../api.js";
 import { card } from "../../parts/layout.js";
 import { notices } from "../../parts/notices.js";
-import { conclusion, figure, meanings, measureColumns, tableDownload } from "../../parts/results.js";
+import {
+  conclusion,
+  figure,
+  meanings,
+  measureColumns,
+  tableDownload,
+} from "../../parts/results.js";
 import { table } from "../../parts/tables.js";
 import { nodeNames } from "./nodes.js";
 

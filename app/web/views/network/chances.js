@@ -29,7 +29,11 @@ export function chancesCard({ network, signal }, names, onChange) {
   const key = `${network.id}/known`;
   const saved = readDraft(key) ?? [];
   const pickers = network.nodes.map(({ id, label }, at) =>
-    select(STATES, { ariaLabel: `Answer to ${label ?? id}`, value: saved[at] ?? "", onchange: ask }),
+    select(STATES, {
+      ariaLabel: `Answer to ${label ?? id}`,
+      value: saved[at] ?? "",
+      onchange: ask,
+    }),
   );
   const cells = network.nodes.map(() => h("div"));
   const [calibration, outcome] = [outcomePlace(), outcomePlace()];
@@ -50,14 +54,20 @@ export function chancesCard({ network, signal }, names, onChange) {
     saveDraft(key, known);
     if (!sourceId) return start();
     const turn = ++latest;
-    const answer = await api.post(`/v1/networks/${sourceId}/predict`, { rows: [known], seed: 1 }).catch((error) => error);
+    const answer = await api
+      .post(`/v1/networks/${sourceId}/predict`, { rows: [known], seed: 1 })
+      .catch((error) => error);
     if (turn !== latest || signal.aborted) return;
     const chances = answer.probabilities?.[0];
     cells.forEach((cell, at) =>
       fill(cell, chances && known[at] === null && [percent(chances[at]), track(chances[at])]),
     );
     if (!chances) return void fill(outcome, problemBox(answer));
-    fill(outcome, notices(answer), !answer.exact && hint("With this many unknown nodes, the chances are simulated."));
+    fill(
+      outcome,
+      notices(answer),
+      !answer.exact && hint("With this many unknown nodes, the chances are simulated."),
+    );
     onChange(chances, known);
   }
 
@@ -70,7 +80,9 @@ export function chancesCard({ network, signal }, names, onChange) {
     h(
       "div",
       h("div.row.apart", h("h2", "What if?"), button("Reset", reset, { className: "quiet" })),
-      hint(`Set some answers to see the others' chances. They come from ${sourceOfChances(network)}.`),
+      hint(
+        `Set some answers to see the others' chances. They come from ${sourceOfChances(network)}.`,
+      ),
     ),
     calibration,
     outcome,

@@ -2,7 +2,14 @@
 // Split a network's rows into two groups, and test whether their networks differ.
 
 import * as api from "../../api.js";
-import { field, numberField, primary, seedField, select, selectField } from "../../parts/controls.js";
+import {
+  field,
+  numberField,
+  primary,
+  seedField,
+  select,
+  selectField,
+} from "../../parts/controls.js";
 import { row } from "../../parts/layout.js";
 import { groupFields, groupValues } from "../../parts/row_groups.js";
 import { comparisonResult, describeComparison } from "../comparison.js";
@@ -15,10 +22,15 @@ const ADJUSTMENTS = { holm: "Holm", bh: "Benjamini-Hochberg", none: "None" };
 export async function compareTab(visit) {
   const { network, dataset, path } = visit;
   const { items } = await api.rolesOf(/** @type {Dataset} */ (dataset));
-  const used = [...network.nodes.map(({ id }) => id), ...Object.keys(network.graph.settings.where ?? {})];
+  const used = [
+    ...network.nodes.map(({ id }) => id),
+    ...Object.keys(network.graph.settings.where ?? {}),
+  ];
   const likely = items.find(({ name, role }) => role === "group" && !used.includes(name));
   /** @type {[string, string][]} */
-  const ids = items.filter(({ role, levels }) => role === "id" || !levels).map(({ name }) => [name, name]);
+  const ids = items
+    .filter(({ role, levels }) => role === "id" || !levels)
+    .map(({ name }) => [name, name]);
   /** @type {ReturnType<typeof groupFields>} */
   let groups;
 
@@ -35,7 +47,13 @@ export async function compareTab(visit) {
     fields(values) {
       groups = groupFields(items, "Groups by", ["Group A", "Group B"], values);
       return [
-        row(groups.fields, field("Same people twice, by", select([["", "No, other people"], ...ids], { name: "pair_by" }))),
+        row(
+          groups.fields,
+          field(
+            "Same people twice, by",
+            select([["", "No, other people"], ...ids], { name: "pair_by" }),
+          ),
+        ),
         row(
           numberField("Permutations", "n_permutations", { min: 1 }),
           selectField("Correction for many tests", "adjust", ADJUSTMENTS),

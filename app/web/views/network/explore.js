@@ -32,7 +32,10 @@ export function exploreTab(visit) {
   const wording = h("p.wording", { role: "tooltip", hidden: true });
   const details = h("section.card", { ariaLive: "polite" });
   const names = network.nodes.map(({ id, label, wording }, at) =>
-    button(label ?? id, () => choose(at === chosen ? null : at), { className: "quiet", title: wording ?? "" }),
+    button(label ?? id, () => choose(at === chosen ? null : at), {
+      className: "quiet",
+      title: wording ?? "",
+    }),
   );
   /** @type {ReturnType<typeof drawGraph> | undefined} */
   let graph;
@@ -56,7 +59,10 @@ export function exploreTab(visit) {
   const weak = cutOff(network, (cut) => graph?.hideBelow(cut));
   const side = hasChances(network)
     ? chancesCard(visit, names, (chances, known) => graph?.shade(chances, known))
-    : { element: card("Nodes", table(names, { "Select one to see its edges": (name) => name })), start() {} };
+    : {
+        element: card("Nodes", table(names, { "Select one to see its edges": (name) => name })),
+        start() {},
+      };
 
   // Cytoscape.js measures its container, so that must be in the page first.
   new ResizeObserver((_, observer) => {
@@ -91,7 +97,12 @@ export function exploreTab(visit) {
         h("div.stage", canvas, wording),
         legend(network),
         places.outcome,
-        h("div.row.tight", h("span.hint", "Save this figure as"), saves, tableDownload(path, "edges")),
+        h(
+          "div.row.tight",
+          h("span.hint", "Save this figure as"),
+          saves,
+          tableDownload(path, "edges"),
+        ),
         meanings("weight"),
       ),
       h("div.stack", side.element, details),
@@ -102,9 +113,13 @@ export function exploreTab(visit) {
 /** @param {Network} network */
 function lead(network) {
   if (network.nodes.filter((node) => !node.set_aside).length < 2)
-    return conclusion("No network could be estimated, as the items do not vary. This says nothing about how they are related.");
+    return conclusion(
+      "No network could be estimated, as the items do not vary. This says nothing about how they are related.",
+    );
   if (network.edges.length) return conclusion(network.conclusion);
-  return conclusion("No pair of items is related strongly enough for an edge. That is common in small samples.");
+  return conclusion(
+    "No pair of items is related strongly enough for an edge. That is common in small samples.",
+  );
 }
 
 /** @param {Network} network */
@@ -163,7 +178,13 @@ function savedPlaces({ network, path }) {
 function cutOff(network, onChange) {
   const sizes = network.edges.map(({ weight }) => Math.abs(weight));
   const max = Math.ceil(100 * sizes.reduce((a, b) => Math.max(a, b), 0)) / 100;
-  const slider = h("input", { type: "range", min: 0, max, step: 0.01, value: weakestShown(network) });
+  const slider = h("input", {
+    type: "range",
+    min: 0,
+    max,
+    step: 0.01,
+    value: weakestShown(network),
+  });
   const text = h("span.hint");
   const apply = () => {
     const cut = slider.valueAsNumber;
@@ -173,7 +194,10 @@ function cutOff(network, onChange) {
     onChange(cut);
   };
   slider.oninput = apply;
-  return { control: h("div.row.tight", h("label.choice", "Hide edges below", slider), text), apply };
+  return {
+    control: h("div.row.tight", h("label.choice", "Hide edges below", slider), text),
+    apply,
+  };
 }
 
 /**
@@ -186,7 +210,12 @@ function nodeDetails(network, { id, wording, prevalence }) {
   own.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
   const share = prevalence === null ? "" : ` It is yes in ${percent(prevalence)} of the rows.`;
   return [
-    h("div", h("h2", nameOf(id)), wording && h("p", wording), hint(`${count(own.length, "edge")}.${share}`)),
+    h(
+      "div",
+      h("h2", nameOf(id)),
+      wording && h("p", wording),
+      hint(`${count(own.length, "edge")}.${share}`),
+    ),
     own.length > 0 &&
       table(own, {
         Neighbour: ({ source, target }) => nameOf(source === id ? target : source),

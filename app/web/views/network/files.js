@@ -10,13 +10,16 @@ import { weakestShown } from "./explore.js";
 /** @param {NetworkVisit} visit */
 export function filesTab({ network, path }) {
   /** @type {(label: string, format: string, suffix: string) => HTMLElement} */
-  const exported = (label, format, suffix) => download(label, `${path}?format=${format}`, `network.${suffix}`);
+  const exported = (label, format, suffix) =>
+    download(label, `${path}?format=${format}`, `network.${suffix}`);
   return [
     h(
       "div.halves",
       card(
         "Report",
-        hint("One file with the items, the figures, the tables and a methods paragraph. It holds the newest run of each analysis. Treatments have a report of their own."),
+        hint(
+          "One file with the items, the figures, the tables and a methods paragraph. It holds the newest run of each analysis. Treatments have a report of their own.",
+        ),
         download("Download the report", `${path}/report`, "report.html"),
       ),
       card(
@@ -35,7 +38,12 @@ export function filesTab({ network, path }) {
     ),
     card(
       "Figure",
-      figure(path, "network", "The network, as you arranged it under Explore.", `?min_weight=${weakestShown(network)}`),
+      figure(
+        path,
+        "network",
+        "The network, as you arranged it under Explore.",
+        `?min_weight=${weakestShown(network)}`,
+      ),
     ),
   ];
 }

@@ -9,11 +9,22 @@ import { count, decimal, shortened } from "../../format.js";
 import { primary } from "../../parts/controls.js";
 import { action, form } from "../../parts/forms.js";
 import { card, hint } from "../../parts/layout.js";
-import { conclusion, figure, meanings, measureColumns, tableDownload } from "../../parts/results.js";
+import {
+  conclusion,
+  figure,
+  meanings,
+  measureColumns,
+  tableDownload,
+} from "../../parts/results.js";
 import { scrolling, table } from "../../parts/tables.js";
 import { hasGroups, nodeNames } from "./nodes.js";
 
-const BRIDGES = ["bridge_strength", "bridge_expected_influence", "bridge_closeness", "bridge_betweenness"];
+const BRIDGES = [
+  "bridge_strength",
+  "bridge_expected_influence",
+  "bridge_closeness",
+  "bridge_betweenness",
+];
 
 /** @param {NetworkVisit} visit */
 export async function groupsTab(visit) {
@@ -32,9 +43,12 @@ function editor({ network: { id, nodes }, path }) {
       placeholder: field === "label" ? nodes[at].id : "",
       size: 14,
     });
-  const [labels, groups] = ["label", "group"].map((field) => nodes.map((_, at) => input(field, at)));
+  const [labels, groups] = ["label", "group"].map((field) =>
+    nodes.map((_, at) => input(field, at)),
+  );
   /** @type {(inputs: HTMLInputElement[]) => Fields} */
-  const byNode = (inputs) => Object.fromEntries(nodes.map((node, at) => [node.id, inputs[at].value.trim()]));
+  const byNode = (inputs) =>
+    Object.fromEntries(nodes.map((node, at) => [node.id, inputs[at].value.trim()]));
 
   /** @param {Fields | string | null} grouping */
   async function store(grouping) {
@@ -55,17 +69,22 @@ function editor({ network: { id, nodes }, path }) {
       h("td", groups[at]),
     ),
   );
-  const head = ["Column", "Name in figures", "Group"].map((title) => h("th", { scope: "col" }, title));
+  const head = ["Column", "Name in figures", "Group"].map((title) =>
+    h("th", { scope: "col" }, title),
+  );
   return card(
     "Names and groups",
-    hint("Groups colour the figures, and show which nodes are bridges. Type each node's group, or let Spinet find the nodes that hang together."),
+    hint(
+      "Groups colour the figures, and show which nodes are bridges. Type each node's group, or let Spinet find the nodes that hang together.",
+    ),
     h(
       "div.row.tight",
       action("Find groups (walktrap)", () => store("walktrap")),
       action("Find groups (Louvain)", () => store("louvain")),
       nodes.some(({ group }) => group) && action("Remove the groups", () => store(null)),
     ),
-    form({ key, submit }, scrolling(head, rows), h("div", primary("Save names and groups"))).element,
+    form({ key, submit }, scrolling(head, rows), h("div", primary("Save names and groups")))
+      .element,
   );
 }
 
@@ -84,8 +103,17 @@ async function bridgesCard({ network, path }) {
         ? `The ${groups} are joined most strongly through ${nameOf(top.id)}, with a bridge strength of ${decimal(top.bridge_strength)}.`
         : `No edge joins the ${groups}.`,
     ),
-    figure(`${path}/centrality`, "bridges", "Centralities towards the other groups, as z-scores.", query),
-    table(nodes, { Node: ({ id }) => nameOf(id), Group: ({ group }) => group, ...measureColumns(BRIDGES) }),
+    figure(
+      `${path}/centrality`,
+      "bridges",
+      "Centralities towards the other groups, as z-scores.",
+      query,
+    ),
+    table(nodes, {
+      Node: ({ id }) => nameOf(id),
+      Group: ({ group }) => group,
+      ...measureColumns(BRIDGES),
+    }),
     meanings(...BRIDGES),
     tableDownload(`${path}/centrality`, "bridges"),
   );

@@ -32,9 +32,15 @@ export async function networkView(visit) {
   const dataset = dataset_id && (await api.get(`/v1/datasets/${dataset_id}`));
   const [name, own] = [networkName(network, dataset?.name), { ...visit, path, network, dataset }];
   const toSettings =
-    dataset && !settings.labels && link(`#/datasets/${dataset.id}/network?from=${id}`, "Change the settings");
+    dataset &&
+    !settings.labels &&
+    link(`#/datasets/${dataset.id}/network?from=${id}`, "Change the settings");
   return [
-    heading(name, [describeNetwork(network), ". ", toSettings], renameAndDelete({ collection, id, name }, "#/models")),
+    heading(
+      name,
+      [describeNetwork(network), ". ", toSettings],
+      renameAndDelete({ collection, id, name }, "#/models"),
+    ),
     notices(network, dataset ? networkCures(network, dataset, visit.signal) : {}),
     await tabbed(own, {
       explore: ["Explore", exploreTab],

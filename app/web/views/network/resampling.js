@@ -28,11 +28,13 @@ function resampling({ path, signal }, route, label) {
     start,
     /** @param {Stored | null} run */
     initial: (run) => ({ n_resamples: run?.n_resamples ?? USUAL, seed: run?.seed }),
-    fields: () => row(numberField("Resamples", "n_resamples", { min: 10 }), seedField(), primary(label)),
+    fields: () =>
+      row(numberField("Resamples", "n_resamples", { min: 10 }), seedField(), primary(label)),
     /** @param {Stored} run */
     describe: ({ n_resamples, seed }) => `${count(n_resamples, "resample")}, seed ${seed}`,
     cures: () => ({
-      "few-draws": () => jobAction(`Run ${count(USUAL, "resample")}`, () => start({ n_resamples: USUAL }), signal),
+      "few-draws": () =>
+        jobAction(`Run ${count(USUAL, "resample")}`, () => start({ n_resamples: USUAL }), signal),
     }),
   };
 }
@@ -66,8 +68,18 @@ export function accuracyTab(visit) {
         ),
         card(
           "Which edges and nodes differ from each other?",
-          figure(path, "edge-differences", "A dark cell marks two edges that differ.", "?differences=edges"),
-          figure(path, "strength-differences", "A dark cell marks two nodes that differ in strength.", "?differences=strength"),
+          figure(
+            path,
+            "edge-differences",
+            "A dark cell marks two edges that differ.",
+            "?differences=edges",
+          ),
+          figure(
+            path,
+            "strength-differences",
+            "A dark cell marks two nodes that differ in strength.",
+            "?differences=strength",
+          ),
         ),
       ];
     },

@@ -42,7 +42,8 @@ export async function analysisTab({ network, tab, query, signal }, analysis) {
   /** @param {Stored} own */
   const entry = (own) => {
     const name = own.name ?? moment(own.created_at);
-    const title = own.id === id ? h("strong", `${name} (shown)`) : link(`${address}?run=${own.id}`, name);
+    const title =
+      own.id === id ? h("strong", `${name} (shown)`) : link(`${address}?run=${own.id}`, name);
     return h(
       "li.row.apart",
       h("div", title, hint(analysis.describe(own))),

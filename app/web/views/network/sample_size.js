@@ -31,7 +31,11 @@ export const sampleSizeTab = (visit) =>
         primary("Find the sample size"),
       ),
     start: ({ recall, power, ...rest }) =>
-      api.startJob(`${visit.path}/sample-size`, { target_recall: recall / 100, power: power / 100, ...rest }),
+      api.startJob(`${visit.path}/sample-size`, {
+        target_recall: recall / 100,
+        power: power / 100,
+        ...rest,
+      }),
     describe: ({ target_recall, power, repeats, seed }) =>
       (target_recall ? `${percent(target_recall)} of the edges in ${percent(power)} of ` : "") +
       `${count(repeats, "study", "studies")}, seed ${seed}`,

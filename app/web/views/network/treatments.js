@@ -8,9 +8,21 @@ import { checkbox, numberField, primary, selectField } from "../../parts/control
 import { download, outcomePlace } from "../../parts/forms.js";
 import { card, folded, hint, row } from "../../parts/layout.js";
 import { notices } from "../../parts/notices.js";
-import { conclusion, figure, meanings, measureColumns, tableDownload } from "../../parts/results.js";
+import {
+  conclusion,
+  figure,
+  meanings,
+  measureColumns,
+  tableDownload,
+} from "../../parts/results.js";
 import { table } from "../../parts/tables.js";
-import { calibrated, calibrationWarnings, findCalibrated, hasChances, sourceOfChances } from "./calibrated.js";
+import {
+  calibrated,
+  calibrationWarnings,
+  findCalibrated,
+  hasChances,
+  sourceOfChances,
+} from "./calibrated.js";
 import { nodeNames } from "./nodes.js";
 import { analysisTab } from "./runs.js";
 
@@ -20,7 +32,12 @@ const DIRECTIONS = { alleviate: "Rarer", aggravate: "Commoner" };
 export async function treatmentsTab(visit) {
   const { network, signal } = visit;
   if (!hasChances(network))
-    return card(null, hint("Treatments are simulated in a network of yes/no items. Change the settings, and cut the ratings into yes and no."));
+    return card(
+      null,
+      hint(
+        "Treatments are simulated in a network of yes/no items. Change the settings, and cut the ratings into yes and no.",
+      ),
+    );
   const [networkId, nameOf] = [await findCalibrated(network), nodeNames(network)];
   const warnings = networkId ? await calibrationWarnings(network, networkId) : [];
   if (networkId && networkId !== network.id) await copyLooks(network, networkId);
@@ -34,10 +51,15 @@ export async function treatmentsTab(visit) {
     initial: (run) => ({
       direction: run?.direction,
       shift_sd: run?.shift_sd ?? 2,
-      ...Object.fromEntries(network.nodes.map(({ id }, at) => [`watch${at}`, run?.target?.includes(id) ?? true])),
+      ...Object.fromEntries(
+        network.nodes.map(({ id }, at) => [`watch${at}`, run?.target?.includes(id) ?? true]),
+      ),
     }),
     fields: () => [
-      folded("The items whose sum is watched", row(network.nodes.map(({ id }, at) => checkbox(nameOf(id), { name: `watch${at}` })))),
+      folded(
+        "The items whose sum is watched",
+        row(network.nodes.map(({ id }, at) => checkbox(nameOf(id), { name: `watch${at}` }))),
+      ),
       row(
         selectField("Make each item", "direction", DIRECTIONS),
         numberField("By how many SDs", "shift_sd", { step: "any", min: 0 }),
@@ -49,7 +71,9 @@ export async function treatmentsTab(visit) {
       const ids = network.nodes.filter((_, at) => watched[`watch${at}`]).map(({ id }) => id);
       if (!ids.length) throw new Error("Tick at least one item to watch.");
       const target = ids.length < network.nodes.length ? ids : undefined;
-      const id = await calibrated(network, calibration, signal).finally(() => calibration.replaceChildren());
+      const id = await calibrated(network, calibration, signal).finally(() =>
+        calibration.replaceChildren(),
+      );
       return api.startJob(`/v1/networks/${id}/interventions`, { direction, shift_sd, target });
     },
     describe: ({ direction, shift_sd, target }) =>
@@ -63,14 +87,20 @@ export async function treatmentsTab(visit) {
         card(
           null,
           conclusion(run.conclusion),
-          hint(`Without a treatment, the expected sum is ${decimal(run.baseline)}. The effects follow from the model, and are no evidence of a cause.`),
+          hint(
+            `Without a treatment, the expected sum is ${decimal(run.baseline)}. The effects follow from the model, and are no evidence of a cause.`,
+          ),
           figure(path, "treatments", "The effect of treating each item."),
           table(nodes, { Node: ({ id }) => nameOf(id), ...measureColumns(["mean_sum", "effect"]) }),
           meanings("mean_sum", "effect"),
           h(
             "div.row.tight",
             tableDownload(path, "treatments"),
-            download("Download their report", `/v1/networks/${networkId}/report`, "treatments.html"),
+            download(
+              "Download their report",
+              `/v1/networks/${networkId}/report`,
+              "treatments.html",
+            ),
           ),
         ),
       ];
