@@ -36,6 +36,7 @@ def see_figure(page, description):
 
 def see_no_jargon(page):
     text = page.locator("main").evaluate("main => main.innerText")
+    text = re.sub(r"(?m)^JSON( Lines)?$", "", text)  # among the formats that a file can have
     assert not JARGON.search(text), text
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 

@@ -125,6 +125,7 @@ export const NOTICES = {
   // Analyses
   "baseline-differs": ["The model's sum score differs from the data's"],
   "complete-simulation": ["The simulation has no gaps"],
+  "continuous-simulation": ["The simulated answers are not ratings"],
   "differences-limited": ["Not every difference was tested"],
   "draws-without-variance": ["Some nodes hardly vary"],
   "few-draws": ["Too few repeats"],

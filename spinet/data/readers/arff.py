@@ -70,7 +70,7 @@ def _read_header(
             reading.limits.check_shape(0, len(attributes))
         else:
             raise UnreadableFileError(
-                f"Line {line} should be `@attribute name type`, or `@data` after those, but it is "
+                f"Line {line} should be @attribute with a name and a type, or @data, but it is "
                 f"{quoted(text)}."
             )
     raise UnreadableFileError("The ARFF file has no @data line. Check that it is complete.")

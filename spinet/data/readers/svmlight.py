@@ -71,7 +71,7 @@ def _parse_row(line: int, text: str) -> tuple[set[str], list[int], list[str]]:
     found = ROW.fullmatch(text)
     if not found:
         raise UnreadableFileError(
-            f"Line {line} should read `label,label index:value ...`, but it is {quoted(text)}."
+            f"Line {line} should read 'label,label index:value ...', but it is {quoted(text)}."
         )
     given = filter(None, map(tidy, (found["labels"] or "").split(",")))
     labels = {as_text(float(label)) if NUMBER.fullmatch(label) else label for label in given}

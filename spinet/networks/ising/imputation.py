@@ -21,6 +21,8 @@ N_TABLES = 16  # a power of two, so that the rows' fractions add up exactly
 
 _SETTLING_ROUNDS = 10
 _STEPS = 6  # of the fit in each round, which goes on from the round before
+# In standard errors. With few gaps the fit hardly moves, and smaller steps would chase rounding.
+_CLOSE_ENOUGH = 0.02
 _SWEEPS = 3
 # A weight's prior variance is this plus its square in the round before. Strong edges so shape the
 # filled values in full, and chance patterns hardly.
@@ -88,7 +90,7 @@ def _improved(model: IsingModel, values: Array, free: Flags, min_sum: int) -> Is
         return loss + np.sum(trial.weights**2 / priors) / 2, gradient * units
 
     start = np.append(model.thresholds + means @ model.weights, model.weights[free]) / units
-    options = {"maxiter": _STEPS}
+    options = {"maxiter": _STEPS, "gtol": _CLOSE_ENOUGH}
     return model_at(minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x)
 
 

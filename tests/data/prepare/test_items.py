@@ -137,6 +137,15 @@ def test_a_scale_is_refused_with_its_values_and_a_recode_that_works():
     assert_items(select(LIKERT, suggested), expected)
 
 
+def test_a_yes_that_nobody_gave_is_a_slip_unless_every_answer_is_listed_as_no():
+    items = select(LIKERT[["b", "c"]], {"b": {"ones": [3], "zeros": [1, 2, 4, 5]}})
+    assert_items(items, {"b": [0] * 5, "c": [0, 1, 0, 1, 0]})
+    assert "'b'" in notice(items, "made-constant")
+    for zeros in None, [1, 2]:
+        with pytest.raises(InvalidInputError, match="None of .*3.* occurs"):
+            select(LIKERT[["b", "c"]], {"b": {"ones": [3], "zeros": zeros}})
+
+
 def test_a_named_rule_wins_and_values_outside_ones_and_zeros_are_missing():
     items = select(LIKERT, {"*": {"ones": [4, 5]}, "a": {"ones": [1], "zeros": [2, "3"]}})
     assert_items(items, {"a": [1, 0, 0, None, None], "b": [1, 1, 0, 0, 0], "c": [0, 1, 0, 1, 0]})
