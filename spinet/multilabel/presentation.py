@@ -16,7 +16,12 @@ from spinet.multilabel.prediction import LABEL_SEPARATOR, Predictions, as_reason
 from spinet.multilabel.quality import LabelQuality
 from spinet.multilabel.view import ClassifierView
 
-_DRAWN_METRICS: tuple[Metric, ...] = ("average_precision", "micro_f1", "macro_f1", "hamming_loss")
+_DRAWN_METRICS: dict[Metric, str] = {
+    "average_precision": "Average precision",
+    "micro_f1": "Micro F1",
+    "macro_f1": "Macro F1",
+    "hamming_loss": "Hamming loss",
+}
 
 
 def _label_table(classifier: ClassifierView) -> pd.DataFrame:
@@ -65,7 +70,7 @@ def _evaluation_figure(evaluation: EvaluationView) -> Figure:
         spreads = [own.metrics[metric].sd or 0 for own in results]
         axes.errorbar(means, range(len(results)), xerr=spreads, fmt="o", color=BLUE, linewidth=0.8)
         better = "higher" if metric in HIGHER_IS_BETTER else "lower"
-        axes.set(title=metric.replace("_", " ").capitalize(), xlabel=f"{better} is better")
+        axes.set(title=_DRAWN_METRICS[metric], xlabel=f"{better} is better")
     return figure
 
 

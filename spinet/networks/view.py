@@ -90,7 +90,7 @@ class NetworkView(NetworkOverview, Concluding):
 
     def conclude(self) -> str:
         graph = self.graph
-        origin = "" if graph.n_rows is None else f", from {graph.n_rows} rows"
+        origin = "" if graph.n_rows is None else f", from {graph.n_rows:,} rows"
         size = f"{counted(graph.n_nodes, 'node')} and {counted(graph.n_edges, 'edge')}{origin}"
         if not self.edges:
             return f"The network has {size}."

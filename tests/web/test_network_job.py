@@ -138,6 +138,9 @@ def test_the_example_goes_from_its_first_press_to_a_report_on_a_phone(visit, ser
     expect(page.get_by_label("Permutations")).to_have_value("99")
     expect(page.get_by_label("Groups by")).to_have_value("group")
     see_no_jargon(page)
+    press(page, "Run 720 permutations")
+    see(page, "group = control against group = patient: 720 permutations")
+    expect(warning(page, "Too few repeats")).to_have_count(0)
 
     follow(page, "Report and files")
     report = downloaded(page, "Download the report").decode()
@@ -211,3 +214,11 @@ def test_words_in_an_unknown_order_are_ordered_once_for_all_items(visit, server)
     expected = spinet.fit_network(ratings(), method="glasso")
     see(page, "Gaussian")
     pd.testing.assert_frame_equal(downloaded_table(page), expected.to_frame())
+
+
+def test_the_whole_network_stays_in_view_when_a_phone_is_turned(visit, server):
+    network = server.network(pd.read_csv(EXAMPLES / "symptoms.csv"))
+    page = visit(server, network, viewport={"width": 800, "height": 390})
+    expect(chance_of(page, "sad")).to_have_text(re.compile("%"))
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.wait_for_function(f"() => {GRAPH}.nodes().renderedBoundingBox().x2 < 390")

@@ -23,7 +23,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
  */
 export function drawGraph(container, network, { onSelect, onHover, onMove }, signal) {
   const radius = 60 + 48 * Math.sqrt(network.nodes.length);
-  const fontSize = Math.min(Math.max(13, radius / 22), 26); // a large network is seen from afar
+  const fontSize = Math.min(Math.max(13, radius / 17), 26); // a large network is seen from afar
   /** @type {any} */
   const cy = cytoscape({
     container,
@@ -53,6 +53,11 @@ export function drawGraph(container, network, { onSelect, onHover, onMove }, sig
   const nodeAt = ({ target }) => (target === cy ? null : target.data("at"));
 
   fit();
+  let width = cy.width();
+  cy.on("resize", () => {
+    if (cy.width() !== width) fit(); // a phone's height also changes as it scrolls
+    width = cy.width();
+  });
   cy.on("tap", (/** @type {Fields} */ event) => onSelect(nodeAt(event)));
   cy.on("mouseover", "node", (/** @type {Fields} */ event) => onHover(nodeAt(event)));
   cy.on("mouseout", "node", () => onHover(null));

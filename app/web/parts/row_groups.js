@@ -16,7 +16,10 @@ export function groupFields(columns, label, captions, start) {
   const candidates = columns.filter(({ levels }) => levels && levels.length > 1);
   /** @type {[string, string][]} */
   const names = candidates.map(({ name }) => [name, name]);
-  const chooser = select([["", "None"], ...names], { name: "column", value: start.column ?? "" });
+  const chooser = select([["", "Choose…"], ...names], {
+    name: "column",
+    value: start.column ?? "",
+  });
   const pickers = captions.map((_, at) => select([], { name: `value${at}` }));
   const valueFields = captions.map((caption, at) => field(caption, pickers[at]));
   const column = () => candidates.find(({ name }) => name === chooser.value);
@@ -43,11 +46,10 @@ export function groupFields(columns, label, captions, start) {
 /**
  * The values of those controls for groups that were chosen earlier.
  * @param {Column[]} columns
- * @param {string | undefined} name
- * @param {Value[]} values
+ * @param {{column: string | undefined, values: Value[]}} chosen
  * @returns {Fields}
  */
-export function groupValues(columns, name, values) {
+export function groupValues(columns, { column: name, values }) {
   const levels = columns.find((column) => column.name === name)?.levels;
   if (!levels || !values.every((value) => levels.includes(value))) return {};
   const positions = values.map((value, at) => [`value${at}`, levels.indexOf(value)]);

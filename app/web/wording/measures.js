@@ -39,8 +39,8 @@ export const MEASURES = {
   precision: ["Precision", "Of the labels that it gives, the share that is right."],
   recall: ["Recall", "Of the labels that rows have, the share that it finds."],
   f1: ["F1", "Precision and recall in one number, where 1 is perfect."],
-  micro_f1: ["Overall F1", "Precision and recall in one number, over all labels. 1 is perfect."],
-  macro_f1: ["Mean F1", "The same for each label and then averaged, so rare labels count fully."],
+  micro_f1: ["Overall F1", "Or micro F1: precision and recall in one number, where 1 is perfect."],
+  macro_f1: ["Mean F1", "Or macro F1: the mean over the labels, so rare ones count fully."],
   average_precision: [
     "Average precision",
     "How well it puts the right labels first. 1 is perfect.",

@@ -175,4 +175,4 @@ class _Observed:
             f"With {self.request.n_permutations} permutations, one differing edge cannot get a "
             f"{kind} below {ALPHA}. That takes {n_needed}, or fewer edges to correct for."
         )
-        return [Notice("few-draws", message)]
+        return [Notice("few-draws", message).with_values(n_needed=n_needed)]

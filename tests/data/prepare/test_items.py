@@ -142,7 +142,7 @@ def test_a_yes_that_nobody_gave_is_a_slip_unless_every_answer_is_listed_as_no():
     assert_items(items, {"b": [0] * 5, "c": [0, 1, 0, 1, 0]})
     assert "'b'" in notice(items, "made-constant")
     for zeros in None, [1, 2]:
-        with pytest.raises(InvalidInputError, match="None of .*3.* occurs"):
+        with pytest.raises(InvalidInputError, match=r"None of .*3.* occurs"):
             select(LIKERT[["b", "c"]], {"b": {"ones": [3], "zeros": zeros}})
 
 

@@ -193,11 +193,10 @@ function describeLabels(found, cures) {
   /** @type {{name: string, n_rows: number}[]} */
   const labels = [...found.labels].sort((a, b) => b.n_rows - a.n_rows);
   const split = found.tag_separator ? `, separated by ${quoted(found.tag_separator)}` : "";
+  const bare =
+    found.n_unlabelled > 0 && ` ${count(found.n_unlabelled, "row has", "rows have")} none.`;
   return [
-    h(
-      "p",
-      `${count(labels.length, "label")}${split}. ${count(found.n_unlabelled, "row has", "rows have")} none.`,
-    ),
+    h("p", `${count(labels.length, "label")}${split}.`, bare),
     h(
       "p.row.tight",
       labels

@@ -33,7 +33,7 @@ export async function networkForm({ query, signal }, dataset, roles) {
   const initial = source ? valuesBehind(dataset, source.graph.settings) : {};
   const rows = groupFields(
     dataset.columns,
-    "Only the rows in which",
+    "Only some rows, by",
     ["Has the value"],
     readDraft(key) ?? initial,
   );
@@ -141,7 +141,7 @@ function valuesBehind({ columns }, { method, missing, where = {}, ...rest }) {
     ...rest,
     method: method === "glasso" ? null : method,
     gaps: missing === "listwise" ? "drop" : "use",
-    ...groupValues(columns, column, [value]),
+    ...groupValues(columns, { column, values: [value] }),
   };
 }
 

@@ -2,6 +2,7 @@
 // Split a network's rows into two groups, and test whether their networks differ.
 
 import * as api from "../../api.js";
+import { count } from "../../format.js";
 import {
   field,
   numberField,
@@ -10,6 +11,7 @@ import {
   select,
   selectField,
 } from "../../parts/controls.js";
+import { jobAction } from "../../parts/jobs.js";
 import { row } from "../../parts/layout.js";
 import { groupFields, groupValues } from "../../parts/row_groups.js";
 import { comparisonResult, describeComparison } from "../comparison.js";
@@ -20,7 +22,7 @@ const ADJUSTMENTS = { holm: "Holm", bh: "Benjamini-Hochberg", none: "None" };
 
 /** @param {NetworkVisit} visit */
 export async function compareTab(visit) {
-  const { network, dataset, path } = visit;
+  const { network, dataset, path, signal } = visit;
   const { items } = await api.rolesOf(/** @type {Dataset} */ (dataset));
   const used = [
     ...network.nodes.map(({ id }) => id),
@@ -33,6 +35,11 @@ export async function compareTab(visit) {
     .map(({ name }) => [name, name]);
   /** @type {ReturnType<typeof groupFields>} */
   let groups;
+  /** @type {(chosen: Fields, settings: Fields) => Promise<Job>} */
+  const start = ({ column: by, values }, { n_permutations, adjust, pair_by, seed }) => {
+    if (!by) throw new Error("Choose the column that tells the two groups apart.");
+    return api.startJob(`${path}/compare`, { by, values, n_permutations, adjust, pair_by, seed });
+  };
 
   return analysisTab(visit, {
     collection: "comparisons",
@@ -40,7 +47,7 @@ export async function compareTab(visit) {
     explanation:
       "Each group gets its own network, with these nodes and settings. A permutation test then compares the two.",
     initial: (run) => ({
-      ...(run ? groupsBehind(items, run) : { column: likely?.name }),
+      ...(run ? groupValues(items, groupsBehind(run)) : { column: likely?.name }),
       n_permutations: run?.n_permutations ?? 1000,
       ...{ adjust: run?.adjust, pair_by: run?.pair_by, seed: run?.seed },
     }),
@@ -62,19 +69,24 @@ export async function compareTab(visit) {
         ),
       ];
     },
-    start({ n_permutations, adjust, pair_by, seed }) {
-      const { column: by, values } = groups.chosen();
-      if (!by) throw new Error("Choose the column that tells the two groups apart.");
-      return api.startJob(`${path}/compare`, { by, values, n_permutations, adjust, pair_by, seed });
-    },
+    start: (values) => start(groups.chosen(), values),
+    cures: (run) => ({
+      "few-draws": ({ n_needed }) =>
+        n_needed &&
+        jobAction(
+          `Run ${count(n_needed, "permutation")}`,
+          () => start(groupsBehind(run), { ...run, n_permutations: n_needed }),
+          signal,
+        ),
+    }),
     describe: describeComparison,
     show: (run) => comparisonResult(run, nodeNames(network)),
   });
 }
 
-/** @type {(columns: Column[], run: Stored) => Fields} */
-function groupsBehind(columns, { networks }) {
+/** @param {Stored} run */
+function groupsBehind({ networks }) {
   const [a, b] = ["a", "b"].map((own) => networks?.[own].graph.settings.where ?? {});
-  const by = Object.keys(a).find((name) => a[name] !== b[name]);
-  return by ? groupValues(columns, by, [a[by], b[by]]) : {};
+  const column = Object.keys(a).find((name) => a[name] !== b[name]);
+  return { column, values: column ? [a[column], b[column]] : [] };
 }
