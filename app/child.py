@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 START_METHOD = "spawn"  # forking a process with threads is unsafe
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.4
+_NICENESS = 5  # on busy cores, the parent's answers and heartbeats go first
 
 
 class ChildDiedError(Exception):
@@ -150,6 +151,8 @@ def limit_memory(n_bytes: int) -> None:
 def _serve(pipe: Connection, warm_up: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then ends this
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     if warm_up:
         warm_up()
     gc.freeze()

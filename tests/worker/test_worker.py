@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+import psutil
 import pytest
 import sqlalchemy as sa
 
@@ -68,6 +69,13 @@ def test_a_job_waits_for_a_worker_and_a_failed_one_says_why_and_stops_nothing(
     failed = api.finished(broken)
     assert (failed["state"], failed["result"]) == ("failed", None)
     assert "damaged" in failed["error"]["detail"]
+
+
+def test_a_compute_process_gives_way_to_its_worker(api, worker):
+    with worker() as process:
+        api.finished(submit(api))
+        (child,) = compute_processes_of(process)
+        assert child.nice() == min(psutil.Process().nice() + 5, 19)
 
 
 @pytest.mark.parametrize(("max_attempts", "state"), [(1, "failed"), (2, "succeeded")])
