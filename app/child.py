@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 START_METHOD = "spawn"  # forking a process with threads is unsafe
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 0.4
-_NICENESS = 5  # on busy cores, the parent's answers and heartbeats go first
+_NICENESS = 10  # on busy cores, the parent's answers and heartbeats go first
 
 
 class ChildDiedError(Exception):

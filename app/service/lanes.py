@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any, Generic, TypeVar
 
 from spinet.core.errors import QueueFullError, UnavailableError
-from spinet.core.parallel import INTERRUPT
+from spinet.core.parallel import INTERRUPT, count_cores
 
 Result = TypeVar("Result")
 
@@ -39,8 +39,10 @@ class Errand(Generic[Result]):
 class Lane:
     """Owners take turns, and none gets the last thread, so one owner never holds up another."""
 
-    def __init__(self, n_threads: int) -> None:
+    def __init__(self, n_threads: int, share: int | None = None) -> None:
+        """`share` is how many threads one owner can have at a time."""
         self.n_threads = n_threads
+        self.share = min(share or n_threads, n_threads - 1)
         self._waiting: defaultdict[str, deque[Errand[Any]]] = defaultdict(deque)
         self._n_running: Counter[str] = Counter()
         self._last_turn: defaultdict[str, int] = defaultdict(int)
@@ -96,15 +98,16 @@ class Lane:
         return [
             owner
             for owner, waiting in self._waiting.items()
-            if waiting and self._n_running[owner] < self.n_threads - 1
+            if waiting and self._n_running[owner] < self.share
         ]
 
 
 class Lanes:
-    def __init__(self) -> None:
+    def __init__(self, has_many_owners: bool) -> None:
+        half_the_cores = max(1, count_cores() // 2)
         self.uploads = Lane(5)
         self.submissions = Lane(5)  # checking a job can mean loading a large dataset
-        self.heavy_answers = Lane(3)
+        self.heavy_answers = Lane(3, half_the_cores if has_many_owners else None)
         self.probes = Lane(3)  # which a frozen database holds for longer than anyone waits
 
     def close(self) -> None:

@@ -44,7 +44,7 @@ class Service:
         self._database.migrate()
         self.queue = Queue(self._database, settings)
         self.cache = ModelCache(settings.cache_bytes)
-        self.lanes = Lanes()
+        self.lanes = Lanes(has_many_owners=bool(settings.api_keys))
         self._parsers = Helpers(self.lanes.uploads.n_threads, settings.max_parse_bytes)
         self._helpers = Helpers(self.lanes.heavy_answers.n_threads, settings.max_parse_bytes)
         self._closing = threading.Event()

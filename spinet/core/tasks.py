@@ -15,7 +15,7 @@ Whole = TypeVar("Whole")
 Converted = TypeVar("Converted")
 Draw = Callable[[int, np.random.Generator, Threads], Part]
 
-_WORK_PER_TASK = 4_000_000  # in rows times nodes squared: a fraction of a second
+_WORK_PER_TASK = 1_000_000  # in rows times nodes squared: hundredths of a second
 _MOST_DRAWS_PER_TASK = 25
 
 

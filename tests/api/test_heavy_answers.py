@@ -5,12 +5,13 @@ import socket
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import numpy as np
 import psutil
 import pytest
 
+from app.service import lanes
 from tests.support.data import training_frame
 from tests.support.forked import forked
 from tests.support.in_process import hosting
@@ -34,7 +35,7 @@ def test_a_flood_of_figures_gets_429s_and_holds_up_nobody(tmp_path):
             for key in (greedy, modest)
         ]
         lane, is_over = api.app.state.service.lanes.heavy_answers, threading.Event()
-        for _ in range(lane.n_threads):  # as if its first figures took for ever
+        for _ in range(lane.share + 1):  # as if its first figures took for ever
             lane.submit("greedy", is_over.wait)
         with ThreadPoolExecutor(100) as crowd:
             try:
@@ -109,3 +110,18 @@ def test_many_predictions_wait_in_the_queue_and_equal_few(tmp_path):
             assert api.ok("POST", url, json={"rows": rows})["scores"] == many["scores"][:5]
         finally:
             is_over.set()
+
+
+@pytest.mark.parametrize(
+    ("n_cores", "has_many_owners", "share"), [(2, True, 1), (8, True, 2), (2, False, 2)]
+)
+def test_among_many_an_owner_gets_half_the_cores(monkeypatch, n_cores, has_many_owners, share):
+    monkeypatch.setattr(lanes, "count_cores", lambda: n_cores)
+    is_over = threading.Event()
+    with closing(lanes.Lanes(has_many_owners)) as all_lanes:
+        lane = all_lanes.heavy_answers
+        errands = [lane.submit("greedy", is_over.wait) for _ in range(3)]
+        eventually(lambda: all(own.future.running() for own in errands[:share]))
+        assert lane.submit("modest", lambda: "done").future.result() == "done"
+        assert not errands[share].future.running()
+        is_over.set()

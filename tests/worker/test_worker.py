@@ -75,7 +75,7 @@ def test_a_compute_process_gives_way_to_its_worker(api, worker):
     with worker() as process:
         api.finished(submit(api))
         (child,) = compute_processes_of(process)
-        assert child.nice() == min(psutil.Process().nice() + 5, 19)
+        assert child.nice() == min(psutil.Process().nice() + 10, 19)
 
 
 @pytest.mark.parametrize(("max_attempts", "state"), [(1, "failed"), (2, "succeeded")])
