@@ -11,13 +11,7 @@ from spinet.estimators.inputs import as_sparse
 from spinet.multilabel.gkl import forest
 from spinet.multilabel.parts import MODEL_PARTS
 from spinet.multilabel.views import candidate_views
-from tests.support.data import multilabel
-
-
-def bands(n):
-    """Each label is a range of one feature, among many that mean nothing."""
-    X = np.random.default_rng(0).normal(size=(n, 25))
-    return X, np.abs(X[:, :4] - 0.3) < 0.5
+from tests.support.data import bands, multilabel
 
 
 def test_the_arrays_vote_as_scikit_learns_trees_do(monkeypatch):

@@ -49,7 +49,7 @@ def test_each_release_has_a_database_with_every_kind_of_object():
     newest = VERSIONS[-1] if Version(__version__).is_devrelease else __version__
     answers = json.loads(unpacked(newest, "json"))["answers"]
     held = {url.split("/")[2] for _, url, _, _ in answers}
-    known = {"jobs", *(kind.collection for kind in OBJECT_TYPES.values())}
+    known = {"jobs", "aliases", *(kind.collection for kind in OBJECT_TYPES.values())}
     assert held == known if newest == __version__ else held <= known
 
 

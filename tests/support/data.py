@@ -49,6 +49,12 @@ def multilabel(n=120, d=6, n_labels=5, seed=0):
     return X, (signal > 0.5).astype(int)
 
 
+def bands(n):
+    """Each label is a range of one feature, among many that mean nothing."""
+    X = np.random.default_rng(0).normal(size=(n, 25))
+    return X, np.abs(X[:, :4] - 0.3) < 0.5
+
+
 def training_frame(n=120, n_labels=3, seed=0):
     X, Y = multilabel(n, 4, n_labels, seed)
     features = pd.DataFrame(X.round(3), columns=list("abcd"))

@@ -10,36 +10,71 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+import pandas as pd
+
 from app import __version__
 from spinet.multilabel.settings import METHODS
-from tests.support.data import FIXTURES, training_frame
+from tests.support.data import FIXTURES, bands, item_frame, rating_frame, training_frame
 from tests.support.everything import make_everything
 from tests.support.server import serving
 
 RELEASES = FIXTURES / "releases"
+_LARGEST_FILE = 100_000  # a larger model is kept once, in the database
+
+
+def more_networks(api):
+    """One for each way in which a network can be stored, and a comparison that holds its own."""
+    gaps = np.random.default_rng(0).random((300, 5)) < 0.05
+    items, ratings = (own.mask(gaps) for own in (item_frame(300, 5), rating_frame(300, 5)))
+    imputed = api.network(items, missing="impute", seed=1)
+    calibrated = api.run(f"{imputed}/calibrate", seed=1)
+    gaussian = api.network(ratings.assign(site=["a", "b"] * 150), method="glasso", exclude=["site"])
+    shown = {"labels": {"item1": "Sad"}, "positions": {"item2": [3, 4]}, "name": "Wave 1"}
+    api.ok("PATCH", gaussian, json=shown | {"groups": dict(zip(ratings, "aabbb", strict=True))})
+    compared = api.run(f"{gaussian}/compare", by="site", n_permutations=20, seed=1)
+    resampled = api.run(f"{gaussian}/bootstrap", n_resamples=20, seed=1)
+    return [
+        api.imported({"nodes": ["a", "b"], "weights": [[0, 1], [1, 0]], "thresholds": [-1, 0]}),
+        imputed,
+        f"/v1/networks/{calibrated['id']}",
+        gaussian,
+        api.network(ratings, method="glasso", correlation="polychoric", missing="listwise"),
+        f"/v1/comparisons/{compared['id']}",
+        f"/v1/bootstraps/{resampled['id']}",
+    ]
+
+
+def more_classifiers(api):
+    """One for each kind of member, and an alias that has a history."""
+    frame = training_frame(80).assign(colour=["red", "green", "blue", "red"] * 20)
+    dataset, labels = api.upload(frame.to_csv(index=False)), ["label0", "label1", "label2"]
+    ways = [{"method": method} for method in METHODS]
+    ways += [{"preset": "paper"}, {"objective": "macro_f1"}, {"min_precision": 0.8}]
+    made = [api.compute("classifiers", dataset, labels=labels, seed=1, **way) for way in ways]
+    X, Y = bands(150)
+    banded = (
+        pd.DataFrame(X.round(2)).add_prefix("x").join(pd.DataFrame(Y[:, :3] * 1, columns=labels))
+    )
+    made.append(
+        api.compute("classifiers", api.upload(banded.to_csv(index=False)), labels=labels, seed=1)
+    )
+    assert made[-1]["settings"]["tree_share"] > 0
+    for classifier in made[:2]:
+        api.ok("PUT", "/v1/aliases/live", json={"classifier_id": classifier["id"]})
+    return [*(f"/v1/classifiers/{own['id']}" for own in made), "/v1/aliases/live"]
 
 
 def record(api):
     """Fill a server. Return requests, each with its answer."""
-    urls = make_everything(api)
-    urls.append(
-        api.imported({"nodes": ["a", "b"], "weights": [[0, 1], [1, 0]], "thresholds": [-1, 0]})
-    )
-    frame = training_frame(40).assign(colour=["red", "green", "blue", "red"] * 10)
-    training = {"dataset_id": api.upload(frame.to_csv(index=False))["id"], "seed": 1}
-    for fields in [{"method": method} for method in METHODS] + [{"preset": "paper"}]:
-        made = api.run(
-            "/v1/classifiers", **training, **fields, labels=["label0", "label1", "label2"]
-        )
-        urls.append(f"/v1/classifiers/{made['id']}")
-
+    urls = make_everything(api) + more_networks(api) + more_classifiers(api)
     requests = [("GET", url, None) for url in urls]
     for url in urls:
-        if url.startswith("/v1/networks"):
+        view = api.ok("GET", url)
+        if url.startswith("/v1/networks") and view["graph"]["settings"].get("method") != "glasso":
             requests.append(("POST", f"{url}/predict", {"rows": [{}]}))
         if url.startswith("/v1/classifiers"):
-            body = {"dataset_id": api.ok("GET", url)["dataset_id"]}
-            requests.append(("POST", f"{url}/predict", body))
+            requests.append(("POST", f"{url}/predict", {"dataset_id": view["dataset_id"]}))
     return [[method, url, body, api.ok(method, url, json=body)] for method, url, body in requests]
 
 
@@ -49,11 +84,12 @@ def main():
         with serving(folder) as api:
             answers, schema = record(api), api.get("/openapi.json").content
             models = [
-                url for method, url, _, _ in answers if method == "GET" and "/networks/" in url
+                url
+                for method, url, _, _ in answers
+                if method == "GET" and url.split("/")[2] in ("networks", "classifiers")
             ]
-            classifier = api.ok("GET", "/v1/classifiers")["items"][0]["id"]
-            exported = (models[0], f"/v1/classifiers/{classifier}")
-            files = [api.get(f"{url}/export").content.hex() for url in exported]
+            exported = [api.get(f"{url}/export").raise_for_status().content for url in models]
+            files = [own.hex() for own in exported if len(own) < _LARGEST_FILE]
         with serving(folder, workers=0) as api:
             queued = api.start(f"{models[0]}/bootstrap", n_resamples=5)
         with closing(sqlite3.connect(folder / "spinet.db")) as database:
