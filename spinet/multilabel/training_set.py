@@ -11,7 +11,11 @@ from spinet.data.features.selection import select_features
 from spinet.data.features.text import Text
 from spinet.data.prepare.declared_missing import DeclaredMissing
 from spinet.data.prepare.labels import LabelSource, select_labels
-from spinet.data.prepare.unlabelled import dropping_unlabelled, warning_of_unlabelled
+from spinet.data.prepare.unlabelled import (
+    dropping_unlabelled,
+    notices_after_dropping,
+    warning_of_unlabelled,
+)
 from spinet.data.table import Table
 from spinet.multilabel.request import TrainingFields
 from spinet.multilabel.settings import MethodSettings
@@ -69,7 +73,8 @@ class TrainingSet:
             raise InvalidInputError(
                 'No row has a label. Set unlabelled to "keep".', "/unlabelled"
             ).as_case("no-labelled-rows")
-        return self.take(self.labels.sum(axis=1) > 0)
+        has_one = self.labels.sum(axis=1) > 0
+        return replace(self.take(has_one), notices=notices_after_dropping(self.notices, has_one))
 
     def take(self, kept: Flags) -> "TrainingSet":
         return replace(self, features=self.features.take(kept), labels=self.labels[kept])

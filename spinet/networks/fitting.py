@@ -10,7 +10,6 @@ from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
 from spinet.data.prepare.items import Items, select_items
 from spinet.data.prepare.labels import LabelRequest, label_columns
-from spinet.data.prepare.recode import Recode
 from spinet.data.table import Table
 from spinet.networks.editing import groups_in_order, with_groups
 from spinet.networks.fitted import FittedNetwork, Origin
@@ -45,7 +44,7 @@ def _run(request: NetworkRequest, context: Context, dataset: Table) -> FittedNet
         origin=Origin(dataset.dataset_id, np.packbits(used), rows, settings, dataset.fingerprint),
         table=dataset,
     ).with_nodes({column.name: {"wording": column.label} for column in items.columns})
-    if coded.columns and not request.labels:  # labels arrive here already coded
+    if coded.columns and (items.recode or not request.labels):  # other labels arrive coded
         network = _with_coding(network, items, coded)
     return with_groups(network, _groups_of_items(request.groups, items), context.limits)
 
@@ -80,7 +79,7 @@ def _coded_items(
 ) -> tuple[Items, CodedRows[Any]]:
     columns, recode = request.columns, request.recode
     if request.labels:
-        table, columns, recode = _labels_as_items(table, request, limits)
+        table, columns = _labels_as_items(table, request, limits)
     model = model_for(request.method)
     items = select_items(
         table, columns, request.exclude or [], request.where, recode, numbers=model.takes_numbers
@@ -97,15 +96,16 @@ def _coded_items(
 
 def _labels_as_items(
     table: Table, request: NetworkRequest, limits: Limits
-) -> tuple[Table, list[str], dict[str, Recode] | None]:
-    """A table of the labels and of what `where` needs, their names, and rules still to apply."""
+) -> tuple[Table, list[str]]:
+    """A table of the labels and of what `where` needs, and their names."""
     named = request.labels if isinstance(request.labels, list) else None
     wanted = LabelRequest(named, request.tag_separator, request.recode or {})
     source, labels, notices = label_columns(table, wanted, limits)
+    if request.recode and not source.separator:  # coded later, as a median is of the selected rows
+        return table, source.columns
     names = [label.name for label in labels]
     filters = [c for name in request.where or {} if (c := table.find(name)) and c.name not in names]
-    recode = request.recode if source.separator else None  # tags exist only now
-    return Table(labels + filters, notices=table.notices + notices), names, recode
+    return Table(labels + filters, notices=table.notices + notices), names
 
 
 FIT_NETWORK: Operation[NetworkRequest, FittedNetwork] = Operation(

@@ -6,6 +6,7 @@ import pytest
 
 import spinet
 from tests.support.advice import suggestions, warnings_of
+from tests.support.data import rating_frame
 
 RNG = np.random.default_rng(0)
 X = pd.DataFrame(RNG.normal(size=(120, 2)), columns=["u", "v"])
@@ -64,3 +65,15 @@ def test_a_missing_code_among_features_is_a_warning():
     data.loc[:4, "u"] = -999
     warning = warnings_of(spinet.train(data, labels=["a", "b"], method="mlknn"))
     assert "('u', -999)" in warning["missing-code-counted"]
+
+
+def test_a_median_split_of_labels_is_of_the_selected_rows():
+    frame = rating_frame(200, 3).assign(site=["low", "high"] * 100)
+    names = ["item1", "item2", "item3"]
+    frame.loc[frame["site"] == "high", names] += 5
+    fields = {"recode": {name: {"median": True} for name in names}, "where": {"site": "low"}}
+    as_labels, as_columns = (
+        spinet.fit_network(frame, **{way: names}, **fields) for way in ("labels", "columns")
+    )
+    assert as_columns.weights.to_numpy().any()
+    pd.testing.assert_frame_equal(as_labels.nodes, as_columns.nodes)

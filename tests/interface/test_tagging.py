@@ -83,6 +83,11 @@ def test_untagged_rows_are_a_warning_whose_cure_gives_the_clean_classifier(comma
             tagged
         )
 
+    dropping = [{"method": "mlknn", "unlabelled": "drop"}]
+    best = spinet.evaluate(frame, labels="tags", methods=dropping, train_best=True).classifier
+    codes = {notice.code for notice in best.notices}
+    assert codes & {"unlabelled-dropped", "many-unlabelled"} == {"unlabelled-dropped"}
+
     frame.to_csv(tmp_path / "data.csv", index=False)
     flags = ["--labels", "tags", "--unlabelled", "drop", "--out", "model", "--json"]
     assert json.loads(command("train", "data.csv", *flags).stdout)["n_rows"] == len(tagged)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice
 from spinet.data.prepare.labels import Labels
@@ -39,6 +40,13 @@ def dropping_unlabelled(labels: Labels) -> Labels:
         ).as_case("no-labelled-rows")
     known = labels.known.copy()
     known[labels.known] = has_one
-    message = f"{(~has_one).sum():,} of {len(has_one):,} rows have no label, and were dropped."
-    notices = [*labels.notices, Notice("unlabelled-dropped", message)]
+    notices = notices_after_dropping(labels.notices, has_one)
     return replace(labels, known=known, present=labels.present[has_one], notices=notices)
+
+
+def notices_after_dropping(notices: list[Notice], has_one: Flags) -> list[Notice]:
+    if has_one.all():
+        return notices
+    message = f"{(~has_one).sum():,} of {len(has_one):,} rows have no label, and were dropped."
+    still_true = [notice for notice in notices if notice.code != "many-unlabelled"]
+    return [*still_true, Notice("unlabelled-dropped", message)]
