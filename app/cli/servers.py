@@ -54,7 +54,7 @@ def worker(workers: Annotated[int | None, typer.Option(min=1, help=_HELP)] = Non
     with _running(workers):
         logging.getLogger(__name__).info("The worker has started")
         while True:
-            time.sleep(3600)
+            time.sleep(0.2)  # a signal that another thread receives does not end a sleep
 
 
 def migrate() -> None:

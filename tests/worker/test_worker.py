@@ -1,5 +1,7 @@
 """Real processes, which really die."""
 
+import os
+import signal
 from contextlib import closing
 
 import psutil
@@ -98,6 +100,14 @@ def test_a_stopped_worker_hands_its_job_back_at_no_cost_to_it(api, worker, worke
     assert api.ok("GET", f"/v1/jobs/{job['id']}")["state"] == "queued"
     with worker(max_attempts=1):
         assert api.finished(job)["state"] == "succeeded"
+
+
+def test_a_worker_stops_whichever_of_its_threads_gets_the_signal(api, worker_program):
+    with worker_program() as process:
+        api.finished(submit(api))
+        os.kill(psutil.Process(process.pid).threads()[1].id, signal.SIGTERM)
+        process.join(30)
+        assert process.exitcode == 0
 
 
 def test_the_job_of_a_killed_worker_is_taken_over(api, worker, worker_program):
