@@ -83,7 +83,7 @@ def test_every_link_leads_to_a_file_and_a_heading():
             target = page.parent / name if name else page
             assert target.is_file(), (page.name, name)
             if anchor:
-                assert re.search(f"(?mi)^#+ {anchor.replace('-', '.')}$", target.read_text())
+                assert re.search(f"(?mi)^#+ {anchor.replace('-', ',?.')}$", target.read_text())
 
 
 def test_the_citation_has_what_its_format_requires():

@@ -41,8 +41,8 @@ class SpinetError(Exception):
         Parameters
         ----------
         case : str
-        **values
-            Numbers, texts and lists of those.
+        values : dict
+            As keywords: numbers, texts and lists of those.
         """
         self.case, self.values = case, values
         return self

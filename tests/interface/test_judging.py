@@ -176,7 +176,7 @@ def test_the_service_and_the_commands_give_the_same(server, command):
     flags = ["--labels", "tags", "--seed", 1, "--out", "model", "--suspects", 3]
     printed = command("train", EXAMPLES / "songs.csv", *flags).stdout
     assert f"micro F1 is {here.quality.metrics['micro_f1']:.2f}" in printed
-    assert "3 most doubtful" in printed
+    assert here.suspects(limit=3).conclusion in printed
     SONGS[:9].to_csv("new.csv", index=False)
     body = {"dataset_id": server.upload(SONGS[:9].to_csv(index=False))["id"], "explain": True}
     text = server.post(f"{url}/predict", json=body, headers=csv).text

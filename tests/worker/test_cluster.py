@@ -18,7 +18,7 @@ from tests.support.server import eventually, free_port
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
 BOOTSTRAP = {"n_resamples": 500, "seed": 1}
-N_TASKS = 20
+N_TASKS = 39  # of up to 13 draws
 
 
 @pytest.fixture(scope="module")

@@ -25,6 +25,7 @@ class _TensorRoute(StrictRoute):
         return binary_tensors.read_body(raw, json_size, workspace_of(request).limits)
 
 
+_BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 _declared = partial(declared, also_as=["application/json"])
 
 router = new_router("open inference", "/v2", _TensorRoute)
@@ -83,7 +84,7 @@ def model_is_ready(workspace: TheWorkspace, id: str) -> Ready:
     "/models/{id}/infer",
     response_model=tensors.InferenceResponse,
     response_model_exclude_none=True,
-    responses=_declared(409, 413, 415, 429) | {200: {"content": {"application/octet-stream": {}}}},
+    responses=_declared(409, 413, 415, 429) | {200: {"content": _BINARY}},
 )
 async def infer(
     workspace: TheWorkspace, request: Request, id: str, body: tensors.InferenceRequest

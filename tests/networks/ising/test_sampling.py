@@ -83,7 +83,8 @@ def test_humps_of_two_opposed_camps_are_weighed():
 
 def test_chains_that_have_not_met_when_the_budget_ends_are_a_warning():
     model = loosely_joined(2, 25, 0.8, -9.58)
-    answer = prediction.predict(model, unknown(50), seed=1, max_steps=50 * sampling.LEAST_SWEEPS)
+    least = sampling.LEAST_SWEEPS * sampling.steps_of_sweep(model)
+    answer = prediction.predict(model, unknown(50), seed=1, max_steps=least)
     assert [(own.code, own.severity) for own in answer.notices] == [("sampler-in-doubt", "warning")]
 
 
@@ -101,7 +102,7 @@ def test_chains_agree_with_the_listing_on_uneven_weights(seed, min_sum):
 def test_an_intervention_can_move_the_mass_to_the_other_hump():
     (p, weight, threshold), shift = HUMPS["a rare second hump"], 4.0
     model = equal_weights(p, weight, threshold)
-    study = Shifting(model, model.components(), shift)
+    study = Shifting(model, model.components(), np.full(p, shift), np.ones(p, bool), np.inf)
     shifted, plain = (study.draw(at, np.random.default_rng(at), ONE_THREAD) for at in (0, p))
     chances, sums = by_counting(p, weight, threshold)[0], np.arange(p + 1)
     tilted = chances * (1 + np.expm1(shift) * sums / p)
