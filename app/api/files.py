@@ -22,6 +22,7 @@ MEDIA_TYPES = {
     "csv": "text/csv",
     "spinet": "application/octet-stream",
 }
+BINARY_SCHEMA = {"type": "string", "format": "binary"}
 
 # These files hold users' text. It is escaped, and were it not, it still could not run.
 _INERT = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"

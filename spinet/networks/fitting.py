@@ -77,12 +77,17 @@ def _groups_of_items(groups: Groups | None, items: Items) -> Groups | None:
 def _coded_items(
     request: NetworkRequest, table: Table, limits: Limits
 ) -> tuple[Items, CodedRows[Any]]:
-    columns, recode = request.columns, request.recode
+    columns = request.columns
     if request.labels:
         table, columns = _labels_as_items(table, request, limits)
     model = model_for(request.method)
     items = select_items(
-        table, columns, request.exclude or [], request.where, recode, numbers=model.takes_numbers
+        table,
+        columns,
+        request.exclude or [],
+        request.where,
+        request.recode,
+        numbers=model.takes_numbers,
     )
     if model.takes_numbers or request.missing == "impute":  # these make a sparse file dense
         n_cells, cure = items.table.n_rows * len(items.names), "Name fewer in `columns`"

@@ -5,6 +5,7 @@ from fastapi import Query, Request, Response
 from pydantic import Field
 
 from app.api.collections import add_collection_routes, add_rename_route
+from app.api.files import BINARY_SCHEMA
 from app.api.problems import declared
 from app.api.receiving import receive_upload
 from app.api.routing import IdempotencyKey, PageQuery, TheWorkspace, address_of, new_router
@@ -22,8 +23,12 @@ from spinet.multilabel.request import LabelFields
 router = new_router(DATASET.collection)
 
 
-_TEXT, _FILE = {"type": "string"}, {"type": "string", "format": "binary"}
-_FORM = {"file": _FILE, "name": _TEXT, "labels_file": _FILE | {"description": "MULAN's XML."}}
+_TEXT = {"type": "string"}
+_FORM = {
+    "file": BINARY_SCHEMA,
+    "name": _TEXT,
+    "labels_file": BINARY_SCHEMA | {"description": "MULAN's XML."},
+}
 _ROWS = {
     "name": _TEXT,
     "columns": {"type": "array", "items": _TEXT},
@@ -37,7 +42,7 @@ _BODIES = {
         "schema": {"type": "object", "properties": _ROWS, "required": ["rows"]},
         "example": {"columns": ["worry", "tense"], "rows": [[1, 1], [0, 1], [0, 0], [1, None]]},
     },
-    "application/octet-stream": {"schema": _FILE, "example": "worry,tense\n1,1\n0,1\n"},
+    "application/octet-stream": {"schema": BINARY_SCHEMA, "example": "worry,tense\n1,1\n0,1\n"},
 }
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from app import __version__
 from app.api import binary_tensors, tensors
+from app.api.files import BINARY_SCHEMA
 from app.api.problems import declared
 from app.api.routing import StrictRoute, TheWorkspace, new_router, workspace_of
 from app.api.waiting import probe, quick_or_heavy
@@ -25,7 +26,7 @@ class _TensorRoute(StrictRoute):
         return binary_tensors.read_body(raw, json_size, workspace_of(request).limits)
 
 
-_BINARY = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+_BINARY = {"application/octet-stream": {"schema": BINARY_SCHEMA}}
 _declared = partial(declared, also_as=["application/json"])
 
 router = new_router("open inference", "/v2", _TensorRoute)

@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from app.api.files import file_route, heavy_file
+from app.api.files import BINARY_SCHEMA, file_route, heavy_file
 from app.api.problems import declared
 from app.api.receiving import receive_upload
 from app.api.routing import IdempotencyKey, TheWorkspace, address_of, new_router
@@ -16,11 +16,10 @@ from app.jobs.objects import ObjectType
 from app.service.scratch import scratch_file
 from spinet.data.readers import ReadOptions
 
-_FILE = {"type": "string", "format": "binary"}
 _BODIES = {
-    "application/octet-stream": {"schema": _FILE},
+    "application/octet-stream": {"schema": BINARY_SCHEMA},
     "multipart/form-data": {
-        "schema": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
+        "schema": {"type": "object", "properties": {"file": BINARY_SCHEMA}, "required": ["file"]}
     },
 }
 
