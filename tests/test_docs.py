@@ -77,13 +77,18 @@ def test_the_first_requests_get_a_network_and_a_prediction(server):
     assert '"predictions":[["dance"]]' in printed
 
 
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.+)$", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_every_link_leads_to_a_file_and_a_heading():
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for name, anchor in re.findall(r"\]\(([^):#]*)#?([\w-]*)\)", page.read_text()):
             target = page.parent / name if name else page
             assert target.is_file(), (page.name, name)
             if anchor:
-                assert re.search(f"(?mi)^#+ {anchor.replace('-', ',?.')}$", target.read_text())
+                assert anchor in anchors_of(target), (page.name, name, anchor)
 
 
 def test_the_citation_has_what_its_format_requires():
