@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from tests.support.forked import forked
-from tests.support.in_process import hosting
+from tests.support.in_process import hosting, next_parser_of
 from tests.support.problems import assert_problem
 from tests.support.server import eventually, helpers_of, serving
 from tests.support.writers import through_file
@@ -125,13 +125,9 @@ def test_an_upload_past_a_limit_is_refused_and_the_next_one_works(tmp_path):
 
 
 def test_the_api_answers_while_a_parser_is_busy_and_gives_up_on_it_in_time(tmp_path):
-    with (
-        serving(tmp_path, 0, launch=forked, max_parse_seconds=3) as api,
-        ThreadPoolExecutor() as pool,
-    ):
+    with hosting(tmp_path, 0, max_parse_seconds=3) as api, ThreadPoolExecutor() as pool:
         dataset = api.upload(CSV)
-        (parser,) = helpers_of(api.process)
-        parser.suspend()
+        next_parser_of(api).suspend()
         stuck = pool.submit(api.post, "/v1/datasets", content=CSV)
         assert api.ok("GET", "/v1/datasets")["items"][0]["id"] == dataset["id"]
         assert_problem(stuck.result(), 413, "SPINET_MAX_PARSE_SECONDS")

@@ -37,6 +37,10 @@ def compute_processes_of(worker):
     return [psutil.Process(own._running[0].pid) for own in worker._pool._children]
 
 
+def next_parser_of(api):
+    return psutil.Process(api.app.state.service._parsers._idle.queue[-1]._running[0].pid)
+
+
 @contextmanager
 def listening(app):
     """Serve any ASGI application, and give its address."""

@@ -138,9 +138,6 @@ def test_the_example_goes_from_its_first_press_to_a_report_on_a_phone(visit, ser
     expect(page.get_by_label("Permutations")).to_have_value("99")
     expect(page.get_by_label("Groups by")).to_have_value("group")
     see_no_jargon(page)
-    press(page, "Run 720 permutations")
-    see(page, "group = control against group = patient: 720 permutations")
-    expect(warning(page, "Too few repeats")).to_have_count(0)
 
     follow(page, "Report and files")
     report = downloaded(page, "Download the report").decode()
@@ -148,6 +145,20 @@ def test_the_example_goes_from_its_first_press_to_a_report_on_a_phone(visit, ser
     assert "sleep_trouble was coded 1 for a value of 2 or more" in report
     assert "Low mood" in report
     assert nx.parse_graphml(downloaded(page, "GraphML")).number_of_edges() == len(edges)
+
+
+def test_too_few_permutations_are_cured_by_a_press(visit, server):
+    # Not imputed, as each permutation would then fill the gaps of both groups anew.
+    survey, recode = pd.read_csv(EXAMPLES / "survey.csv"), {"sleep_trouble": {"at_least": 2}}
+    page = visit(server, server.network(survey, exclude=["group"], recode=recode))
+    follow(page, "Compare groups")
+    page.get_by_label("Permutations").fill("99")
+    press(page, "Compare the groups")
+    see(page, "Too few repeats")
+    page.reload()
+    press(page, "Run 720 permutations")
+    see(page, "group = control against group = patient: 720 permutations")
+    expect(warning(page, "Too few repeats")).to_have_count(0)
 
 
 def test_the_saved_figure_is_what_is_on_the_screen(visit, server):
