@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 import psutil
 
 from app.logs import trace_of
+from spinet.compute.threads import Progress, no_progress
 from spinet.core.errors import ComputationError, OutOfMemoryError, SpinetError
-from spinet.core.parallel import Progress, no_progress
 
 Result = TypeVar("Result")
 
@@ -140,7 +140,7 @@ class Child:
 
 
 def limit_memory(n_bytes: int) -> None:
-    """For a child to call on itself. Past this, its allocations raise `MemoryError`."""
+    """Limit this process's memory, so that allocations past it raise `MemoryError`."""
     if sys.platform == "linux":
         import resource
 

@@ -32,12 +32,12 @@ def about(**ids: object) -> Iterator[None]:
 
 
 def fields(**values: object) -> dict[str, object]:
-    """For the `extra` of one line."""
+    """Build the `extra` of one log line."""
     return {"fields": values}
 
 
 def trace_of(error: BaseException) -> str:
-    """Where it was raised, without its message, which may quote the data."""
+    """Say where an error was raised, but not its message, which may quote the data."""
     return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
 
 

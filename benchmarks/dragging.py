@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measure import print_head, print_row
-from spinet.analyses.recovery.graphs import random_model
+from spinet.maths.ising.random_networks import random_model
 from tests.support.server import Client
 
 _NODE = "document.querySelector('.canvas')._cyreg.cy.nodes()[0]"

@@ -14,9 +14,9 @@ from benchmarks.measure import Ratio, in_fresh_process, in_turns, print_head, pr
 from benchmarks.questionnaires import yes_no
 from benchmarks.r_peer import GLMNET_LOOP, on_one_thread
 from spinet import IsingNetwork
-from spinet.analyses.recovery.graphs import random_model
 from spinet.core.arrays import Array
-from spinet.networks.ising.gibbs import advance, sample
+from spinet.maths.ising.gibbs import advance, sample
+from spinet.maths.ising.random_networks import random_model
 
 LEAST_COLUMNS = 16
 QUESTIONNAIRES = [(2000, 40), (2000, 60), (3000, 50), (4000, 40), (4000, 60)]
@@ -38,7 +38,10 @@ def beside_glmnet(folder: Path, repeats: int, seed: int) -> None:
                 continue
             timers = {"1": _timer(X, 1), "2": _timer(X, 2)}
             theirs, *ours = in_turns({"glmnet": partial(glmnet.seconds, X), **timers}, repeats)
-            shape, ratios = f"{len(X):,} by {X.shape[1]}", (Ratio(theirs, own) for own in ours)
+            shape, ratios = (
+                f"{len(X):,} by {X.shape[1]}",
+                (Ratio(theirs, seconds) for seconds in ours),
+            )
             print_row(name, shape, f"{statistics.median(theirs):.2f}", *ratios)
 
 
@@ -75,7 +78,7 @@ def on_resamples(folder: Path, repeats: int, seed: int) -> None:
                 "ours": partial(seconds_of, partial(network.bootstrap, n_resamples=N_RESAMPLES)),
             }
             theirs, ours = in_turns(timers, repeats)
-            scaled = [own * N_RESAMPLES / N_TIMED_RESAMPLES for own in theirs]
+            scaled = [seconds * N_RESAMPLES / N_TIMED_RESAMPLES for seconds in theirs]
             print_row(f"{len(X):,} rows", f"{statistics.median(ours):.1f}", Ratio(scaled, ours))
 
 

@@ -13,7 +13,7 @@ from benchmarks.measure import Ratio, in_fresh_process, in_turns, print_head, pr
 from benchmarks.mulan import read_arrays
 from spinet import GKLClassifier
 from spinet.core.arrays import Flags, Integers, Matrix
-from spinet.multilabel.metrics import ranking_metrics
+from spinet.maths.multilabel.metrics import ranking_metrics
 
 N_FEATURES, N_LABELS, N_TESTED = 50_000, 100, 2_000
 _LONGEST_LOOP_SECONDS = 10
@@ -31,7 +31,7 @@ def beside_svc(folder: Path, repeats: int) -> None:
             "ours": partial(seconds_of, fit),
         }
         theirs, ours = in_turns(timers, repeats)
-        seconds = (f"{statistics.median(own):.1f}" for own in (theirs, ours))
+        seconds = (f"{statistics.median(times):.1f}" for times in (theirs, ours))
         print_row(
             name, len(labelsets), *seconds, Ratio(theirs, ours), f"{in_fresh_process(fit)[1]:.0f}"
         )

@@ -12,12 +12,14 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measure import print_head, print_row
 from spinet.analyses.common.simulation import RecoveryCounts, pool
-from spinet.analyses.recovery.graphs import Family
-from spinet.analyses.recovery.method import PaperCell
+from spinet.analyses.recovery import PaperCell
 from spinet.core.arrays import Array, Flags
-from spinet.networks.ising.estimation import solve
-from spinet.networks.ising.rows import BinaryRows, GappedRows, IsingRows
-from spinet.networks.settings import MIN_ROWS, FitSettings
+from spinet.maths.graphs.pairs import Pairs
+from spinet.maths.ising.elasso import solve
+from spinet.maths.ising.model import IsingSettings
+from spinet.maths.ising.random_networks import Family
+from spinet.maths.ising.rows import BinaryRows, GappedRows, IsingRows
+from spinet.maths.settings import MIN_ROWS
 
 N_NODES, N_ROWS = 20, 1000
 GRAPHS: list[tuple[Family, float]] = [
@@ -55,7 +57,7 @@ def main(repeats: int = 50, seed: int = 2, method: str = "elasso") -> None:
     print_head("Graph", "Gaps", "Complete F1", "Listwise F1", "Imputed F1", "Its precision")
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as processes:
         by_graph = list(processes.map(partial(score, repeats, seed, method), GRAPHS))
-    together = {key: [own for counts in by_graph for own in counts[key]] for key in by_graph[0]}
+    together = {key: [draw for counts in by_graph for draw in counts[key]] for key in by_graph[0]}
     names = [f"{family} {connectivity:g}" for family, connectivity in GRAPHS]
     for name, counts in zip([*names, "all"], [*by_graph, together], strict=True):
         for design in DESIGNS:
@@ -82,8 +84,8 @@ def score(
                 samples[f"{design} listwise"] = BinaryRows.of(complete)
         with threadpool_limits(1):
             for name, rows in samples.items():
-                found = solve(rows, FitSettings(method=method, seed=repeat)).model.weights
-                counts[name].append(RecoveryCounts.of(truth.weights, found))
+                found = solve(rows, IsingSettings(method=method, seed=repeat)).model.weights
+                counts[name].append(RecoveryCounts.of(truth.weights, found, Pairs(truth.size)))
     return dict(counts)
 
 

@@ -11,8 +11,7 @@ from spinet.core.arrays import Flags
 from spinet.core.limits import Limits
 from spinet.data.features.preparation import Preparation
 from spinet.interface.dataset import table_of
-from spinet.multilabel.request import TrainingFields
-from spinet.multilabel.training_set import TrainingSet
+from spinet.plan.training import TrainingFields, plan_training
 
 _DATA_LINE = re.compile(rb"(?im)^@data\s*$")
 
@@ -30,5 +29,5 @@ def read_whole(folder: Path, name: str) -> spinet.Dataset:
 
 
 def read_arrays(folder: Path, name: str) -> tuple[sparse.csr_array, Flags]:
-    data = TrainingSet.of(table_of(read_whole(folder, name)), TrainingFields(), Limits())
+    data = plan_training(table_of(read_whole(folder, name)), TrainingFields(), Limits()).data
     return Preparation.fit(data.features.columns).encode(data.features.columns), data.labels

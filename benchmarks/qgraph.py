@@ -9,6 +9,7 @@ import warnings
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ import typer
 import spinet
 from benchmarks.measure import print_head, print_row
 from spinet.core.arrays import Floats
+from spinet.maths.gaussian.model import Correlation
 
 SHAPES = [(80, 5), (200, 12), (300, 25), (400, 40), (500, 60)]
 CORRELATIONS = ["spearman", "pearson", "polychoric"]
@@ -33,8 +35,9 @@ def main(seed: int = 1, keep: Path | None = None) -> None:
     print_head("Data", "Correlation", "qgraph's edges", "Ours", "Largest difference")
     for key, reference in references.items():
         name, correlation = key.split(".")
-        ours = spinet.fit_network(arrays[name], method="glasso", correlation=correlation).weights
-        counts = (np.count_nonzero(own) // 2 for own in (reference, ours))
+        kind = cast(Correlation, correlation)
+        ours = spinet.fit_network(arrays[name], method="glasso", correlation=kind).weights
+        counts = (np.count_nonzero(weights) // 2 for weights in (reference, ours))
         print_row(name, correlation, *counts, f"{np.abs(ours.to_numpy() - reference).max():.0e}")
     if keep:
         np.savez_compressed(keep, allow_pickle=False, **arrays, **references)

@@ -11,15 +11,14 @@ import spinet
 from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
 from benchmarks.questionnaires import ratings, yes_no
 from benchmarks.r_peer import QGRAPH_FIT, on_one_thread
-from spinet.networks.gaussian.estimation import solve
-from spinet.networks.gaussian.rows import NumberRows
-from spinet.networks.settings import FitSettings
+from spinet.maths.gaussian.estimation import solve
+from spinet.maths.gaussian.model import GaussianSettings, NumberRows
 
 _ROUNDS = 5  # times the repeats, as these fits are short
 
 
 def glasso_beside_qgraph(data: Path, repeats: int, seed: int) -> None:
-    rng, settings = np.random.default_rng(seed), FitSettings(gamma=0.5, correlation="spearman")
+    rng, settings = np.random.default_rng(seed), GaussianSettings()
     bfi = pd.read_csv(data / "ratings" / "bfi.csv").filter(regex=r"^[ACENO]\d$").dropna()
     sets = [("bfi", bfi.to_numpy(int))] + [("simulated", ratings(1000, p, rng)) for p in (25, 40)]
     print_head("Ratings", "Shape", "qgraph, ms", "Speed-up from the data frame", "Of a refit")
@@ -33,13 +32,18 @@ def glasso_beside_qgraph(data: Path, repeats: int, seed: int) -> None:
             }
             in_turns(timers, 1)
             theirs, *ours = in_turns(timers, _ROUNDS * repeats)
-            shape, ratios = f"{len(X):,} by {X.shape[1]}", (Ratio(theirs, own) for own in ours)
+            shape, ratios = (
+                f"{len(X):,} by {X.shape[1]}",
+                (Ratio(theirs, seconds) for seconds in ours),
+            )
             print_row(name, shape, f"{1000 * statistics.median(theirs):.0f}", *ratios)
 
 
 def impute_beside_complete(data: Path, repeats: int, seed: int) -> None:
     rng, bfi = np.random.default_rng(seed), pd.read_csv(data / "ising" / "bfi.csv").to_numpy()
-    sets = [("bfi", bfi)] + [("simulated", yes_no(*own, rng)) for own in ((150, 35), (3000, 50))]
+    sets = [("bfi", bfi)] + [
+        ("simulated", yes_no(*shape, rng)) for shape in ((150, 35), (3000, 50))
+    ]
     print_head("With 10% missing", "Shape", "`impute`, s", "Times the complete fit's")
     for name, X in sets:
         gapped = np.where(rng.random(X.shape) < 0.1, np.nan, X)

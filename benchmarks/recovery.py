@@ -16,14 +16,17 @@ import typer
 from threadpoolctl import threadpool_limits
 
 from spinet.analyses.common.simulation import RecoveryCounts, pool, recover
-from spinet.analyses.recovery.method import PaperCell
-from spinet.core.parallel import ONE_THREAD
-from spinet.networks.ising import gibbs
-from spinet.networks.ising.model import IsingModel
-from spinet.networks.settings import FitSettings
+from spinet.analyses.recovery import PaperCell
+from spinet.compute.threads import ONE_THREAD
+from spinet.maths.ising import gibbs
+from spinet.maths.ising.model import IsingModel, IsingSettings
 
 CELL = ["graph", "connectivity", "n_nodes", "n_rows"]
-SETTINGS = {"and": FitSettings(), "or": FitSettings(0, "or"), "refit": FitSettings(method="refit")}
+SETTINGS = {
+    "and": IsingSettings(),
+    "or": IsingSettings(gamma=0, rule="or"),
+    "refit": IsingSettings(method="refit"),
+}
 PAPERS = {"and": "f1_and_gamma_025", "or": "f1_or_gamma_0"}
 SMALL = 30  # nodes
 
@@ -72,7 +75,7 @@ def _score(cell: PaperCell, repeats: int, seed: np.random.SeedSequence) -> dict[
                 for name in ("and", "refit"):
                     own_counts = recover(truth, values, SETTINGS[name], ONE_THREAD)
                     counts.setdefault(f"mixed {name}", []).append(own_counts)
-    return {f"{name} {key}": v for name, own in counts.items() for key, v in pool(own).items()}
+    return {f"{name} {key}": v for name, draws in counts.items() for key, v in pool(draws).items()}
 
 
 def _with_mixed_signs(model: IsingModel, rng: np.random.Generator) -> IsingModel:

@@ -86,8 +86,10 @@ def memory_over_many_jobs(api: Client, ability: Path) -> None:
     with ThreadPoolExecutor(N_CLIENTS) as clients:
         for n_done in range(500, 2001, 500):
             list(clients.map(lambda _: _finish(api, "/v1/networks", body), range(500)))
-            own, *children = (p.memory_info().rss / 1e6 for p in [process, *process.children()])
-            print_row(f"{n_done:,}", f"{own:.0f}", f"{sum(children):.0f}")
+            server_mb, *children = (
+                p.memory_info().rss / 1e6 for p in [process, *process.children()]
+            )
+            print_row(f"{n_done:,}", f"{server_mb:.0f}", f"{sum(children):.0f}")
 
 
 def _finish(api: Client, path: str, body: object) -> Any:

@@ -10,7 +10,7 @@ import typer
 
 import spinet
 from benchmarks.mulan import read_whole
-from spinet.multilabel.metrics import Metric
+from spinet.maths.multilabel.metrics import Metric
 
 DATASETS = ["scene", "enron", "medical", "bibtex", "cal500"]
 METHODS = [

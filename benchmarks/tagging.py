@@ -22,7 +22,7 @@ from sklearn.pipeline import make_pipeline, make_union
 import spinet
 from benchmarks.measure import peak_memory, print_head, print_row
 from spinet.interface.dataset import table_of
-from spinet.multilabel.metrics import assess
+from spinet.maths.multilabel.metrics import assess
 
 _TEXT_RUNS: dict[str, tuple[int | None, dict[str, Any] | None]] = {
     "4,000 rows, pipeline": (4000, None),
@@ -42,7 +42,7 @@ def main(folder: Path, part: Annotated[list[str] | None, typer.Option()] = None)
     print_head(
         "Run", "Average precision", "Micro F1", "Its `quality`", "Macro F1", "Precision", "s", "MB"
     )
-    for name in (own for own in parts if own in _TEXT_RUNS):
+    for name in (part for part in parts if part in _TEXT_RUNS):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             print_row(name, *process.submit(_on_text, folder, *_TEXT_RUNS[name]).result())
     if "birds" in parts:
@@ -71,7 +71,8 @@ def _on_text(folder: Path, n_rows: int | None, fields: dict[str, Any] | None) ->
         model = spinet.train(train, labels="tags", seed=1, **fields)
         seconds, answer = time.perf_counter() - started, model.predict(test)
         names, scores = model.labels, np.array(answer.scores)
-        predicted = np.array([[name in own for name in names] for own in answer.predictions])
+        predicted = np.array([[name in chosen for name in names] for chosen in answer.predictions])
+        assert model.quality
         promised = f"{model.quality.metrics['micro_f1']:.3f}"
     truth = test["tags"].str.get_dummies()[names].to_numpy(bool)
     found = assess(truth, scores, predicted).metrics
@@ -90,7 +91,7 @@ def _on_birds(folder: Path) -> None:
         spinet.read(folder / f"birds-{part}.arff", folder / "birds.xml")
         for part in ("train", "test")
     )
-    known, new = (own.to_frame().astype(float) for own in (train, test))
+    known, new = (data.to_frame().astype(float) for data in (train, test))
     names = table_of(train).labels
     for seed in range(3):
         model = spinet.train(train, seed=seed)
@@ -100,6 +101,7 @@ def _on_birds(folder: Path) -> None:
         )
         scores = trees.predict(new.drop(columns=names))
         theirs = assess(new[names].to_numpy(bool), scores, scores > 0.5).metrics
+        assert model.quality
         promised = model.quality.metrics["micro_f1"]
         print(
             f"birds, seed {seed}: average precision {ours['average_precision'].mean:.3f}, and "
@@ -116,14 +118,15 @@ def _find_planted_tags(folder: Path) -> None:
     tags = text.pop("tags").str.get_dummies().add_prefix("tag ")
     sets = {"goemotions": (text.join(tags), list(tags))}
     sets |= {
-        name: (own.to_frame(), own.labels) for name, own in (("scene", scene), ("medical", medical))
+        name: (data.to_frame(), data.labels or [])
+        for name, data in (("scene", scene), ("medical", medical))
     }
     for name, (frame, names) in sets.items():
         rng = np.random.default_rng(1)
         frame = frame.sample(min(len(frame), 1000), random_state=1, ignore_index=True)
         labels, planted = frame[names].to_numpy(int, copy=True), rng.permutation(len(frame))[:50]
         for row in planted:
-            right, wrong = (rng.choice(np.flatnonzero(labels[row] == own)) for own in (1, 0))
+            right, wrong = (rng.choice(np.flatnonzero(labels[row] == value)) for value in (1, 0))
             labels[row, [right, wrong]] = 0, 1
         frame[names] = labels
         suspects = spinet.train(frame, labels=names, seed=1).suspects(limit=50).to_frame()

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from spinet.networks.ising.inference import sample
-from spinet.networks.ising.model import IsingModel
+from spinet.maths.ising.inference import sample
+from spinet.maths.ising.model import IsingModel
 
 SYMPTOMS = ["sad", "no_interest", "guilt", "tired", "insomnia", "focus", "worry", "tense", "panic"]
 SCALE = SYMPTOMS.index("insomnia")

@@ -4,9 +4,9 @@
 >>> network.bootstrap().plot()
 >>> spinet.train("tickets.csv", labels=["tags"]).predict("new_tickets.csv").to_frame()
 
-`read` shows how a file is understood, `compare` tests two networks, `evaluate` compares
-classifiers, and `load` opens a saved model. `Client` runs the same calls on a server, and the
-estimators fit into scikit-learn.
+`read` shows how a file is understood, and `plan_network` what a fit would do with its columns.
+`compare` tests two networks, `evaluate` compares classifiers, and `load` opens a saved model.
+`Client` runs the same calls on a server, and the estimators fit into scikit-learn.
 """
 
 from importlib import import_module
@@ -28,40 +28,82 @@ if TYPE_CHECKING:
         RAkELClassifier,
     )
     from spinet.estimators.network import IsingNetwork
-    from spinet.interface.calls import compare, evaluate, fit_network, load, read, train
-    from spinet.interface.classifier import Classifier
-    from spinet.interface.dataset import Dataset
+    from spinet.interface.calls import (
+        compare,
+        evaluate,
+        fit_network,
+        load,
+        plan_classifier,
+        plan_network,
+        read,
+        train,
+    )
+    from spinet.interface.classifier import Classifier, Curves, Evaluation, Predictions, Suspects
+    from spinet.interface.dataset import Dataset, Plan
+    from spinet.interface.findings import (
+        Bootstrap,
+        Bridges,
+        Centrality,
+        Chances,
+        Communities,
+        Comparison,
+        Descriptives,
+        Interventions,
+        Probabilities,
+        Sample,
+        SampleSize,
+        Stability,
+    )
     from spinet.interface.network import Network
     from spinet.interface.result import Result
 
 __all__ = [
     "BPMLLClassifier",
     "BinaryRelevanceClassifier",
+    "Bootstrap",
+    "Bridges",
+    "Centrality",
+    "Chances",
     "Classifier",
     "Client",
+    "Communities",
+    "Comparison",
+    "Curves",
     "Dataset",
+    "Descriptives",
+    "Evaluation",
     "GKLClassifier",
     "IBLRClassifier",
+    "Interventions",
     "IsingNetwork",
     "LabelPowersetClassifier",
     "MLkNNClassifier",
     "Network",
+    "Plan",
+    "Predictions",
+    "Probabilities",
     "RAkELClassifier",
     "Result",
+    "Sample",
+    "SampleSize",
     "SpinetError",
     "SpinetWarning",
+    "Stability",
+    "Suspects",
     "compare",
     "evaluate",
     "fit_network",
     "load",
+    "plan_classifier",
+    "plan_network",
     "read",
     "train",
 ]
 
 # Searched in this order, with the lightest first.
 _HOMES = (
-    "core.errors", "core.notices", "interface.result", "interface.calls", "estimators.network",
-    "estimators.classifiers", "client",
+    "core.errors", "core.notices", "interface.result", "interface.calls", "interface.findings",
+    "interface.classifier", "estimators.network", "estimators.classifiers", "client",
 )  # fmt: skip
 
 

@@ -1,8 +1,7 @@
 """A network or a classifier as one file, for the library and for any server.
 
-The file is an archive followed by its SHA-256. What comes in is not trusted: a network is rebuilt
-from spinet.networks.view import FARTHEST
-from its checked view, and a classifier must predict a row before it is accepted.
+The file is an archive followed by its SHA-256. What comes in is not trusted: a network's parameters
+are checked by its model, and a classifier must predict a row before it is accepted.
 """
 
 import hashlib
@@ -12,7 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from spinet.core.archive import Archive
+from spinet.archive.format import Archive
+from spinet.classifiers.curves import CURVES
+from spinet.classifiers.fitted import FittedClassifier
+from spinet.classifiers.prediction import PredictionRequest, Predictor
+from spinet.classifiers.review import MOST_SUSPECTS
+from spinet.classifiers.suspects import SUSPECTS, SuspectsRequest
 from spinet.core.arrays import Array
 from spinet.core.errors import ConflictError, TooMuchWorkError, UnreadableFileError
 from spinet.core.limits import Limits
@@ -21,35 +25,40 @@ from spinet.core.operation import Context
 from spinet.core.schema import Request
 from spinet.data.table import Column, Table
 from spinet.data.table.values import tidy
-from spinet.multilabel.curves import CURVES
-from spinet.multilabel.fitted import FittedClassifier
-from spinet.multilabel.prediction import PredictionRequest, Predictor
-from spinet.multilabel.review import MOST_SUSPECTS
-from spinet.multilabel.suspects import SUSPECTS, SuspectsRequest
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.registry import model_for
+from spinet.networks.models import NETWORK_MODELS
+from spinet.networks.models.base import Parameters
 from spinet.networks.request import NetworkRequest
-from spinet.networks.view import FARTHEST, NetworkView
+from spinet.networks.schema import FARTHEST, NetworkView
 
 _DIGEST_BYTES = 32
 
 
 @dataclass(frozen=True)
-class ModelFile:
-    kind: str
+class NetworkFile:
+    """The rows that a network was estimated from stay behind."""
+
     view: str  # JSON
-    payload: Array  # bytes; empty for a network, whose rows stay behind
+    parameters: Parameters
 
 
-_ARCHIVE = Archive(ModelFile)
+@dataclass(frozen=True)
+class ClassifierFile:
+    view: str  # JSON
+    payload: Array  # the bytes of its own archive
+
+
+_ARCHIVE = Archive(
+    NetworkFile, ClassifierFile, *(model.parameters_class for model in NETWORK_MODELS)
+)
 
 
 def write_model_file(model: FittedNetwork | FittedClassifier) -> bytes:
-    kind, payload = "network", b""
-    if isinstance(model, FittedClassifier):
-        kind, payload = "classifier", model.dump()
     view = model.view.model_dump_json(by_alias=True)
-    content = _ARCHIVE.dump(ModelFile(kind, view, np.frombuffer(payload, np.uint8)))
+    if isinstance(model, FittedNetwork):
+        content = _ARCHIVE.dump(NetworkFile(view, model.parameters))
+    else:
+        content = _ARCHIVE.dump(ClassifierFile(view, np.frombuffer(model.dump(), np.uint8)))
     return content + hashlib.sha256(content).digest()
 
 
@@ -61,8 +70,8 @@ def read_model_file(content: bytes, limits: Limits) -> FittedNetwork | FittedCla
         file = _ARCHIVE.load(body)
         view = json.loads(file.view)
         json.dumps(view, allow_nan=False, ensure_ascii=False).encode()  # both must be servable
-        if file.kind == "network":
-            return _network(NetworkView.model_validate(view), limits)
+        if isinstance(file, NetworkFile):
+            return _network(NetworkView.model_validate(view), file.parameters, limits)
         return _classifier(view, file.payload.tobytes(), limits)
     except (ConflictError, TooMuchWorkError):
         raise
@@ -73,22 +82,31 @@ def read_model_file(content: bytes, limits: Limits) -> FittedNetwork | FittedCla
         ).as_case("not-a-model") from None
 
 
-def _network(view: NetworkView, limits: Limits) -> FittedNetwork:
+def _network(view: NetworkView, parameters: Parameters, limits: Limits) -> FittedNetwork:
     n_nodes, settings = len(view.nodes), view.graph.settings
     limits.check_work("max_nodes", n_nodes, "The network has {} nodes", "Send a smaller one")
     for node in view.nodes:
-        if node.id != tidy(node.id) or max(abs(node.x), abs(node.y)) > FARTHEST:
+        if not node.id or node.id != tidy(node.id) or max(abs(node.x), abs(node.y)) > FARTHEST:
             raise ValueError("its nodes are not as Spinet makes them")
-    if len({node.label or node.id for node in view.nodes}) < n_nodes:
+    ids, shown = {node.id for node in view.nodes}, {node.label or node.id for node in view.nodes}
+    if min(len(ids), len(shown)) < n_nodes:
         raise ValueError("its nodes cannot be told apart")
     if view.graph.n_rows is not None:
         request = NetworkRequest.model_validate(settings)
         request.check_fields()
         if request.as_recorded().keys() - settings.keys() or (request.min_sum or 0) > n_nodes:
             raise ValueError("its settings are not as Spinet records them")
-    parameters = model_for(settings["method"]).rebuild(view)
     notices = _as_imported(view.notices)
-    return FittedNetwork(parameters, view.graph, view.nodes, notices, name=view.name)
+    network = FittedNetwork(parameters, view.graph, view.nodes, notices, name=view.name)
+    if not (
+        isinstance(parameters, network.model.parameters_class)
+        and network.weights.dtype == float
+        and network.pairs.fits(network.weights)
+        and network.view.edges == view.edges
+        and network.model.is_sound(network.parameters, view)
+    ):
+        raise ValueError("its parameters do not fit its description")
+    return network
 
 
 def _classifier(fields: dict[str, Any], payload: bytes, limits: Limits) -> FittedClassifier:

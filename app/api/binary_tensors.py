@@ -25,7 +25,7 @@ _DTYPES = {"BOOL": "?", "FP16": "<f2", "FP32": "<f4", "FP64": "<f8"} | {
 
 
 def read_body(raw: bytes, json_size: str | None, limits: Limits) -> Any:
-    """With each binary tensor's values in its `data`, as if all had come as JSON."""
+    """Parse the body, with each binary tensor's values in its `data`, as if they were JSON."""
     if json_size is None:
         return strict_json(raw, limits)
     if not (json_size.isdecimal() and len(json_size) < 20 and int(json_size) <= len(raw)):

@@ -9,8 +9,7 @@ from starlette.datastructures import MutableHeaders
 
 from spinet.core.errors import InvalidInputError
 from spinet.core.limits import Limits
-from spinet.data.readers.json_size import check_json_size
-from spinet.data.readers.strict_json import parse_json
+from spinet.data.readers.strict_json import check_json_size, parse_json
 
 
 def media_type(request: Request) -> str:

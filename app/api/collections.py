@@ -12,9 +12,9 @@ from app.api.routing import Paging, PagingByNetwork, TheWorkspace
 from app.jobs.objects import ObjectType
 from app.service.catalogue import Page
 from spinet.core import schema
-from spinet.core.presentation import Presentation
 from spinet.core.schema import example
 from spinet.networks.editing import Text
+from spinet.output.presentation import Presentation
 
 
 class Renaming(schema.Request):

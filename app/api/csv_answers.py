@@ -12,9 +12,9 @@ from pydantic import BaseModel
 from app.api.files import file_content
 from app.api.problems import declared
 from app.api.waiting import quick_or_heavy
-from spinet.core.csv_text import frame_as_csv
 from spinet.core.notices import Notice
-from spinet.core.presentation import Presentation
+from spinet.output.csv_text import frame_as_csv
+from spinet.output.presentation import Presentation
 
 JSON_OR_CSV: dict[int | str, dict[str, Any]] = {
     **file_content("csv"),
@@ -59,5 +59,5 @@ def csv_response(
 
 
 def naming_notices(notices: Iterable[Notice]) -> dict[str, str]:
-    """As a header, since a table has no place for them."""
+    """Put the notices' codes into a header, since a table has no place for them."""
     return {"Spinet-Notices": ", ".join(dict.fromkeys(notice.code for notice in notices))}

@@ -10,7 +10,7 @@ from app.api.problems import declared
 from app.api.routing import TheWorkspace
 from app.api.waiting import heavy
 from app.service.publishing import Publishing
-from spinet.core.drawing.canvas import ImageFormat
+from spinet.output.canvas import ImageFormat
 
 IMAGE_FORMATS: tuple[ImageFormat, ...] = get_args(ImageFormat)
 MEDIA_TYPES = {
@@ -56,7 +56,7 @@ def file_route(form: str) -> dict[str, Any]:
 def add_figure_routes(
     router: APIRouter, path: str, name: str, draw: Callable[[Publishing, str, ImageFormat], bytes]
 ) -> None:
-    """For a figure that has no options. `draw` takes the id in `path`."""
+    """Add the routes of a figure that has no options. `draw` takes the id in `path`."""
 
     def add_route(form: ImageFormat) -> None:
         @router.get(f"{path}/plot.{form}", name=f"plot_{name}_{form}", **file_route(form))

@@ -18,8 +18,7 @@ from app import logs
 from app.service.jobs import Failure
 from spinet.core import errors
 from spinet.core.errors import SpinetError
-from spinet.core.schema import example
-from spinet.core.validation import explain
+from spinet.core.schema import example, explain
 
 MEDIA_TYPE = "application/problem+json"
 

@@ -51,12 +51,12 @@ def in_query(request: type[BaseModel]) -> Any:
 
 
 def name_of(route: APIRoute) -> str:
-    """Its operation's id in OpenAPI."""
+    """Give the route's operation id in OpenAPI."""
     return route.name
 
 
 def address_of(request: Request, path: str) -> str:
-    """As the client must write it, which differs behind a proxy."""
+    """Write a path as the client must, which differs behind a proxy."""
     return f"{request.scope['root_path']}{path}"
 
 

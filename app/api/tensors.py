@@ -6,12 +6,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from app.jobs.classifiers import PredictionRequest
+from spinet.classifiers.fitted import TrainedClassifier
+from spinet.classifiers.prediction import Predictions
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
 from spinet.core.limits import Limits
-from spinet.core.schema import Request, example
-from spinet.core.validation import explain
-from spinet.multilabel.fitted import TrainedClassifier
-from spinet.multilabel.prediction import Predictions
+from spinet.core.schema import Request, example, explain
 
 Datatype = Literal[
     "BOOL", "UINT8", "UINT16", "UINT32", "UINT64", "INT8", "INT16", "INT32", "INT64",
@@ -101,12 +100,13 @@ def as_prediction_request(
     tensors = [_rows(tensor, at) for at, tensor in enumerate(request.inputs)]
     names, rows = [tensor.name for tensor in request.inputs], list[Any](tensors[0])
     if len(tensors) > 1:
-        shapes = {(len(own), len(own[0])) for own in tensors}
+        shapes = {(len(tensor), len(tensor[0])) for tensor in tensors}
         if shapes != {(len(rows), 1)} or len(set(names)) < len(names):
             message = "With several inputs, each needs its own name and the same shape [rows]."
             raise InvalidInputError(message, "/inputs")
         rows = [
-            {n: own[i][0] for n, own in zip(names, tensors, strict=True)} for i in range(len(rows))
+            {n: tensor[i][0] for n, tensor in zip(names, tensors, strict=True)}
+            for i in range(len(rows))
         ]
     options = {k: v for k, v in (request.parameters or {}).items() if k in ("threshold", "top_k")}
     try:
@@ -120,9 +120,9 @@ def as_response(name: str, request: InferenceRequest, answer: Predictions) -> In
     labels = answer.labels
     shape = [len(answer.scores), len(labels)]
 
-    def matrix(own: str, datatype: Datatype, rows: list[list[Any]]) -> OutputTensor:
+    def matrix(output: str, datatype: Datatype, rows: list[list[Any]]) -> OutputTensor:
         cells = [cell for row in rows for cell in row]
-        return OutputTensor(name=own, datatype=datatype, shape=shape, data=cells)
+        return OutputTensor(name=output, datatype=datatype, shape=shape, data=cells)
 
     chosen = [[label in row for label in labels] for row in map(set, answer.predictions)]
     tensors = [matrix("scores", "FP64", answer.scores)]
@@ -132,14 +132,14 @@ def as_response(name: str, request: InferenceRequest, answer: Predictions) -> In
     tensors.append(OutputTensor(name="labels", datatype="BYTES", shape=shape[1:], data=labels))
     by_name = {tensor.name: tensor for tensor in tensors}
     wanted = [output.name for output in request.outputs or tensors]
-    if unknown := [own for own in wanted if own not in by_name]:
+    if unknown := [output for output in wanted if output not in by_name]:
         message = f"There is no output {listing(unknown)}. Ask for {listing(list(by_name))}."
         raise InvalidInputError(message, "/outputs")
     return InferenceResponse(
         model_name=name,
         id=request.id,
         parameters={notice.code: notice.message for notice in answer.notices} or None,
-        outputs=[by_name[own] for own in wanted],
+        outputs=[by_name[output] for output in wanted],
     )
 
 

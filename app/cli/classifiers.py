@@ -2,14 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import spinet
-from app.cli.display import LOCAL_ID, print_json, print_result
+from app.cli.display import LOCAL_ID, print_json, print_plan, print_result
 from app.cli.options import (
     AsJson,
+    AsPlan,
     Exclude,
     File,
     Labels,
@@ -34,7 +35,9 @@ Embeddings = Annotated[bool, typer.Option("--embeddings", help="Add a sentence e
 
 def train(
     file: File,
-    out: Annotated[Path, typer.Option(dir_okay=False, help="The model file to write.")],
+    out: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="The model file to write.")
+    ] = None,
     labels: Labels = None,
     method: Annotated[str, typer.Option(help="Such as gkl, rakel or mlknn.")] = "gkl",
     preset: Annotated[str, typer.Option(help="auto, paper.")] = "auto",
@@ -53,32 +56,38 @@ def train(
     ] = None,
     seed: Seed = None,
     read: Read = None,
+    as_plan: AsPlan = False,
     as_json: AsJson = False,
 ) -> None:
     """Train a multi-label classifier on a file, print its quality, and save it."""
     check_outputs([file], out)
     dataset, names = read_training_set(file, read, labels)
-    classifier = spinet.train(
-        dataset,
-        labels=names,
-        method=method,
-        preset=preset,
-        k=k,
-        n_models=n_models,
-        features=features,
-        exclude=exclude,
-        tag_separator=tag_separator,
-        recode=parse_recode(recode),
-        unlabelled=unlabelled,
-        objective=objective,
-        min_precision=min_precision,
-        embeddings=embeddings,
-        seed=seed,
-    )
+    fields: dict[str, Any] = {
+        "labels": names,
+        "recode": parse_recode(recode),
+        "method": method,
+        "preset": preset,
+        "k": k,
+        "n_models": n_models,
+        "features": features,
+        "exclude": exclude,
+        "tag_separator": tag_separator,
+        "unlabelled": unlabelled,
+        "objective": objective,
+        "min_precision": min_precision,
+        "embeddings": embeddings,
+        "seed": seed,
+    }
+    if as_plan:
+        print_plan(spinet.plan_classifier(dataset, **fields), as_json=as_json)
+        return
+    if out is None:
+        raise InvalidInputError("Name the model file to write with --out.")
+    classifier = spinet.train(dataset, **fields)
     doubts = {} if suspects is None else {"suspects": classifier.suspects(limit=suspects)}
     classifier.save(out)
     if as_json:
-        listed = {name: own.to_dict() for name, own in doubts.items()}
+        listed = {name: result.to_dict() for name, result in doubts.items()}
         print_json(classifier.to_dict() | listed | {"dataset_id": LOCAL_ID})
         return
     for result in (classifier, *doubts.values()):
@@ -105,7 +114,7 @@ def predict(
     read: Read = None,
 ) -> None:
     """Predict the labels of a file's rows, as CSV."""
-    from spinet.core.csv_text import frame_as_csv
+    from spinet.output.csv_text import frame_as_csv
 
     check_outputs([model, file], out)
     classifier = spinet.load(model)
@@ -144,14 +153,14 @@ def evaluate(
 ) -> None:
     """Compare classifiers on a file, by cross-validation."""
     from spinet.interface.calls import method_fields
-    from spinet.multilabel.settings import METHODS
+    from spinet.maths.multilabel.settings import METHODS
 
     dataset, names = read_training_set(file, read, labels)
     shared = {"objective": objective, "min_precision": min_precision, "embeddings": embeddings}
     evaluation = spinet.evaluate(
         dataset,
         labels=names,
-        methods=[own | shared for own in method_fields(method or list(METHODS))],
+        methods=[fields | shared for fields in method_fields(method or list(METHODS))],
         folds=folds,
         repeats=repeats,
         seed=seed,

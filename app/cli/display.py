@@ -13,16 +13,19 @@ from rich.table import Column, Table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from spinet import Result
+    from spinet import Plan, Result
 
 LOCAL_ID = "local"
 
 
 def print_json(fields: dict[str, Any]) -> None:
-    """With the id and the time that a stored object has."""
+    """Print an object with the id and the time that a stored one has."""
     now = datetime.now(UTC).isoformat().replace("+00:00", "Z")
-    text = json.dumps({"id": LOCAL_ID, "created_at": now, **fields}, indent=2, ensure_ascii=False)
-    sys.stdout.buffer.write(text.encode() + b"\n")
+    _write_json({"id": LOCAL_ID, "created_at": now, **fields})
+
+
+def _write_json(fields: dict[str, Any]) -> None:
+    sys.stdout.buffer.write(json.dumps(fields, indent=2, ensure_ascii=False).encode() + b"\n")
 
 
 def print_result(
@@ -58,3 +61,10 @@ def _cell(value: object) -> str:
     if not isinstance(value, float):
         return str(value)
     return "-" if math.isnan(value) else f"{value:.3f}"
+
+
+def print_plan(plan: "Plan", *, as_json: bool) -> None:
+    if as_json:
+        _write_json(plan.to_dict())
+    else:
+        print_result(plan, plan.to_frame())

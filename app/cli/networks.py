@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 
 import spinet
-from app.cli.display import LOCAL_ID, print_json, print_result
+from app.cli.display import LOCAL_ID, print_json, print_plan, print_result
 from app.cli.options import (
     AsJson,
+    AsPlan,
     Exclude,
     File,
     Read,
@@ -24,7 +25,8 @@ from spinet.core.errors import InvalidInputError, listing
 
 if TYPE_CHECKING:
     from spinet import Dataset, Network, Result
-    from spinet.core.drawing.canvas import ImageFormat
+    from spinet.analyses.comparison.schema import Adjustment
+    from spinet.output.canvas import ImageFormat
 
 
 def network(
@@ -79,12 +81,11 @@ def network(
     ] = None,
     out: Annotated[Path | None, typer.Option(dir_okay=False, help="Save a model file.")] = None,
     read: Read = None,
+    as_plan: AsPlan = False,
     as_json: AsJson = False,
 ) -> None:
     """Estimate a network from a file, analyse it, and write its report."""
-    if plot and plot.suffix.lower() not in (".svg", ".png", ".pdf"):
-        message = f"--plot takes a name that ends in .svg, .png or .pdf, not {plot.name!r}."
-        raise InvalidInputError(message)
+    _check_plot_name(plot)
     if group and compare_by is None:
         raise InvalidInputError("--group names values of a column. Name that with --compare-by.")
     check_outputs([file], plot, report, out)
@@ -104,15 +105,21 @@ def network(
         "seed": seed,
     }
     dataset = read_dataset(file, read)
-    given = {name: value for name, value in fields.items() if value is not None}
-    fitted = spinet.fit_network(dataset, **given)
+    if as_plan:
+        print_plan(spinet.plan_network(dataset, **fields), as_json=as_json)
+        return
+    fitted = spinet.fit_network(dataset, **fields)
     if calibrate:
         fitted = fitted.calibrate(seed=seed)
     results: dict[str, Any] = {}
     if compare_by is not None:
         values = _two_groups(dataset, compare_by, group)
         results["comparison"] = fitted.compare(
-            compare_by, values, n_permutations=permutations, adjust=adjust, seed=seed
+            compare_by,
+            values,
+            n_permutations=permutations,
+            adjust=cast("Adjustment", adjust),
+            seed=seed,
         )
     if bootstrap is not None:
         results["bootstrap"] = fitted.bootstrap(n_resamples=bootstrap, seed=seed)
@@ -126,6 +133,12 @@ def network(
     if out:
         fitted.save(out)
     _show(fitted, results, as_json=as_json)
+
+
+def _check_plot_name(plot: Path | None) -> None:
+    if plot and plot.suffix.lower() not in (".svg", ".png", ".pdf"):
+        message = f"--plot takes a name that ends in .svg, .png or .pdf, not {plot.name!r}."
+        raise InvalidInputError(message)
 
 
 def _two_groups(dataset: "Dataset", column: str, values: list[Any] | None) -> list[Any]:
@@ -142,7 +155,7 @@ def _two_groups(dataset: "Dataset", column: str, values: list[Any] | None) -> li
 
 
 def _save_plot(fitted: "Network", path: Path) -> None:
-    from spinet.core.drawing.canvas import as_file
+    from spinet.output.canvas import as_file
 
     path.write_bytes(as_file(fitted.plot(), cast("ImageFormat", path.suffix.lower()[1:])))
 
@@ -176,4 +189,6 @@ def _conditions(given: list[str]) -> dict[str, Any]:
             values[name].append(value)
     if both := [name for name in values if name in ranges]:
         raise InvalidInputError(f"--where takes values or a range for {listing(both)}, not both.")
-    return {name: own if len(own) > 1 else own[0] for name, own in values.items()} | ranges
+    return {
+        name: listed if len(listed) > 1 else listed[0] for name, listed in values.items()
+    } | ranges

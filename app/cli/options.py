@@ -2,12 +2,12 @@
 
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 import spinet
-from spinet.core.errors import InvalidInputError
+from spinet.core.errors import InvalidInputError, listing
 
 if TYPE_CHECKING:
     from spinet import Dataset
@@ -16,6 +16,9 @@ File = Annotated[
     Path, typer.Argument(exists=True, dir_okay=False, help="In any format that Spinet reads.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the object that the API would give.")]
+AsPlan = Annotated[
+    bool, typer.Option("--plan", help="Only print what would be done with each column, and why.")
+]
 Exclude = Annotated[list[str] | None, typer.Option(help="A column to leave out. Repeatable.")]
 Read = Annotated[
     list[str] | None,
@@ -26,7 +29,7 @@ Labels = Annotated[
     typer.Option(help="Label columns (a,b,c), one column of tags, or MULAN's XML. Repeatable."),
 ]
 TagSeparator = Annotated[str | None, typer.Option(help="Found if left out.")]
-Unlabelled = Annotated[str, typer.Option(help="Rows with no label: keep, drop.")]
+Unlabelled = Annotated[Literal["keep", "drop"], typer.Option(help="For rows with no label.")]
 Recode = Annotated[
     str | None, typer.Option(help='Which values count as 1, such as {"*": {"at_least": 2}}.')
 ]
@@ -34,7 +37,7 @@ Seed = Annotated[int | None, typer.Option(help="Drawn and reported if left out."
 
 
 def read_dataset(path: Path, options: list[str] | None) -> "Dataset":
-    return spinet.read(path, **pairs("--read", options))
+    return spinet.read(path, **_reading_options(options))
 
 
 def read_training_set(
@@ -43,7 +46,7 @@ def read_training_set(
     """Return the data, and the names of the label columns that `--labels` gave."""
     from spinet.data.source import Source
 
-    reading = pairs("--read", options)
+    reading = _reading_options(options)
     if not labels:
         return spinet.read(Source(path).with_labels_beside(), **reading), None
     if len(labels) == 1 and labels[0].lower().endswith(".xml") and Path(labels[0]).is_file():
@@ -52,6 +55,15 @@ def read_training_set(
     known = {name.casefold() for name in dataset.columns["name"]}
     lists = ([given] if given.casefold() in known else given.split(",") for given in labels)
     return dataset, list(chain.from_iterable(lists))
+
+
+def _reading_options(given: list[str] | None) -> dict[str, Any]:
+    from spinet.data.readers import ReadOptions
+
+    options, known = pairs("--read", given), list(ReadOptions.model_fields)
+    if unknown := [name for name in options if name not in known]:
+        raise InvalidInputError(f"--read has no {listing(unknown)}. It takes {listing(known)}.")
+    return options
 
 
 def pairs(flag: str, given: list[str] | None) -> dict[str, Any]:
@@ -68,7 +80,7 @@ def parse_recode(given: str | None) -> Any:
 
 
 def check_outputs(inputs: list[Path], *outputs: Path | None) -> None:
-    """Before the work, which a mistyped name would waste."""
+    """Refuse a path that cannot be written, before the work that it would waste."""
     for path in filter(None, outputs):
         if not path.parent.is_dir():
             raise InvalidInputError(f"{path} cannot be written: there is no folder {path.parent}.")

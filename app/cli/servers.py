@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app import logs
-from spinet.core.parallel import count_cores
+from spinet.compute.threads import count_cores
 
 if TYPE_CHECKING:
     from app.service.service import Service

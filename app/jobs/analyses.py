@@ -47,7 +47,7 @@ def _job_kind(analysis: Analysis[Any, Any], collection: str) -> JobKind:
 
 
 def as_in_the_library(analysis: Analysis[Any, Any], stored: BaseModel) -> Concluding:
-    """Without the ids, and of a class that another process can import."""
+    """Convert a stored result to the library's class, which another process can import."""
     result: Concluding = analysis.result.model_validate(stored.model_dump(by_alias=True))
     return result
 

@@ -6,11 +6,11 @@ from pydantic import Field, model_validator
 
 from app.jobs.kind import JobKind
 from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
+from spinet.classifiers import prediction, request
+from spinet.classifiers.fitted import FittedClassifier
+from spinet.classifiers.fitting import TRAIN
+from spinet.classifiers.schema import ClassifierOverview, ClassifierView
 from spinet.core.schema import example
-from spinet.multilabel import prediction, request
-from spinet.multilabel.fitted import FittedClassifier
-from spinet.multilabel.fitting import TRAIN
-from spinet.multilabel.view import ClassifierOverview, ClassifierView
 
 
 class ClassifierRequest(request.ClassifierRequest):

@@ -8,9 +8,9 @@ from pydantic import Field, model_validator
 from app.jobs.classifiers import new_classifier
 from app.jobs.kind import Ids, JobKind
 from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
+from spinet.classifiers.evaluation import operation
+from spinet.classifiers.evaluation.schema import Evaluated, EvaluationOverview, EvaluationView
 from spinet.core.schema import example
-from spinet.multilabel.evaluation import operation
-from spinet.multilabel.evaluation.view import Evaluated, EvaluationOverview, EvaluationView
 
 
 class EvaluationRequest(operation.EvaluationRequest):

@@ -36,13 +36,13 @@ class JobKind:
             field: parameters[field]
             for field in map(self.operation.id_field, self.operation.inputs)
         }
-        own = {field: value for field, value in parameters.items() if field not in ids}
-        return self.operation.request.model_validate(own), ids
+        fields = {field: value for field, value in parameters.items() if field not in ids}
+        return self.operation.request.model_validate(fields), ids
 
     def gather(
         self, request: Request, ids: Ids, load: Callable[[Need], Any]
     ) -> tuple[list[Need], dict[str, Any]]:
-        """All that the job reads, and the operation's inputs."""
+        """Load what the job reads. Return those needs, and the operation's inputs."""
         needs, inputs = [], {}
         for name, kind in self.operation.inputs.items():
             field = self.operation.id_field(name)

@@ -7,10 +7,10 @@ from app.jobs.kind import JobKind
 from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
 from spinet.core.schema import example
 from spinet.networks import request
-from spinet.networks.calibrating import CALIBRATE, CalibrationRequest
+from spinet.networks.calibration import CALIBRATE, CalibrationRequest
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.fitting import FIT_NETWORK
-from spinet.networks.view import GraphView, NetworkOverview, NetworkView
+from spinet.networks.schema import GraphView, NetworkOverview, NetworkView
 
 
 class NetworkRequest(request.NetworkRequest):

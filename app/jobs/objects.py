@@ -56,7 +56,7 @@ class ObjectType(Generic[View]):
 
     @property
     def network_fields(self) -> list[str]:
-        """Those that name the networks which it is about."""
+        """The fields that name the networks which it is about."""
         return [name for name in self.summary.model_fields if name.startswith("network_")]
 
     def new(self, fields: Mapping[str, Any], payload: bytes = b"") -> NewObject:

@@ -12,10 +12,10 @@ from app.jobs.evaluations import EVALUATION_JOB
 from app.jobs.kind import Ids
 from app.jobs.networks import CALIBRATION_JOB, NETWORK_JOB
 from app.jobs.objects import NewObject, Saved
+from spinet.compute.tasks import SplitWork
+from spinet.compute.threads import Threads, limit_blas
 from spinet.core.limits import Limits
 from spinet.core.operation import Context
-from spinet.core.parallel import Threads, limit_blas
-from spinet.core.tasks import SplitWork
 from spinet.networks.warm_up import load_kernels
 
 JOB_KINDS = {
@@ -59,6 +59,6 @@ def _store(kind: str, ids: Ids, made: Any) -> NewObject:
 
 
 def warm_up() -> None:
-    """For a compute process, so that its first job waits for no import and no compilation."""
+    """Prepare a compute process, so that its first job waits for no import or compilation."""
     limit_blas(1)
     load_kernels()

@@ -38,7 +38,7 @@ class Alias(AliasSummary):
 
 
 class Aliases:
-    """One owner's."""
+    """One owner's aliases."""
 
     def __init__(self, database: Database, catalogue: Catalogue, owner: str) -> None:
         self._database = database

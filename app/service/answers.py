@@ -14,22 +14,21 @@ from app.service.heavy import Answer, Heavy, in_helper
 from app.service.helpers import Helpers
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import FEW_NODES, Analysis
+from spinet.classifiers.prediction import Predictions, Predictor
+from spinet.compute.tasks import SplitWork
+from spinet.compute.threads import stop_if_interrupted
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.core.operation import Context, Made, Operation
-from spinet.core.parallel import stop_if_interrupted
 from spinet.core.schema import Concluding, Request
-from spinet.core.tasks import SplitWork
-from spinet.data.prepare.found_labels import FoundLabels, find_labels
-from spinet.data.prepare.suggestions import Roles, suggest_roles
 from spinet.data.summary import DatasetRow, rows_between, rows_on_lines
 from spinet.data.table import Table
-from spinet.multilabel.prediction import Predictions, Predictor
-from spinet.multilabel.request import LabelFields
 from spinet.networks.editing import NetworkChanges, edited
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.importing import import_network
-from spinet.networks.ising.given import NetworkImport
+from spinet.networks.importing import NetworkImport, import_network
+from spinet.plan.labels import FoundLabels, LabelFields, find_labels
+from spinet.plan.schema import PlanView
+from spinet.plan.suggestions import Roles, suggest_roles
 
 # Each takes up to about a tenth of a second.
 _FEW_ROWS, _FEW_EXPLAINED_ROWS, _FEW_CELLS, _FEW_LABEL_CELLS = 200, 10, 100_000, 1_000_000
@@ -100,6 +99,17 @@ class Answers:
         find = partial(find_labels, table, fields.label_request(), self._limits)
         return _heavy_unless(_is_small(table), find)
 
+    def plan(
+        self, operation: Operation[Any, PlanView], dataset_id: str, request: Request
+    ) -> PlanView | Heavy[PlanView]:
+        def answer() -> PlanView:
+            plan = operation.run(request, Context(self._limits), dataset=table)
+            assert not isinstance(plan, SplitWork)
+            return plan
+
+        table = self._catalogue.load(DATASET, dataset_id, "/dataset_id")
+        return _heavy_unless(_is_small(table), answer)
+
     def ask_classifier(
         self, operation: Operation[Any, Made], classifier_id: str, request: Request
     ) -> Made | Heavy[Made]:
@@ -139,7 +149,7 @@ class Answers:
     def _predictor(
         self, classifier_id: str, request: PredictionRequest
     ) -> tuple[Callable[[], Predictor], int, int]:
-        """What makes it, which encodes every row, and the numbers of rows and of labels."""
+        """Return a function that makes the predictor, and the numbers of rows and of labels."""
         classifier, dataset = self._catalogue.load(CLASSIFIER, classifier_id), None
         if request.dataset_id is not None:
             dataset = self._catalogue.load(DATASET, request.dataset_id, "/dataset_id")

@@ -18,6 +18,7 @@ from app.store import aliases, files, objects
 from app.store.database import Database
 from app.store.objects import OwnerAndKind
 from app.store.schema import Row, new_id
+from spinet.archive.upgrade import upgraded_view
 from spinet.core.errors import ConflictError, NotFoundError, listing, quoted
 from spinet.core.schema import example
 
@@ -81,7 +82,7 @@ class Catalogue:
             object_id, revision = self._find(kind, object_id)
             fields = changes(object_id)
             with self._database.transaction() as connection:
-                view = objects.view(connection, object_id) | dict(fields)
+                view = upgraded_view(objects.view(connection, object_id)) | dict(fields)
             new, scope = kind.new(view), self._scope(kind.name)
             with self._database.transaction() as connection:
                 if objects.revise(connection, scope, object_id, revision, new.view, new.summary):
@@ -123,7 +124,7 @@ class Catalogue:
     def _find(
         self, kind: ObjectType[Any], id_or_alias: str, pointer: str | None = None
     ) -> tuple[str, int]:
-        """Its id and its revision."""
+        """Return the object's id and its revision."""
         scope = self._scope(kind.name)
         with self._database.transaction() as connection:
             object_id = self._resolved(connection, kind, id_or_alias)
@@ -148,10 +149,9 @@ class Catalogue:
 
 
 def read_object(connection: sa.Connection, object_id: str) -> Saved:
-    """Its payload is empty if it has gone."""
-    return Saved(
-        object_id, objects.view(connection, object_id), objects.payload(connection, object_id)
-    )
+    """Read an object. Its payload is empty if it has been deleted."""
+    view = upgraded_view(objects.view(connection, object_id))
+    return Saved(object_id, view, objects.payload(connection, object_id))
 
 
 def insert_object(connection: sa.Connection, owner: str, object_id: str, new: NewObject) -> None:
@@ -173,7 +173,9 @@ def insert_object(connection: sa.Connection, owner: str, object_id: str, new: Ne
 
 def _validated(model: type[View], row: Row) -> View:
     created_at = datetime.fromtimestamp(row.created_at, UTC)
-    return model.model_validate({"id": row.id, "created_at": created_at, **row.fields})
+    return model.model_validate(
+        {"id": row.id, "created_at": created_at, **upgraded_view(row.fields)}
+    )
 
 
 def _not_found(kind: ObjectType[Any], object_id: str, pointer: str | None = None) -> NotFoundError:

@@ -7,22 +7,22 @@ from typing import Generic, TypeVar
 
 from app.child import ChildDiedError
 from app.service.helpers import Helpers
+from spinet.compute.threads import Progress
 from spinet.core.errors import OutOfMemoryError, TooMuchWorkError
 from spinet.core.limits import Limits
-from spinet.core.parallel import Progress
 
 Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
 class Heavy(Generic[Answer]):
-    """In place of an answer: the work that gives it, for the caller to queue."""
+    """The work that gives an answer, returned in the answer's place for the caller to queue."""
 
     work: Callable[[], Answer]
 
 
 def now(answer: Answer | Heavy[Answer]) -> Answer:
-    """For a caller that has had its wait in the queue."""
+    """Do the work at once. The caller must have had its wait in the queue."""
     return answer.work() if isinstance(answer, Heavy) else answer
 
 

@@ -11,8 +11,8 @@ from queue import LifoQueue
 from typing import TypeVar
 
 from app.child import AbandonedError, Child, limit_memory
+from spinet.compute.threads import INTERRUPT, Progress, stop_if_interrupted
 from spinet.core.errors import UnavailableError
-from spinet.core.parallel import INTERRUPT, Progress, stop_if_interrupted
 
 Result = TypeVar("Result")
 

@@ -171,7 +171,7 @@ def _inputs(row: Row) -> dict[str, str]:
         return {}
     operation = JOB_KINDS[row.kind].operation
     ids = {name: row.parameters.get(name) for name in map(operation.id_field, operation.inputs)}
-    return {name: own for name, own in ids.items() if own}
+    return {name: object_id for name, object_id in ids.items() if object_id}
 
 
 def _status(row: Row) -> JobStatus:

@@ -10,8 +10,8 @@ from functools import partial
 from itertools import count
 from typing import Any, Generic, TypeVar
 
+from spinet.compute.threads import INTERRUPT, count_cores
 from spinet.core.errors import QueueFullError, UnavailableError
-from spinet.core.parallel import INTERRUPT, count_cores
 
 Result = TypeVar("Result")
 
@@ -58,7 +58,9 @@ class Lane:
         errand = Errand(partial(context.run, work))
         context.run(INTERRUPT.set, errand.interrupt)
         with self._changed:
-            waiting = deque(own for own in self._waiting[owner] if not own.future.cancelled())
+            waiting = deque(
+                queued for queued in self._waiting[owner] if not queued.future.cancelled()
+            )
             if most_waiting is not None and len(waiting) >= most_waiting:
                 raise QueueFullError(
                     f"You are waiting for {most_waiting:,} figures or large answers, which is the "

@@ -12,8 +12,8 @@ import pyarrow as pa
 from app.jobs.datasets import new_dataset
 from app.jobs.objects import NewObject
 from app.service.scratch import temporary_files_beside
+from spinet.compute.threads import Progress
 from spinet.core.limits import Limits
-from spinet.core.parallel import Progress
 from spinet.data.readers import ReadOptions, read_file, read_json_body
 from spinet.data.table.values import tidy
 
@@ -52,8 +52,8 @@ def _read(upload: Upload, limits: Limits) -> NewObject:
     name = upload.name or upload.file_name
     with temporary_files_beside(upload.path):
         if upload.is_json_body:
-            table, own_name = read_json_body(upload.path, upload.options, limits)
-            name = name or own_name
+            table, name_in_body = read_json_body(upload.path, upload.options, limits)
+            name = name or name_in_body
         else:
             file_name = upload.file_name or upload.name or ""
             table = read_file(upload.path, upload.options, limits, file_name, upload.label_list)

@@ -19,16 +19,16 @@ from app.service.heavy import in_helper, now
 from app.service.helpers import Helpers, Result
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
-from spinet.core.drawing.canvas import ImageFormat, as_file, drawn
+from spinet.classifiers.curves import CURVES, draw_curves
+from spinet.classifiers.presentation import CLASSIFIER_PRESENTATION, EVALUATION_PRESENTATION
+from spinet.classifiers.suspects import SUSPECTS, SUSPECTS_PRESENTATION, SuspectsRequest
 from spinet.core.errors import NotFoundError
 from spinet.core.limits import Limits
 from spinet.core.schema import Request
-from spinet.multilabel.curves import CURVES, draw_curves
-from spinet.multilabel.presentation import CLASSIFIER_PRESENTATION, EVALUATION_PRESENTATION
-from spinet.multilabel.suspects import SUSPECTS, SUSPECTS_PRESENTATION, SuspectsRequest
-from spinet.networks.figure import NetworkFigureOptions, draw_network, like
-from spinet.networks.naming import following
-from spinet.networks.view import NetworkView
+from spinet.networks.figure import NetworkFigureOptions, draw_network, with_layout_of
+from spinet.networks.naming import with_node_labels
+from spinet.networks.schema import NetworkView
+from spinet.output.canvas import ImageFormat, as_file, drawn
 from spinet.report import THIS_NETWORK, write_report
 from spinet.report.text import Finding
 
@@ -51,14 +51,16 @@ class Publishing:
     ) -> bytes:
         network: NetworkView = self._catalogue.get(NETWORK, network_id)
         if layout_of is not None:
-            network, options = like(self._catalogue.get(NETWORK, layout_of), network, options)
+            network, options = with_layout_of(
+                self._catalogue.get(NETWORK, layout_of), network, options
+            )
         fields = options.model_dump(include=set(NetworkFigureOptions.model_fields))
         return self._draw(partial(_picture, form, draw_network, network, fields))
 
     def chart(
         self, analysis: Analysis[Any, Any], object_id: str, form: ImageFormat, options: Request
     ) -> bytes:
-        """Of a stored result, or, where none is stored, of the network with that id."""
+        """Draw a stored result, or, for an analysis that stores none, that of a network."""
         network_id: str | None = object_id
         if analysis.is_a_property:
             result = now(self._answers.analyse(analysis, object_id, analysis.request()))
@@ -68,7 +70,7 @@ class Publishing:
             result = as_in_the_library(analysis, stored)
         if network_id:
             with suppress(NotFoundError):  # a result outlives its network
-                result = following(self._catalogue.get(NETWORK, network_id).nodes, result)
+                result = with_node_labels(self._catalogue.get(NETWORK, network_id).nodes, result)
         return self._draw(partial(_chart, analysis.name, result, form, dict(options)))
 
     def classifier_figure(self, classifier_id: str, form: ImageFormat) -> bytes:
@@ -101,7 +103,7 @@ class Publishing:
         return self._draw(partial(write_report, network, findings, name, byline))
 
     def _newest(self, analysis: Analysis[Any, Any], network_id: str) -> Iterator[Finding]:
-        """For each question that it was asked."""
+        """Yield the newest result for each question that the analysis was asked."""
         if analysis.is_a_property:
             result = now(self._answers.analyse(analysis, network_id, analysis.request()))
             yield Finding(analysis.name, result, {"network": THIS_NETWORK})
@@ -109,12 +111,12 @@ class Publishing:
             return
         kind = ANALYSIS_JOBS[analysis.name].result
         listed = self._catalogue.page(kind, _MOST_RESULTS, None, network_id).items
-        for summary in {analysis.question(own): own for own in reversed(listed)}.values():
+        for summary in {analysis.question(item): item for item in reversed(listed)}.values():
             stored = self._catalogue.get(kind, summary.id)
             ids = {name: getattr(stored, analysis.id_field(name)) for name in analysis.inputs}
             names = {
-                name: THIS_NETWORK if own == network_id else f"network {own}"
-                for name, own in ids.items()
+                name: THIS_NETWORK if object_id == network_id else f"network {object_id}"
+                for name, object_id in ids.items()
             }
             yield Finding(analysis.name, as_in_the_library(analysis, stored), names)
 

@@ -67,7 +67,7 @@ class Queue:
         return JobTask(claim.kind, claim.parameters, saved, self._settings.limits())
 
     def extend(self, claim: Claim, done: int, total: int) -> bool:
-        """False once the job was canceled, or taken over."""
+        """Extend the lease. Return False once the job was canceled or taken over."""
         with self._database.transaction() as connection:
             return jobs.extend(connection, claim.attempt, self.lease_seconds, done, total)
 

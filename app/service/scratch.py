@@ -31,7 +31,7 @@ def scratch_file() -> Iterator[Path]:
 
 @contextmanager
 def temporary_files_beside(path: Path) -> Iterator[None]:
-    """For a helper, whose own files then go with the upload's, also if it is killed."""
+    """Keep a helper's temporary files with the upload, so that they go even if it is killed."""
     usual, tempfile.tempdir = tempfile.tempdir, str(path.parent)
     try:
         yield

@@ -18,8 +18,8 @@ from app.service.uploads import Uploads
 from app.settings import Settings
 from app.store import jobs, schema
 from app.store.database import Database
+from spinet.compute.threads import limit_blas
 from spinet.core.limits import Limits
-from spinet.core.parallel import limit_blas
 from spinet.networks.warm_up import load_inference_kernels
 
 

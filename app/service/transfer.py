@@ -11,9 +11,9 @@ from app.jobs.objects import NewObject, ObjectType, Stored
 from app.jobs.registry import OBJECT_TYPES
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
+from spinet.compute.threads import Progress
 from spinet.core.errors import OutOfMemoryError, UnreadableFileError
 from spinet.core.limits import Limits
-from spinet.core.parallel import Progress
 from spinet.model_file import read_model_file, write_model_file
 from spinet.networks.fitted import FittedNetwork
 

@@ -10,6 +10,7 @@ from app.jobs.objects import NewObject, Stored
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
 from app.service.parsing import Upload, parse, parse_again
+from spinet.compute.threads import Progress
 from spinet.core.errors import (
     InvalidInputError,
     OutOfMemoryError,
@@ -17,7 +18,6 @@ from spinet.core.errors import (
     UnreadableFileError,
 )
 from spinet.core.limits import Limits
-from spinet.core.parallel import Progress
 from spinet.core.schema import example
 from spinet.data.readers import ReadOptions
 

@@ -18,7 +18,7 @@ def could_be_name(text: str) -> bool:
 
 
 def point(connection: sa.Connection, owner: str, name: str, object_id: str) -> None:
-    """In one statement, whose lock also puts the history in order.
+    """Switch the name in one statement, whose lock also keeps the history in order.
 
     Raises `IntegrityError` if the object has gone.
     """

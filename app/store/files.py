@@ -18,7 +18,7 @@ def insert(connection: sa.Connection, object_id: str, path: Path) -> None:
 
 
 def copy_to(connection: sa.Connection, object_id: str, path: Path) -> bool:
-    """False if the object has no file."""
+    """Write out the object's file. Return False if it has none."""
     query = sa.select(file_chunks.c.data).where(file_chunks.c.object_id == object_id)
     with path.open("wb") as file:
         for number in count():

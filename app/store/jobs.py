@@ -123,7 +123,7 @@ def claim(
 def extend(
     connection: sa.Connection, attempt: Attempt, lease: float, done: int, total: int
 ) -> bool:
-    """False once the attempt no longer holds the job."""
+    """Extend the lease. Return False once the attempt no longer holds the job."""
     ends_at = now(connection) + lease
     return _update(connection, _holds(attempt), lease_ends_at=ends_at, done=done, total=total)
 

@@ -59,7 +59,7 @@ def revise(
     view: dict[str, Any],
     summary: dict[str, Any],
 ) -> bool:
-    """False if it has changed or gone since that revision."""
+    """Replace the view. Return False if the object has changed or gone since that revision."""
     update = objects.update().where(_is(scope, object_id), objects.c.revision == revision)
     changes = {"view": view, "summary": summary, "revision": revision + 1}
     return connection.execute(update.values(changes)).rowcount > 0
@@ -98,7 +98,7 @@ def delete(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> bo
 
 
 def holders(connection: sa.Connection, object_id: str) -> list[str]:
-    """What needs the object, each as its kind and its id or name."""
+    """List what needs the object, each as its kind and its id or name."""
     by_objects = sa.select(objects.c.kind, objects.c.id).join(
         object_needs, object_needs.c.holder_id == objects.c.id
     )

@@ -53,7 +53,7 @@ def create_engine(url: sa.URL, seconds: float | None, **options: Any) -> sa.Engi
 
 
 def limit_transaction(connection: sa.Connection, seconds: float) -> None:
-    """For each one, since a pooler neither passes on a session's settings nor keeps them."""
+    """Set the limits for each transaction, since a pooler does not keep a session's settings."""
     connection.exec_driver_sql(
         f"SET LOCAL statement_timeout = {math.ceil(1000 * seconds)}; "
         f"SET LOCAL idle_in_transaction_session_timeout = {math.ceil(1000 * _IDLE * seconds)}"

@@ -46,7 +46,7 @@ chunks = sa.Table(
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
-# The file that a dataset was read from, in the same way. The first release kept none.
+# The file that a dataset was read from, in the same way. Some datasets have none.
 file_chunks = sa.Table(
     "file_chunks",
     metadata,

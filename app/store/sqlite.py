@@ -59,7 +59,7 @@ def follow_jobs(connection: Any, wake: Callable[[], None], stopping: threading.E
 
 
 def make_shrinkable(connection: sqlite3.Connection) -> None:
-    """This rewrites the file, which is needed once: when it is new, or from the first release."""
+    """Turn on incremental vacuuming. That rewrites the file, but only the first time."""
     if _pragma(connection, "auto_vacuum") == _INCREMENTAL:
         return
     try:
@@ -85,7 +85,7 @@ def shrink(connection: sqlite3.Connection, stopping: threading.Event) -> None:
 
 
 def copy_to(connection: sqlite3.Connection, target: Path) -> None:
-    """From one snapshot, whatever is written meanwhile. `target` appears only once it is whole."""
+    """Copy one snapshot, whatever is written meanwhile. `target` appears only once it is whole."""
     with TemporaryDirectory(prefix=".spinet-", dir=target.parent) as folder:
         copy = Path(folder, "copy")
         connection.execute("VACUUM INTO ?", [str(copy)])

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from app.child import AbandonedError, guarded
 from app.worker.turns import Borrower
+from spinet.compute.threads import Threads, limit_blas
 from spinet.core import version
 from spinet.core.errors import InvalidInputError, SpinetError
-from spinet.core.parallel import Threads, limit_blas
 
 Result = TypeVar("Result")
 
@@ -122,8 +122,10 @@ class Cluster:
 def _capacity(client: Any, ask: Callable[..., Any]) -> tuple[int, set[str]]:
     """The threads that take tasks, and the tasks of other workers, as of those short of memory."""
     workers = ask(client.scheduler.identity, n_workers=-1)["workers"]
-    paused = [address for address, own in workers.items() if own["status"] != "running"]
-    n_threads = sum(own["nthreads"] for address, own in workers.items() if address not in paused)
+    paused = [address for address, worker in workers.items() if worker["status"] != "running"]
+    n_threads = sum(
+        worker["nthreads"] for address, worker in workers.items() if address not in paused
+    )
     held_up = ask(client.scheduler.processing, workers=paused).values() if paused else []
     return n_threads, set(chain.from_iterable(held_up))
 

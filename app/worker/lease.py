@@ -35,7 +35,7 @@ class Lease:
         self._first_report = self._first_report or time.monotonic()
 
     def seconds_run(self) -> float:
-        """Without the wait for a process."""
+        """How long the job has run, not counting its wait for a process."""
         return time.monotonic() - self._first_report if self._first_report else 0.0
 
     def _beat(self) -> None:

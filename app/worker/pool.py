@@ -12,8 +12,8 @@ from app.child import AbandonedError, Child
 from app.jobs.objects import NewObject
 from app.worker.cluster import Cluster
 from app.worker.turns import Borrower, Turns
-from spinet.core.parallel import Progress, Threads, count_cores, limit_blas, no_progress
-from spinet.core.tasks import SplitWork
+from spinet.compute.tasks import SplitWork
+from spinet.compute.threads import Progress, Threads, count_cores, limit_blas, no_progress
 
 Result = TypeVar("Result")
 

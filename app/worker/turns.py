@@ -24,7 +24,7 @@ class Turns:
         self._numbers = count(1)
 
     def take(self, ticket: object) -> bool:
-        """False if it is another's turn."""
+        """Take the turn. Return False if it is another's."""
         if ticket is not min(self.waiting, key=self._last_served):
             return False
         job = self.waiting[ticket]

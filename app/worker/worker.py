@@ -20,6 +20,7 @@ from app.worker.cluster import Cluster
 from app.worker.lease import Lease
 from app.worker.pool import Pool
 from app.worker.turns import Borrower
+from spinet.compute.tasks import SplitWork
 from spinet.core.errors import (
     ComputationError,
     OutOfMemoryError,
@@ -27,7 +28,6 @@ from spinet.core.errors import (
     SpinetError,
     UnavailableError,
 )
-from spinet.core.tasks import SplitWork
 
 _IDLE_SECONDS = 0.2  # between looks for jobs that were handed back, or whose lease ended
 _PAUSE_SECONDS = 1.0  # after a fault
@@ -80,7 +80,7 @@ class Worker:
                     self._queue.wait_for_arrival(_IDLE_SECONDS)
 
     def _claim(self) -> Claim | None:
-        counts = Counter((own.owner, own.kind) for own in self._split.copy().values())
+        counts = Counter((claim.owner, claim.kind) for claim in self._split.copy().values())
         if self._stopping.is_set() or counts.total() >= _MOST_JOBS:
             return None
         return self._queue.claim([pair for pair, count in counts.items() if count >= _MOST_SPLIT])

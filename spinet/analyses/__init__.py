@@ -14,7 +14,10 @@ from spinet.analyses.common.analysis import Analysis
 
 @cache
 def all_analyses() -> Mapping[str, Analysis[Any, Any]]:
-    """By name, in the order of a report."""
+    """Find every analysis. They come by name, in the order of a report."""
     names = [module.name for module in pkgutil.iter_modules(__path__) if module.name != "common"]
     found = [import_module(f"{__name__}.{name}").ANALYSIS for name in names]
-    return {analysis.name: analysis for analysis in sorted(found, key=lambda own: own.position)}
+    return {
+        analysis.name: analysis
+        for analysis in sorted(found, key=lambda analysis: analysis.position)
+    }

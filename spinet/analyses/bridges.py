@@ -1,13 +1,12 @@
 """Which nodes join communities."""
 
 import numpy as np
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.measures import (
     MEASURES_EXAMPLE,
     NEGATIVE_EDGES_DROPPED,
-    NodeMeasures,
     by_node,
     draw_z_scores,
     highest,
@@ -15,13 +14,26 @@ from spinet.analyses.common.measures import (
 from spinet.core.errors import InvalidInputError, in_words, listing
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.presentation import frame_of
-from spinet.core.schema import Concluding, Request, example
-from spinet.networks.centrality import bridge_centralities
+from spinet.core.schema import Concluding, OrNull, Request, example
+from spinet.maths.graphs.centrality import bridge_centralities
 from spinet.networks.fitted import FittedNetwork
+from spinet.output.presentation import frame_of
+
+_DRAWN = ("strength", "expected_influence", "closeness", "betweenness")
 
 
-class NodeBridges(NodeMeasures):
+class NodeBridges(BaseModel):
+    id: str
+    strength: OrNull
+    expected_influence: OrNull
+    expected_influence_2step: OrNull
+    closeness: OrNull
+    betweenness: OrNull
+    strength_z: OrNull
+    expected_influence_z: OrNull
+    expected_influence_2step_z: OrNull
+    closeness_z: OrNull
+    betweenness_z: OrNull
     community: str | int
 
 
@@ -47,6 +59,11 @@ class Bridges(Concluding):
 
 
 def _run(request: BridgeRequest, context: Context, network: FittedNetwork) -> Bridges:
+    if network.model.directed:
+        raise InvalidInputError(
+            "This takes an undirected network. Give this one's nodes `groups`, and its "
+            "centralities then include the bridge measures."
+        )
     given = request.communities
     network.positions(given, "/communities")
     if absent := [name for name in network.names if name not in given]:
@@ -57,8 +74,8 @@ def _run(request: BridgeRequest, context: Context, network: FittedNetwork) -> Br
     if len(labels) < 2:
         message = "Bridges join communities, and all nodes are in one. Name at least two."
         raise InvalidInputError(message, "/communities")
-    notices = [NEGATIVE_EDGES_DROPPED] if (network.model.weights < 0).any() else []
-    nodes = by_node(network.names, bridge_centralities(network.model.weights, numbers)._asdict())
+    notices = [NEGATIVE_EDGES_DROPPED] if (network.weights < 0).any() else []
+    nodes = by_node(network.names, bridge_centralities(network.weights, numbers)._asdict())
     both = zip(nodes, communities, strict=True)
     return Bridges(nodes=[NodeBridges(**node, community=c) for node, c in both], notices=notices)
 
@@ -70,5 +87,5 @@ ANALYSIS = Analysis(
     result=Bridges,
     run=_run,
     table=lambda bridges: frame_of(bridges.nodes, NodeBridges),
-    figure=lambda bridges: draw_z_scores(bridges.nodes),
+    figure=lambda bridges: draw_z_scores(bridges.nodes, _DRAWN),
 )

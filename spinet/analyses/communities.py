@@ -2,20 +2,24 @@
 
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.core.checks import MAX_SEED
-from spinet.core.drawing.charts import bar_chart
+from spinet.compute.tasks import MAX_SEED
 from spinet.core.errors import counted, listing
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
 from spinet.core.schema import Concluding, Request, WithNotices, example
-from spinet.networks.communities import DEFAULT_SEED, find_communities, modularity
+from spinet.maths.graphs.communities import (
+    DEFAULT_SEED,
+    CommunityMethod,
+    modularity,
+)
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.view import CommunityMethod
+from spinet.output.charts import bar_chart
 
 
 class CommunityRequest(Request):
@@ -48,9 +52,10 @@ class Communities(WithNotices, Concluding):
 
 
 def _run(request: CommunityRequest, context: Context, network: FittedNetwork) -> Communities:
-    weights = network.model.weights
-    found = find_communities(weights, request.method, context.limits, request.seed)
-    alone = [name for name, own in zip(network.names, weights, strict=True) if not own.any()]
+    weights = network.weights
+    found = network.find_communities(request.method, context.limits, request.seed)
+    has_edges = weights.any(axis=0) | weights.any(axis=1)
+    alone = [network.names[j] for j in np.flatnonzero(~has_edges)]
     message = f"These nodes have no edges, so each is a group of its own: {listing(alone, 30)}."
     return Communities(
         method=request.method,

@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field
 
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.section import NO_VALUE, Grid, Section, Subject, number
-from spinet.core.drawing.charts import bar_chart
 from spinet.core.operation import Context
-from spinet.core.presentation import frame_of
 from spinet.core.schema import Concluding, Request, example
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.view import Node, is_set_aside
+from spinet.networks.schema import Node
+from spinet.output.charts import bar_chart
+from spinet.output.presentation import frame_of
 
 
 class ItemDescriptives(BaseModel):
@@ -60,11 +60,8 @@ def _run(request: Request, context: Context, network: FittedNetwork) -> Descript
 
 
 def _describe(node: Node, n_rows: int | None) -> ItemDescriptives:
-    fields = node.model_dump()
-    if node.n_answered is None:  # the first release kept only complete rows, and their prevalence
-        fields |= {"n_answered": n_rows, "mean": node.prevalence}
-    n_missing = None if n_rows is None else n_rows - fields["n_answered"]
-    return ItemDescriptives(**fields, n_missing=n_missing)
+    n_missing = None if n_rows is None or node.n_answered is None else n_rows - node.n_answered
+    return ItemDescriptives(**node.model_dump(), n_missing=n_missing)
 
 
 def _figure(items: Descriptives) -> Figure:
@@ -75,23 +72,23 @@ def _figure(items: Descriptives) -> Figure:
 def _section(items: Descriptives, subject: Subject) -> Section:
     graph, nodes = subject.network.graph, {node.id: node for node in subject.network.nodes}
 
-    def threshold(own: ItemDescriptives) -> str:
-        return number(None if is_set_aside(nodes[own.id], graph) else nodes[own.id].threshold)
+    def threshold(item: ItemDescriptives) -> str:
+        return number(None if nodes[item.id].set_aside else nodes[item.id].threshold)
 
     cells: dict[str, Callable[[ItemDescriptives], str]] = {
-        "Wording": lambda own: nodes[own.id].wording or NO_VALUE,
-        "Group": lambda own: own.group or NO_VALUE,
-        "Answers": lambda own: number(own.n_answered, 0),
-        "Missing": lambda own: number(own.n_missing if graph.n_missing else None, 0),
-        "Share of yes" if items.are_binary else "Mean": lambda own: number(own.mean),
-        "SD": lambda own: number(own.sd),
-        "Range": lambda own: (
-            NO_VALUE if own.lowest is None else f"{own.lowest:g} to {own.highest:g}"
+        "Wording": lambda item: nodes[item.id].wording or NO_VALUE,
+        "Group": lambda item: item.group or NO_VALUE,
+        "Answers": lambda item: number(item.n_answered, 0),
+        "Missing": lambda item: number(item.n_missing if graph.n_missing else None, 0),
+        "Share of yes" if items.are_binary else "Mean": lambda item: number(item.mean),
+        "SD": lambda item: number(item.sd),
+        "Range": lambda item: (
+            NO_VALUE if item.lowest is None else f"{item.lowest:g} to {item.highest:g}"
         ),
         "Threshold": threshold,
     }
     columns = {heading: list(map(cell, items.nodes)) for heading, cell in cells.items()}
-    filled = {heading: own for heading, own in columns.items() if set(own) != {NO_VALUE}}
+    filled = {heading: texts for heading, texts in columns.items() if set(texts) != {NO_VALUE}}
     rows = list(zip(nodes, *filled.values(), strict=True))
     n_words = 1 + len(filled.keys() & {"Wording", "Group"})
     return Section(title="Items", parts=[Grid(["Item", *filled], rows, n_words)])

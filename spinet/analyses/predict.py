@@ -5,15 +5,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from spinet.analyses.common.analysis import FEW_NODES, Analysis
-from spinet.analyses.common.ising_only import FEW_CELLS, SEED_IF_USED, NodeRows, node_values
-from spinet.core.checks import seed_or_new
-from spinet.core.drawing.charts import bar_chart
+from spinet.analyses.common.node_rows import FEW_CELLS, SEED_IF_USED, NodeRows, node_values
+from spinet.compute.tasks import seed_or_new
 from spinet.core.errors import counted
 from spinet.core.operation import Context
 from spinet.core.schema import Concluding, WithNotices, example
+from spinet.maths.ising import prediction
+from spinet.maths.ising.inference import EXACT_NODES
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.ising import prediction
-from spinet.networks.ising.inference import EXACT_NODES
+from spinet.output.charts import bar_chart
 
 
 class NodePredictions(WithNotices, Concluding):

@@ -5,14 +5,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.ising_only import SEED_IF_USED, NodeRows, is_quick_to_list, node_values
-from spinet.core.checks import seed_or_new
-from spinet.core.drawing.charts import bar_chart
+from spinet.analyses.common.node_rows import SEED_IF_USED, NodeRows, is_quick_to_list, node_values
+from spinet.compute.tasks import seed_or_new
 from spinet.core.errors import InvalidInputError, pointer_to, quoted
 from spinet.core.operation import Context
 from spinet.core.schema import Concluding, WithNotices, example
+from spinet.maths.ising import effort, inference
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.ising import effort, inference
+from spinet.output.charts import bar_chart
 
 
 class Probabilities(WithNotices, Concluding):

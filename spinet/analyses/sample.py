@@ -6,14 +6,14 @@ from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.ising_only import is_quick_to_list
-from spinet.core.checks import seed_or_new
-from spinet.core.drawing.charts import bar_chart
+from spinet.analyses.common.node_rows import is_quick_to_list
+from spinet.compute.tasks import seed_or_new
 from spinet.core.errors import counted
 from spinet.core.operation import Context
 from spinet.core.schema import Concluding, Seeded, WithNotices, example
+from spinet.maths.ising import effort, inference
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.ising import effort, inference
+from spinet.output.charts import bar_chart
 
 
 class SampleRequest(Seeded):

@@ -3,14 +3,14 @@
 from typing import Any, Self
 from urllib.parse import quote
 
+from spinet.classifiers.schema import ClassifierView
 from spinet.client.connection import Connection
-from spinet.client.remote import RemoteBackend, held_from
+from spinet.client.remote import RemoteBackend, handle_from
 from spinet.core.errors import InvalidInputError
 from spinet.interface.calls import Calls
 from spinet.interface.classifier import Classifier
 from spinet.interface.network import Network
-from spinet.multilabel.view import ClassifierView
-from spinet.networks.view import NetworkView
+from spinet.networks.schema import NetworkView
 
 
 class Client(Calls):
@@ -59,7 +59,7 @@ class Client(Calls):
             Its `report` holds the analyses that are run from now on.
         """
         answer = self._backend.get(f"/v1/networks/{quote(id, safe='')}")
-        return Network(held_from(answer, NetworkView), self._backend)
+        return Network(handle_from(answer, NetworkView), self._backend)
 
     def get_classifier(self, id: str) -> Classifier:
         """Fetch a classifier that the server keeps.
@@ -74,7 +74,7 @@ class Client(Calls):
         Classifier
         """
         answer = self._backend.get(f"/v1/classifiers/{quote(id, safe='')}")
-        return Classifier(held_from(answer, ClassifierView), self._backend)
+        return Classifier(handle_from(answer, ClassifierView), self._backend)
 
     def set_alias(self, name: str, classifier: Classifier | str) -> dict[str, Any]:
         """Make or switch a name that works wherever a classifier's id does.

@@ -72,7 +72,7 @@ class Connection:
         self, method: str, path: str, files: Mapping[str, Path], **options: Any
     ) -> httpx.Response:
         with ExitStack() as stack:
-            opened = {field: stack.enter_context(own.open("rb")) for field, own in files.items()}
+            opened = {field: stack.enter_context(file.open("rb")) for field, file in files.items()}
             return self._http.request(method, path, files=opened or None, **options)
 
     def _patience(self, asked: float | None) -> float:

@@ -8,17 +8,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from spinet.classifiers.schema import ClassifierView
 from spinet.client.connection import Connection, error_of, new_key
+from spinet.compute.running import ProgressBar
 from spinet.core.errors import ConflictError, SpinetError
 from spinet.core.operation import Operation
-from spinet.core.progress_bar import ProgressBar
 from spinet.core.schema import Request
 from spinet.data.source import Source
 from spinet.data.summary import DatasetView
-from spinet.interface.backend import Held
-from spinet.multilabel.view import ClassifierView
+from spinet.interface.backend import Handle
 from spinet.networks.editing import NetworkChanges
-from spinet.networks.view import NetworkView
+from spinet.networks.schema import NetworkView
 
 _POLL = {"Prefer": "wait=0.5"}
 _TIDYING_SECONDS = 5  # after an interrupt or a failure, nobody wants to wait long
@@ -28,16 +28,16 @@ class RemoteBackend:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def read(self, source: Source) -> Held:
+    def read(self, source: Source) -> Handle:
         options = source.options.model_dump(exclude_defaults=True)
         with TemporaryDirectory(prefix="spinet-") as folder:
             files = {"file": source.as_file(Path(folder))}
             if source.labels_file:
                 files["labels_file"] = source.labels_file
             answer = self._connection.send("POST", "/v1/datasets", files=files, params=options)
-        return held_from(answer.json() | {"name": source.name}, DatasetView)
+        return handle_from(answer.json() | {"name": source.name}, DatasetView)
 
-    def discard(self, dataset: Held) -> None:
+    def discard(self, dataset: Handle) -> None:
         with suppress(SpinetError):
             path = f"/v1/datasets/{dataset.id}"
             self._connection.send("DELETE", path, retry_seconds=_TIDYING_SECONDS)
@@ -46,41 +46,41 @@ class RemoteBackend:
         self,
         operation: Operation[Any, Any],
         request: Request,
-        inputs: Mapping[str, Held],
+        inputs: Mapping[str, Handle],
         view: type[BaseModel],
-    ) -> Held:
+    ) -> Handle:
         path, ids = _address(operation, inputs)
         body = request.model_dump(mode="json", exclude_unset=True) | ids
         if operation.collection:
             path = self._run_job(operation.name.replace("_", " "), path, body)
         elif operation.is_query:
-            return held_from(self._connection.send("GET", path, params=body).json(), view)
+            return handle_from(self._connection.send("GET", path, params=body).json(), view)
         elif operation.request.model_fields:
-            return held_from(self._connection.send("POST", path, json=body).json(), view)
+            return handle_from(self._connection.send("POST", path, json=body).json(), view)
         answer = self.get(path)
         if not getattr(request, "train_best", False):
-            return held_from(answer, view)
-        winner = held_from(self.get(f"/v1/classifiers/{answer['classifier_id']}"), ClassifierView)
-        return Held(view.model_validate(answer), id=answer["id"], winner=winner)
+            return handle_from(answer, view)
+        winner = handle_from(self.get(f"/v1/classifiers/{answer['classifier_id']}"), ClassifierView)
+        return Handle(view.model_validate(answer), id=answer["id"], winner=winner)
 
-    def edit(self, network: Held, changes: NetworkChanges) -> Held:
+    def edit(self, network: Handle, changes: NetworkChanges) -> Handle:
         body = changes.model_dump(mode="json", exclude_unset=True)
         answer = self._connection.send("PATCH", f"/v1/networks/{network.id}", json=body)
-        return held_from(answer.json(), NetworkView)
+        return handle_from(answer.json(), NetworkView)
 
-    def export(self, model: Held) -> bytes:
+    def export(self, model: Handle) -> bytes:
         collection = "networks" if isinstance(model.view, NetworkView) else "classifiers"
         return self._connection.send("GET", f"/v1/{collection}/{model.id}/export").content
 
-    def load(self, path: Path) -> Held:
+    def load(self, path: Path) -> Handle:
         answer = self._connection.send("POST", "/v1/import", files={"file": path}).json()
-        return held_from(answer, NetworkView if "graph" in answer else ClassifierView)
+        return handle_from(answer, NetworkView if "graph" in answer else ClassifierView)
 
     def get(self, path: str) -> Any:
         return self._connection.send("GET", path).json()
 
     def _run_job(self, title: str, path: str, body: dict[str, Any]) -> str:
-        """Return the address of its result."""
+        """Submit a job, wait for it, and return the address of its result."""
         submission: dict[str, Any] = {"json": body, "headers": new_key()}
         job = None
         try:
@@ -109,15 +109,17 @@ class RemoteBackend:
         send("POST", f"/v1/jobs/{job['id']}/cancel", retry_seconds=_TIDYING_SECONDS)
 
 
-def held_from(answer: dict[str, Any], view: type[BaseModel]) -> Held:
-    return Held(view.model_validate(answer), id=answer.get("id"))
+def handle_from(answer: dict[str, Any], view: type[BaseModel]) -> Handle:
+    return Handle(view.model_validate(answer), id=answer.get("id"))
 
 
 def _address(
-    operation: Operation[Any, Any], inputs: Mapping[str, Held]
+    operation: Operation[Any, Any], inputs: Mapping[str, Handle]
 ) -> tuple[str, dict[str, str | None]]:
-    """The route, and the ids that go into the body."""
-    ids = {operation.id_field(name): held.id for name, held in inputs.items()}
+    """Return the route, and the ids that go into the body."""
+    ids = {operation.id_field(name): handle.id for name, handle in inputs.items()}
+    if operation.path:
+        return f"/v1/{operation.path}", ids
     if operation.is_of_one_network:
         return f"/v1/networks/{ids.pop('network_id')}/{operation.route_name}", ids
     if operation.collection is None:

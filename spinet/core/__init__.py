@@ -1,1 +1,1 @@
-"""What every other part of the library builds on."""
+"""The vocabulary of all layers: errors, notices, limits, requests and operations."""

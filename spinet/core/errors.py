@@ -118,7 +118,7 @@ def listing(values: Sequence[object], most: int = 8) -> str:
 
 
 def in_words(names: Sequence[str], most: int = 12) -> str:
-    """As in "a, b and c", for a sentence of a report."""
+    """List names for a sentence, as in "a, b and c"."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

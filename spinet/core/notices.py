@@ -1,4 +1,4 @@
-"""How anything that was dropped, recoded or assumed is told to the user."""
+"""How the user learns of anything that was dropped, recoded or assumed."""
 
 import sys
 import warnings
@@ -13,29 +13,12 @@ Severity = Literal["info", "warning"]
 
 MANY_DROPPED = 0.05  # a larger share of dropped rows can bias a result
 
-# These codes can always change a conclusion. The first release stored no severity, so its notices
-# get theirs from here as well.
-_WARNINGS = frozenset({
-    "header-assumed", "sheet", "words-among-numbers",
-    "many-rows-dropped", "no-variance", "no-variance-given-min-sum", "identical-columns",
-    "separation", "determined-nodes", "not-converged", "empty-network",
-    "baseline-differs", "draws-without-variance", "few-draws", "groups-overlap", "min-sum-ignored",
-    "no-shift",
-    "constant-labels", "labels-left-out", "training-data", "unknown-categories", "unknown-text",
-})  # fmt: skip
-
-
-def _usual_severity(fields: dict[str, Any]) -> Severity:
-    return "warning" if fields["code"] in _WARNINGS else "info"
-
 
 @dataclass(frozen=True)
 class Notice:
     code: str
     message: str
-    severity: Severity = Field(
-        default_factory=_usual_severity, description="A `warning` can change a conclusion."
-    )
+    severity: Severity = Field(default="info", description="A `warning` can change a conclusion.")
     values: dict[str, Any] = Field(
         default_factory=dict,
         exclude_if=lambda values: not values,

@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
-from spinet.core.checks import seed_or_new
+from spinet.compute.tasks import SplitWork, seed_or_new
+from spinet.compute.threads import ONE_THREAD, Threads
 from spinet.core.limits import Limits
-from spinet.core.parallel import ONE_THREAD, Threads
 from spinet.core.schema import AnyRequest, Seeded
-from spinet.core.tasks import SplitWork
 
 InputKind = Literal["dataset", "network", "classifier"]
 Made = TypeVar("Made")
@@ -23,7 +22,7 @@ class Context:
 
 
 def _accept(request: Any, context: Context, **inputs: Any) -> None:
-    """For an operation that can refuse nothing beforehand."""
+    """Accept any request. It is the check of an operation that can refuse nothing beforehand."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,6 +43,8 @@ class Operation(Generic[AnyRequest, Made]):
     """A server takes its fields in the query of a GET."""
     called: str | None = None
     """The name of its method and its route, if that is not `name`."""
+    path: str | None = None
+    """Its route under /v1, if that follows neither from its collection nor from its input."""
 
     @property
     def method_name(self) -> str:

@@ -64,7 +64,7 @@ class Source:
         return assemble(reading, columns_of(reading, self.content))
 
     def as_file(self, folder: Path) -> Path:
-        """Its own file, or one that is written into `folder`."""
+        """Return its own file, or else write one into `folder`."""
         if isinstance(self.content, Path):
             return self.content
         if isinstance(self.content, pa.Table):

@@ -8,17 +8,15 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
-from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from spinet.classifiers.request import ClassifierRequest
+from spinet.compute.running import run_to_end
 from spinet.core.arrays import Floats, Integers
 from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice, warn_of
-from spinet.core.running import run_to_end
 from spinet.data.features.preparation import Preparation
-from spinet.data.features.selection import select_features
-from spinet.data.prepare.labels import Labels
 from spinet.data.table import Table
 from spinet.data.table.values import fold
 from spinet.estimators.inputs import (
@@ -27,23 +25,29 @@ from spinet.estimators.inputs import (
     checked_matrix,
     has_names,
     holds_only_numbers,
+    labels_from,
     table_like_training,
     training_table,
 )
-from spinet.estimators.labels import labels_from
-from spinet.multilabel.gkl.ensemble import Ensemble
-from spinet.multilabel.settings import Method, MethodSettings
-from spinet.multilabel.training import train
+from spinet.interface.keywords import request_from
+from spinet.maths.multilabel.gkl.ensemble import Ensemble
+from spinet.maths.multilabel.settings import Method
+from spinet.maths.multilabel.training import train
+from spinet.plan.labels import Labels
+from spinet.plan.training import plan_features
 
 
 class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     _method: ClassVar[Method]
-    __metadata_request__fit: ClassVar = {"Y": UNUSED}
+
+    labels_: list[str]
+    settings_: dict[str, Any]
+    notices_: list[Notice]
 
     def __init__(self, *, seed: int | None = 0) -> None:
         self.seed = seed
 
-    def fit(self, X: Any, y: Any = None, *, Y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
         """Train the classifier.
 
         Parameters
@@ -54,22 +58,19 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y : array or data frame of shape (n_rows, n_labels), column of tags, or names in X
             Labels with two values each, such as 0 and 1 or no and yes. Tags are lists, or text
             such as "rock|guitar". By default, the labels that the file declares.
-        Y : same as y
-            Another name for it.
 
         Returns
         -------
         self
         """
-        if Y is not None and y is not None:
-            raise InvalidInputError("Y is another name for y. Give only one of them.")
-        settings = MethodSettings(self._method, **self.get_params())
-        features, labels, notices = self._training_set(X, y if Y is None else Y)
+        request = request_from(ClassifierRequest, self.get_params() | {"method": self._method})
+        settings = request.settings(request.seed)
+        features, labels, notices = self._training_set(X, y)
         work = partial(train, features, labels.present, labels.names, settings)
         fit = run_to_end("classifier", work)
         self.model_, self.settings_ = fit.model, fit.settings
         self.labels_, self.classes_ = labels.names, np.arange(len(labels.names))
-        self.notices_ = [*labels.notices, *notices, *fit.notices]
+        self.notices_ = [*notices, *fit.notices]
         if isinstance(fit.model.scorer, Ensemble):
             self.labelsets_ = fit.model.scorer.vote_sum.labelsets
             self.coefficients_ = fit.model.scorer.vote_sum.coefficients
@@ -107,7 +108,7 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @available_if(lambda self: getattr(self, "preset", None) == "auto")  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
-        """Each label's calibrated probability. Only the `auto` preset has them.
+        """Give each label's calibrated probability. Only the `auto` preset has them.
 
         Parameters
         ----------
@@ -122,7 +123,7 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.model_.calibrate(scores)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows whose labels are all predicted right.
+        """Compute the share of rows whose labels are all predicted right.
 
         Parameters
         ----------
@@ -148,14 +149,17 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if holds_only_numbers(X) and not has_names(X):
             features = as_sparse(checked_matrix(self, X, dtype=np.float64, ensure_min_samples=2))
             labels = _checked(labels_from(y, None), features.shape[0])
-            return features if labels.known.all() else features[labels.known], labels, []
+            return (
+                features if labels.known.all() else features[labels.known],
+                labels,
+                labels.notices,
+            )
         table = training_table(self, X)
         labels = _checked(labels_from(y, table), table.n_rows)
-        columns, notices = select_features(
-            table.take(labels.known), _every_feature(X, table, labels), [], labels.source.columns
-        )
+        data = plan_features(table, labels, _every_feature(X, table, labels)).data
+        columns = data.features.columns
         self._columns, self._preparation = table.names, Preparation.fit(columns)
-        notices = [*table.notices, *notices, *self._preparation.notices(columns, training=True)]
+        notices = [*data.notices, *self._preparation.notices(columns, training=True)]
         return self._preparation.encode(columns), labels, notices
 
     def _features(self, X: Any) -> sparse.csr_array:
@@ -181,5 +185,5 @@ def _checked(labels: Labels, n_rows: int) -> Labels:
 
 
 def _every_feature(X: Any, table: Table, labels: Labels) -> list[str] | None:
-    """Numbers beside separate labels are all features, as in any estimator. Else IDs are not."""
+    """With separate labels, a frame of numbers holds only features, as for any estimator."""
     return table.names if holds_only_numbers(X) and not labels.source.columns else None

@@ -1,7 +1,7 @@
 """Each method as a scikit-learn estimator."""
 
 from spinet.estimators.base_classifier import BaseClassifier
-from spinet.multilabel.settings import Preset
+from spinet.maths.multilabel.settings import Preset
 
 
 class _Ensemble(BaseClassifier):

@@ -1,43 +1,39 @@
 """eLasso as a scikit-learn estimator."""
 
-from functools import partial
 from typing import Any, Self, TypeVar
 
 import numpy as np
+from pydantic import Field
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from spinet.core.arrays import Array, Floats, Matrix
-from spinet.core.checks import MAX_SEED, check_choice, check_number, check_zero_one, seed_or_new
+from spinet.analyses.sample import SampleRequest
+from spinet.compute.running import run_to_end
+from spinet.compute.tasks import seed_or_new
+from spinet.core.arrays import Array, Floats
 from spinet.core.errors import InvalidInputError
+from spinet.core.limits import NO_LIMITS
 from spinet.core.notices import Notice, warn_of
-from spinet.core.running import run_to_end
-from spinet.data.prepare.binary_items import code_items
-from spinet.data.prepare.items import select_items
-from spinet.data.table import stack
-from spinet.estimators.answers import ZERO_AND_ONE, AnswerCoding
+from spinet.core.schema import Request
 from spinet.estimators.inputs import (
-    as_sparse,
-    checked_matrix,
-    column_names,
-    holds_only_numbers,
-    holds_zero_one,
     table_like_training,
     training_table,
 )
-from spinet.networks.ising import inference, prediction
-from spinet.networks.ising.data_fit import DataFit
-from spinet.networks.ising.definition import ISING
-from spinet.networks.ising.estimation import METHODS, Method, estimate
-from spinet.networks.ising.missing import rows_of
-from spinet.networks.ising.model import IsingModel
-from spinet.networks.ising.rows import BinaryRows, IsingRows
-from spinet.networks.settings import FitSettings, Missing, Rule
+from spinet.interface.keywords import request_from
+from spinet.maths.ising import inference, prediction
+from spinet.maths.ising.data_fit import DataFit
+from spinet.maths.ising.model import IsingMethod, IsingModel
+from spinet.maths.settings import Missing, Rule
+from spinet.networks.fitting import PlannedFit
+from spinet.networks.request import NetworkRequest
+from spinet.plan.coding import AnswerCoding
 
 Value = TypeVar("Value")
 
-_DTYPES = [np.float64, np.float32, np.int8, np.uint8, np.bool_]
+
+class _Threads(Request):
+    n_jobs: int | None = Field(ge=1)
 
 
 class IsingNetwork(BaseEstimator):  # type: ignore[misc]
@@ -58,7 +54,7 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
     lambda_min : float, optional
         Bars smaller penalties.
     method : {"elasso", "refit"}, default "elasso"
-        "refit" finds more edges, and shrinks their weights less.
+        "refit" shrinks the weights less, and finds more edges from few rows.
     missing : {"listwise", "error", "impute"}, default "listwise"
         Whether incomplete rows are dropped, refused or used.
     seed : int, optional
@@ -77,6 +73,11 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         What was dropped, recoded or assumed. Each has a `code`, a `message` and a `severity`.
     """
 
+    nodes_: list[str]
+    weights_: Floats
+    thresholds_: Floats
+    lambdas_: Floats
+    notices_: list[Notice]
     _data_fit: DataFit | None = None
 
     def __init__(
@@ -87,7 +88,7 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         *,
         min_sum: int | None = None,
         lambda_min: float | None = None,
-        method: Method = "elasso",
+        method: IsingMethod = "elasso",
         missing: Missing = "listwise",
         seed: int | None = None,
     ) -> None:
@@ -119,30 +120,27 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         SpinetWarning
             For each notice that can change a conclusion, such as many dropped rows.
         """
-        check_choice("method", self.method, METHODS)
-        check_choice("missing", self.missing, ISING.missing)
-        check_number("seed", self.seed, 0, MAX_SEED, whole=True)
-        settings = FitSettings(
-            self.gamma,
-            self.rule,
-            self.min_sum,
-            self.lambda_min,
-            self.method,
-            seed=seed_or_new(self.seed),
+        request = request_from(NetworkRequest, self.get_params() | {"seed": seed_or_new(self.seed)})
+        n_threads = request_from(_Threads, {"n_jobs": None if self.n_jobs == -1 else self.n_jobs})
+        table = training_table(self, X, min_rows=2)
+        fit = PlannedFit.of(request, table, NO_LIMITS)
+        estimate = run_to_end("network", fit.estimate, n_threads.n_jobs)
+
+        model = estimate.parameters
+        self.nodes_, self.weights_, self.thresholds_ = (
+            fit.plan.names,
+            model.weights,
+            model.thresholds,
         )
-        n_threads = None if self.n_jobs == -1 else self.n_jobs
-        check_number("n_jobs", n_threads, 1, whole=True)
-        rows, notices = self._training_rows(X)
-        fit = run_to_end("network", partial(estimate, rows, self.nodes_, settings), n_threads)
-        self.weights_, self.thresholds_ = fit.model.weights, fit.model.thresholds
-        self.lambdas_, self.notices_ = fit.node_fields["lambda"], notices + fit.notices
-        prevalences = fit.node_fields["prevalence"]
-        self._data_fit = DataFit(fit.model, self.nodes_, prevalences, int(self.min_sum or 0))
+        self.lambdas_, self.notices_ = estimate.node_fields["lambda"], estimate.notices
+        self._columns, self._codings = table.names, [item.without_rows() for item in fit.plan.items]
+        prevalences = estimate.node_fields["prevalence"]
+        self._data_fit = DataFit(model, self.nodes_, prevalences, request.min_sum or 0)
         warn_of(self.notices_)
         return self
 
     def predict_proba(self, X: Any, seed: int | None = None) -> Floats:
-        """For each node, the chance of a 1 given the row's other known values.
+        """Compute each node's chance of a 1, given the row's other known values.
 
         Parameters
         ----------
@@ -155,10 +153,12 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         -------
         ndarray of shape (n_rows, n_nodes)
         """
-        return self._told(prediction.predict(self._model(), self._rows(X), seed_or_new(seed)))
+        return self._warn_and_unwrap(
+            prediction.predict(self._model(), self._rows(X), seed_or_new(seed))
+        )
 
     def score_samples(self, X: Any, seed: int | None = None) -> Floats:
-        """Each row's log-probability.
+        """Compute each row's log-probability.
 
         Parameters
         ----------
@@ -174,7 +174,9 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         model, rows = self._model(), self._rows(X)
         if np.isnan(rows).any():
             raise InvalidInputError("A probability needs complete rows. Drop the rows with a NaN.")
-        return -model.energy(rows) - self._told(inference.log_partition(model, seed_or_new(seed)))
+        return -model.energy(rows) - self._warn_and_unwrap(
+            inference.log_partition(model, seed_or_new(seed))
+        )
 
     def sample(self, n: int, seed: int | None = None) -> Array:
         """Draw independent rows.
@@ -189,11 +191,13 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         ndarray of shape (n, n_nodes)
             Of 0 and 1.
         """
-        check_number("n", n, 1, whole=True)
+        n = request_from(SampleRequest, {"n": n}).n
         model, drawn = self._model(), seed_or_new(seed)
-        return self._told(run_to_end("sample", lambda threads: inference.sample(model, n, drawn)))
+        return self._warn_and_unwrap(
+            run_to_end("sample", lambda threads: inference.sample(model, n, drawn))
+        )
 
-    def _told(self, answer: inference.Answer[Value]) -> Value:
+    def _warn_and_unwrap(self, answer: inference.Answer[Value]) -> Value:
         warn_of(answer.notices + (self._data_fit.notices if self._data_fit else []))
         return answer.value
 
@@ -201,41 +205,11 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self, "weights_")
         return IsingModel(self.weights_, self.thresholds_)
 
-    def _training_rows(self, X: Any) -> tuple[IsingRows, list[Notice]]:
-        if holds_only_numbers(X):
-            options = {"ensure_all_finite": "allow-nan", "ensure_min_samples": 2, "dtype": _DTYPES}
-            matrix = checked_matrix(self, X, **options)
-            if holds_zero_one(matrix):  # the usual case, which needs far less memory than a table
-                self._columns = self.nodes_ = column_names(X, matrix.shape[1])
-                self._codings: list[AnswerCoding] | None = None
-                return _rows_of(matrix, self.nodes_, self.missing)
-        table = training_table(self, X)
-        items = select_items(table)
-        coded, coding_notices = code_items(items)
-        self._columns, self.nodes_ = table.names, items.names
-        self._codings = list(map(AnswerCoding.between, items.columns, coded))
-        rows, notices = _rows_of(stack(coded, np.float32), self.nodes_, self.missing)
-        return rows, [*table.notices, *items.notices, *coding_notices, *notices]
-
     def _rows(self, X: Any) -> Floats:
-        if self._codings is None and holds_only_numbers(X):
-            options = {"reset": False, "ensure_all_finite": "allow-nan", "dtype": np.float64}
-            matrix = as_sparse(checked_matrix(self, X, **options))
-            check_zero_one(matrix, self.nodes_)
-            rows: Floats = matrix.toarray()
-            return rows
         columns = table_like_training(self, X, self._columns).select(self.nodes_, "/X")
-        codings = self._codings or [ZERO_AND_ONE] * len(columns)
-        return np.column_stack(list(map(AnswerCoding.apply, codings, columns)))
+        return np.column_stack(list(map(AnswerCoding.apply, self._codings, columns)))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
-
-
-def _rows_of(matrix: Matrix, names: list[str], missing: Missing) -> tuple[IsingRows, list[Notice]]:
-    if isinstance(matrix, np.ndarray) and not np.isnan(matrix).any():
-        return BinaryRows.of(matrix), []
-    coded = rows_of(as_sparse(matrix), names, missing)
-    return coded.rows, coded.notices

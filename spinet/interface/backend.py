@@ -1,4 +1,4 @@
-"""Where the work is done: in this process, or on a server."""
+"""Where the work is done. `LOCAL` works in this process, and the client's backend on a server."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,38 +7,92 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel
 
-from spinet.core.operation import Operation
+from spinet.classifiers.evaluation.schema import Evaluated
+from spinet.compute.running import run_to_end
+from spinet.compute.threads import Threads
+from spinet.core.limits import current_limits
+from spinet.core.operation import Context, Operation
 from spinet.core.schema import Request
 from spinet.data.source import Source
-from spinet.networks.editing import NetworkChanges
+from spinet.data.summary import DatasetView
+from spinet.model_file import read_model_file, write_model_file
+from spinet.networks.editing import NetworkChanges, edited
 
 
 @dataclass(frozen=True)
-class Held:
-    """What a backend made: all that a user is told of it, and what the backend knows it by."""
+class Handle:
+    """Something that a backend made: its view for the user, and how the backend refers to it."""
 
     view: Any
     content: Any = None  # in this process: the table, the network or the classifier
     id: str | None = None  # on a server
-    winner: "Held | None" = None  # the classifier that an evaluation trained
+    winner: "Handle | None" = None  # the classifier that an evaluation trained
 
 
 class Backend(Protocol):
-    def read(self, source: Source) -> Held: ...
+    def read(self, source: Source) -> Handle: ...
 
-    def discard(self, dataset: Held) -> None:
-        """Nobody needs it any more. This never fails."""
+    def discard(self, dataset: Handle) -> None:
+        """Drop a dataset that nobody needs any more. This never fails."""
 
     def run(
         self,
         operation: Operation[Any, Any],
         request: Request,
-        inputs: Mapping[str, Held],
+        inputs: Mapping[str, Handle],
         view: type[BaseModel],
-    ) -> Held: ...
+    ) -> Handle: ...
 
-    def edit(self, network: Held, changes: NetworkChanges) -> Held: ...
+    def edit(self, network: Handle, changes: NetworkChanges) -> Handle: ...
 
-    def export(self, model: Held) -> bytes: ...
+    def export(self, model: Handle) -> bytes: ...
 
-    def load(self, path: Path) -> Held: ...
+    def load(self, path: Path) -> Handle: ...
+
+
+class LocalBackend:
+    """It works within the limits that the environment sets."""
+
+    def read(self, source: Source) -> Handle:
+        limits = current_limits()
+        table = run_to_end("reading", lambda threads: source.read(limits))
+        return Handle(DatasetView.of(table, source.name), table)
+
+    def discard(self, dataset: Handle) -> None:
+        """Do nothing, since Python frees it."""
+
+    def run(
+        self,
+        operation: Operation[Any, Any],
+        request: Request,
+        inputs: Mapping[str, Handle],
+        view: type[BaseModel],
+    ) -> Handle:
+        limits = current_limits()
+        contents = {name: handle.content for name, handle in inputs.items()}
+
+        def start(threads: Threads) -> Any:
+            accepted = operation.accepted(request, limits, **contents)
+            return operation.run(accepted, Context(limits, threads), **contents)
+
+        return _handle_of(run_to_end(operation.name.replace("_", " "), start))
+
+    def edit(self, network: Handle, changes: NetworkChanges) -> Handle:
+        return _handle_of(edited(network.content, changes, current_limits()))
+
+    def export(self, model: Handle) -> bytes:
+        return write_model_file(model.content)
+
+    def load(self, path: Path) -> Handle:
+        return _handle_of(read_model_file(path.read_bytes(), current_limits()))
+
+
+def _handle_of(made: Any) -> Handle:
+    if isinstance(made, BaseModel):
+        return Handle(made)
+    if isinstance(made, Evaluated):
+        return Handle(made.view, winner=_handle_of(made.winner) if made.winner else None)
+    return Handle(made.view, made)
+
+
+LOCAL = LocalBackend()

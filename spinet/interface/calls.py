@@ -1,39 +1,66 @@
 """The calls that start from data. `spinet` runs them here, and `Client` on a server."""
 
-import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from spinet.analyses import comparison
+from spinet.analyses.comparison.schema import Adjustment
+from spinet.classifiers.evaluation.operation import EVALUATE, EvaluationRequest
+from spinet.classifiers.evaluation.schema import EvaluationView
+from spinet.classifiers.fitting import PLAN_CLASSIFIER, TRAIN
+from spinet.classifiers.request import ClassifierRequest
+from spinet.classifiers.schema import ClassifierView
 from spinet.core.errors import InvalidInputError
 from spinet.core.notices import warn_of
-from spinet.data.readers import ReadOptions
+from spinet.core.operation import Operation
+from spinet.core.schema import Request
+from spinet.data.readers.reading import Format, ReadOptions
 from spinet.data.source import is_path
-from spinet.interface.analysing import Analysed, analyse
-from spinet.interface.backend import Backend
+from spinet.interface.backend import LOCAL, Backend
 from spinet.interface.classifier import Classifier, Evaluation
-from spinet.interface.dataset import Dataset, placed, source_of
-from spinet.interface.keywords import as_plain, request_from, takes_fields_of
-from spinet.interface.local import LOCAL
+from spinet.interface.dataset import Dataset, Plan, as_dataset, source_of
+from spinet.interface.findings import Comparison
+from spinet.interface.keywords import (
+    UNCHANGED,
+    Data,
+    FilePath,
+    Names,
+    Rules,
+    Unchanged,
+    as_plain,
+    request_from,
+)
 from spinet.interface.network import Network
-from spinet.multilabel.evaluation.operation import EVALUATE, EvaluationRequest
-from spinet.multilabel.evaluation.view import EvaluationView
-from spinet.multilabel.fitting import TRAIN
-from spinet.multilabel.request import ClassifierRequest
-from spinet.multilabel.view import ClassifierView
-from spinet.networks.fitting import FIT_NETWORK
-from spinet.networks.request import NetworkRequest
-from spinet.networks.view import NetworkView
+from spinet.maths.gaussian.model import Correlation
+from spinet.maths.graphs.communities import CommunityMethod
+from spinet.maths.multilabel import settings as multilabel
+from spinet.maths.settings import Missing, Rule
+from spinet.networks.fitting import FIT_NETWORK, PLAN_NETWORK
+from spinet.networks.request import Method, NetworkRequest
+from spinet.networks.schema import NetworkView
+from spinet.plan.schema import PlanView
 
 
 class Calls:
+    """Each call's keywords are the fields of its request, and a test holds them equal."""
+
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
 
-    @takes_fields_of(ReadOptions)
     def read(
-        self, data: Any, labels_file: str | os.PathLike[str] | None = None, **fields: Any
+        self,
+        data: Data,
+        labels_file: FilePath | None = None,
+        *,
+        format: Format | Unchanged | None = UNCHANGED,
+        delimiter: str | Unchanged | None = UNCHANGED,
+        encoding: str | Unchanged | None = UNCHANGED,
+        header: bool | int | Unchanged | None = UNCHANGED,
+        sheet: str | int | Unchanged | None = UNCHANGED,
+        decimal: Literal[".", ","] | Unchanged | None = UNCHANGED,
+        missing_values: str | float | Iterable[str | float] | Unchanged = UNCHANGED,
+        default_missing: bool | Unchanged = UNCHANGED,
     ) -> Dataset:
         """Read a table, to look at it or to override what is detected.
 
@@ -41,34 +68,101 @@ class Calls:
         ----------
         data : path, data frame, array, sparse matrix or Dataset
             A file may be CSV, Excel, SPSS, Stata, R, Parquet, JSON, ARFF and more. A data frame
-            may be from pandas, Polars or Arrow. Its index is not read. A `Dataset` is read
-            again, and keeps the options that are not given.
+            may be from pandas, Polars or Arrow, and its index is not read. A `Dataset` is read
+            again: it keeps the options that are left out, and None brings detection back.
         labels_file : path, optional
             MULAN's XML, which lists the labels of an ARFF file.
-        {fields}
+        format : str, optional
+            Such as "csv" or "xlsx". By default, it is recognised from the content.
+        delimiter : str, optional
+            One character, or "comma", "semicolon", "tab" or "space".
+        encoding : str, optional
+            Such as "utf-8", "cp1251" or "shift_jis".
+        header : bool or int, optional
+            Whether there are column names, or the number of the line that holds them.
+        sheet : str or int, optional
+            A sheet's name or number, or the name of an R object, an array or a zipped file.
+        decimal : {".", ","}, optional
+            The decimal mark.
+        missing_values : list, optional
+            Further values that mean missing in every column, such as -99 or "refused".
+        default_missing : bool, default True
+            With False, NA and the like are plain text.
 
         Returns
         -------
         Dataset
         """
+        given = request_from(ReadOptions, locals()).model_dump(exclude_unset=True)
         source = source_of(data)
-        earlier = source.options.model_dump(exclude_defaults=True)
-        source = replace(source, options=request_from(ReadOptions, earlier | fields))
+        source = replace(source, options=source.options.model_copy(update=given))
         if labels_file is not None:
             source = replace(source, labels_file=Path(labels_file).expanduser())
         dataset = Dataset(self._backend.read(source), self._backend, source)
         warn_of(dataset.notices)
         return dataset
 
-    @takes_fields_of(NetworkRequest)
-    def fit_network(self, data: Any, **fields: Any) -> Network:
-        """Estimate a network from yes/no items, or with `glasso` from ratings and numbers too.
+    def fit_network(
+        self,
+        data: Data,
+        *,
+        columns: Names | None = None,
+        exclude: Names | None = None,
+        where: Mapping[str, Any] | None = None,
+        recode: Rules | None = None,
+        labels: Literal[True] | Names | None = None,
+        tag_separator: str | None = None,
+        method: Method = "elasso",
+        missing: Missing | None = None,
+        gamma: float | None = None,
+        rule: Rule = "and",
+        correlation: Correlation | None = None,
+        min_sum: int | None = None,
+        lambda_min: float | None = None,
+        groups: Mapping[str, str | int] | CommunityMethod | None = None,
+        seed: int | None = None,
+    ) -> Network:
+        """Estimate a network from yes/no items, or with "glasso" from ratings and numbers too.
 
         Parameters
         ----------
         data : path, data frame, array or Dataset
-            A row for each person, and a column for each item. IDs and dates are left out.
-        {fields}
+            A row for each person, and a column for each item.
+        columns : list of str, optional
+            The nodes. By default, every column but IDs, dates, comments and a survey tool's own.
+        exclude : list of str, optional
+            Columns to leave out.
+        where : dict, optional
+            Keeps the rows in which a column has a value, one of a list, or a number in a range, as
+            in `{"wave": 1, "age": {"at_least": 18}}`. Those columns are left out.
+        recode : dict, optional
+            Rules by column, or with "*" for all others, as in `{"*": {"at_least": 2}}` or
+            `{"smokes": {"ones": ["daily"]}}`. `{"order": [...]}` ranks ratings in words.
+        labels : True or list of str, optional
+            Makes the labels of a training set the nodes: the file's own, the named columns, or the
+            tags in one column.
+        tag_separator : str, optional
+            What stands between those tags. By default, it is detected.
+        method : {"elasso", "refit", "glasso"}, default "elasso"
+            "elasso" and "refit" take yes/no items, and "refit" shrinks the weights less. "glasso"
+            takes ratings and numbers too.
+        missing : {"listwise", "error", "impute", "pairwise"}, optional
+            "listwise", the default, drops incomplete rows, and "error" refuses them. "impute" uses
+            every row, and so does "pairwise", which is the default of "glasso".
+        gamma : float, optional
+            The EBIC's extra penalty on edges. By default 0.25, and 0.5 for "glasso".
+        rule : {"and", "or"}, default "and"
+            Whether an edge needs both of its slopes, or one.
+        correlation : {"spearman", "pearson", "polychoric"}, optional
+            For "glasso", whose default is "spearman".
+        min_sum : int, optional
+            Corrects for a sample that was selected on a sum score of at least this.
+        lambda_min : float, optional
+            Bars smaller penalties.
+        groups : dict or {"walktrap", "louvain"}, optional
+            Each node's group, or a method that finds them.
+        seed : int, optional
+            For "impute". By default, one is drawn and reported.
 
         Returns
         -------
@@ -79,53 +173,202 @@ class Calls:
         SpinetWarning
             For each notice that can change a conclusion, such as many dropped rows.
         """
-        request = request_from(NetworkRequest, fields)
-        with placed(data, self._backend) as dataset:
-            held = self._backend.run(FIT_NETWORK, request, {"dataset": dataset}, NetworkView)
-        warn_of(held.view.notices)
-        return Network(held, self._backend, dataset.view.name)
+        request = request_from(NetworkRequest, locals())
+        with as_dataset(data, self._backend) as dataset:
+            handle = self._backend.run(FIT_NETWORK, request, {"dataset": dataset}, NetworkView)
+        warn_of(handle.view.notices)
+        return Network(handle, self._backend, dataset.view.name)
 
-    @takes_fields_of(comparison.ANALYSIS.request)
-    def compare(self, network_a: Network, network_b: Network, **fields: Any) -> Analysed:
-        """Test whether two groups have the same network, by permutation.
+    def plan_network(
+        self,
+        data: Data,
+        *,
+        columns: Names | None = None,
+        exclude: Names | None = None,
+        where: Mapping[str, Any] | None = None,
+        recode: Rules | None = None,
+        labels: Literal[True] | Names | None = None,
+        tag_separator: str | None = None,
+        method: Method = "elasso",
+        missing: Missing | None = None,
+        gamma: float | None = None,
+        rule: Rule = "and",
+        correlation: Correlation | None = None,
+        min_sum: int | None = None,
+        lambda_min: float | None = None,
+        groups: Mapping[str, str | int] | CommunityMethod | None = None,
+        seed: int | None = None,
+    ) -> Plan:
+        """Say what `fit_network` would do with each column, and why. It fits nothing.
+
+        Parameters
+        ----------
+        data, columns, exclude, where, recode, labels, tag_separator : as in `fit_network`
+        method, missing, gamma, rule, correlation, min_sum, lambda_min : as in `fit_network`
+        groups, seed : as in `fit_network`
+
+        Returns
+        -------
+        Plan
+        """
+        return self._plan(PLAN_NETWORK, request_from(NetworkRequest, locals()), data)
+
+    def compare(
+        self,
+        network_a: Network,
+        network_b: Network,
+        *,
+        n_permutations: int = 1000,
+        pair_by: str | None = None,
+        adjust: Adjustment = "none",
+        edges: Iterable[Sequence[str]] | None = None,
+        nodes: Names | None = None,
+        seed: int | None = None,
+    ) -> Comparison:
+        """Test by permutation whether two groups have the same network.
 
         Parameters
         ----------
         network_a, network_b : Network
-            With the same nodes and settings. Differences are a minus b.
-        {fields}
+            They must have the same nodes, coding and settings. Differences are a minus b.
+        n_permutations : int, default 1000
+            The smallest possible p-value is 1 / (n_permutations + 1).
+        pair_by : str, optional
+            The column of IDs, if both groups hold the same people.
+        adjust : {"none", "holm", "bh"}, default "none"
+            The correction of the single tests. "bh" is Benjamini and Hochberg's.
+        edges : list of pairs of str, optional
+            The edges to test. By default, all.
+        nodes : list of str, optional
+            The nodes to test. By default, all.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
 
         Returns
         -------
-        Result
-            With `structure` and `global_strength`. `to_frame()` has the test of each edge.
+        Comparison
         """
         networks = {"network_a": network_a, "network_b": network_b}
-        return analyse(comparison.ANALYSIS, fields, networks, self._backend)
+        return Comparison._run(self._backend, networks, locals())
 
-    @takes_fields_of(ClassifierRequest)
-    def train(self, data: Any, **fields: Any) -> Classifier:
+    def train(
+        self,
+        data: Data,
+        *,
+        labels: Names | None = None,
+        tag_separator: str | None = None,
+        recode: Rules | None = None,
+        features: Names | None = None,
+        exclude: Names | None = None,
+        unlabelled: multilabel.Unlabelled = "keep",
+        method: multilabel.Method = "gkl",
+        preset: multilabel.Preset = "auto",
+        k: int | None = None,
+        n_models: int | None = None,
+        ridge: float | None = None,
+        hypergraph: float | None = None,
+        objective: multilabel.Objective = "hamming",
+        min_precision: float | None = None,
+        embeddings: bool = False,
+        seed: int | None = None,
+    ) -> Classifier:
         """Train a multi-label classifier. Settings that are left out are chosen on the rows.
 
         Parameters
         ----------
         data : path, data frame or Dataset
             The labels, beside columns of numbers, categories or text.
-        {fields}
+        labels : list of str, optional
+            Yes/no columns, or one column of tags. By default, those that the file declares.
+        tag_separator : str, optional
+            What stands between the tags. By default, it is detected.
+        recode : dict, optional
+            Which values of a label column mean yes, as in `{"*": {"ones": [1]}}`.
+        features : list of str, optional
+            By default, all other columns but IDs and dates.
+        exclude : list of str, optional
+            Columns to leave out.
+        unlabelled : {"keep", "drop"}, default "keep"
+            Whether a row with no label is an example of having none, or is left out.
+        method : str, default "gkl"
+            Or "rakel", "label_powerset", "binary_relevance", "mlknn", "iblr" or "bpmll".
+        preset : {"auto", "paper"}, default "auto"
+            "paper" has the GKL paper's SVMs as members.
+        k, n_models : int, optional
+            The size of a labelset, and the number of members.
+        ridge, hypergraph : float, optional
+            The paper's B and C.
+        objective : {"hamming", "micro_f1", "macro_f1"}, default "hamming"
+            What the thresholds are chosen for.
+        min_precision : float, optional
+            In place of `objective`, asks for the most recall at this precision.
+        embeddings : bool, default False
+            Adds a sentence encoder's vectors to the features of texts.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
 
         Returns
         -------
         Classifier
         """
-        request = request_from(ClassifierRequest, fields)
-        with placed(_with_labels(data, request.labels), self._backend) as dataset:
-            held = self._backend.run(TRAIN, request, {"dataset": dataset}, ClassifierView)
-        warn_of(held.view.notices)
-        return Classifier(held, self._backend)
+        request = request_from(ClassifierRequest, locals())
+        with as_dataset(_with_labels(data, request.labels), self._backend) as dataset:
+            handle = self._backend.run(TRAIN, request, {"dataset": dataset}, ClassifierView)
+        warn_of(handle.view.notices)
+        return Classifier(handle, self._backend)
 
-    @takes_fields_of(EvaluationRequest)
+    def plan_classifier(
+        self,
+        data: Data,
+        *,
+        labels: Names | None = None,
+        tag_separator: str | None = None,
+        recode: Rules | None = None,
+        features: Names | None = None,
+        exclude: Names | None = None,
+        unlabelled: multilabel.Unlabelled = "keep",
+        method: multilabel.Method = "gkl",
+        preset: multilabel.Preset = "auto",
+        k: int | None = None,
+        n_models: int | None = None,
+        ridge: float | None = None,
+        hypergraph: float | None = None,
+        objective: multilabel.Objective = "hamming",
+        min_precision: float | None = None,
+        embeddings: bool = False,
+        seed: int | None = None,
+    ) -> Plan:
+        """Say what `train` would do with each column, and why. It trains nothing.
+
+        Parameters
+        ----------
+        data, labels, tag_separator, recode, features, exclude, unlabelled : as in `train`
+        method, preset, k, n_models, ridge, hypergraph, objective : as in `train`
+        min_precision, embeddings, seed : as in `train`
+
+        Returns
+        -------
+        Plan
+        """
+        request = request_from(ClassifierRequest, locals())
+        return self._plan(PLAN_CLASSIFIER, request, _with_labels(data, request.labels))
+
     def evaluate(
-        self, data: Any, classifier: Classifier | None = None, **fields: Any
+        self,
+        data: Data,
+        classifier: Classifier | None = None,
+        *,
+        labels: Names | None = None,
+        tag_separator: str | None = None,
+        recode: Rules | None = None,
+        features: Names | None = None,
+        exclude: Names | None = None,
+        unlabelled: multilabel.Unlabelled = "keep",
+        methods: str | Iterable[str | Mapping[str, Any]] | None = None,
+        folds: int = 3,
+        repeats: int = 1,
+        train_best: bool = False,
+        seed: int | None = None,
     ) -> Evaluation:
         """Compare methods by cross-validation, or score a trained classifier on new rows.
 
@@ -134,38 +377,41 @@ class Calls:
         data : path, data frame or Dataset
             The labels, beside columns of numbers, categories or text.
         classifier : Classifier, optional
-            Is scored, in place of `methods`.
-        {fields}
+            It is scored, in place of `methods`.
+        labels, tag_separator, recode, features, exclude, unlabelled : as in `train`
+        methods : list of str or dict, optional
+            Each is a name such as "mlknn" or "rakel:paper", or a dict of the settings that `train`
+            takes. By default, all seven methods.
+        folds : int, default 3
+            They are stratified, and the same for every method.
+        repeats : int, default 1
+            How often the rows are dealt into folds.
+        train_best : bool, default False
+            Also trains the winner on every row, as the result's `classifier`.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
 
         Returns
         -------
-        Result
-            `to_frame()` has each method's mean scores. With `train_best`, its `classifier` is the
-            winner.
-
-        Notes
-        -----
-        A method is a dict of the settings that `train` takes, or a name such as "mlknn" or
-        "rakel:paper".
+        Evaluation
         """
-        if fields.get("methods") is not None:
-            fields["methods"] = method_fields(as_plain(fields["methods"]))
-        request, inputs = request_from(EvaluationRequest, fields), {}
+        methods = None if methods is None else method_fields(as_plain(methods))
+        request, inputs = request_from(EvaluationRequest, locals()), {}
         if classifier is not None:
             if not isinstance(classifier, Classifier) or classifier._backend is not self._backend:
                 raise InvalidInputError(
                     "classifier must be one that was trained or loaded in the same place. To move "
                     "one, `save` it there and `load` it here."
                 )
-            inputs["classifier"] = classifier._held
-        with placed(_with_labels(data, request.labels), self._backend) as dataset:
+            inputs["classifier"] = classifier._handle
+        with as_dataset(_with_labels(data, request.labels), self._backend) as dataset:
             inputs["dataset"] = dataset
-            held = self._backend.run(EVALUATE, request, inputs, EvaluationView)
-        warn_of(held.view.notices)
-        return Evaluation(held, self._backend)
+            handle = self._backend.run(EVALUATE, request, inputs, EvaluationView)
+        warn_of(handle.view.notices)
+        return Evaluation(handle, self._backend)
 
-    def load(self, path: str | os.PathLike[str]) -> Network | Classifier:
-        """Open a model file, from `save` or from a server's ``/export``. It runs no code.
+    def load(self, path: FilePath) -> Network | Classifier:
+        """Open a model file from `save`, or from a server's `/export`. It runs no code.
 
         Parameters
         ----------
@@ -175,10 +421,14 @@ class Calls:
         -------
         Network or Classifier
         """
-        held = self._backend.load(Path(path).expanduser())
-        if isinstance(held.view, NetworkView):
-            return Network(held, self._backend)
-        return Classifier(held, self._backend)
+        handle = self._backend.load(Path(path).expanduser())
+        if isinstance(handle.view, NetworkView):
+            return Network(handle, self._backend)
+        return Classifier(handle, self._backend)
+
+    def _plan(self, operation: Operation[Any, PlanView], request: Request, data: Data) -> Plan:
+        with as_dataset(data, self._backend, keep=False) as dataset:
+            return Plan(self._backend.run(operation, request, {"dataset": dataset}, PlanView))
 
 
 def _with_labels(data: Any, labels: list[str] | None) -> Any:
@@ -196,4 +446,5 @@ def method_fields(methods: Any) -> list[Any]:
 
 _here = Calls(LOCAL)
 read, fit_network, compare = _here.read, _here.fit_network, _here.compare
+plan_network, plan_classifier = _here.plan_network, _here.plan_classifier
 train, evaluate, load = _here.train, _here.evaluate, _here.load

@@ -1,45 +1,100 @@
-"""A classifier, and an evaluation of some."""
+"""A classifier, its answers, and an evaluation of several."""
 
-import os
 from pathlib import Path
 from typing import Any
 
-from spinet.core.notices import warn_of
-from spinet.core.schema import Request
-from spinet.interface.backend import Backend, Held
-from spinet.interface.dataset import index_of, listed_rows, placed
-from spinet.interface.keywords import request_from, takes_fields_of
-from spinet.interface.result import Result
-from spinet.multilabel.curves import CURVES, CURVES_PRESENTATION, Curves
-from spinet.multilabel.prediction import PREDICT, PredictionRequest, Predictions
-from spinet.multilabel.presentation import (
+from spinet.classifiers import curves, prediction, suspects
+from spinet.classifiers.evaluation.schema import MethodResult
+from spinet.classifiers.explanation import Explanation
+from spinet.classifiers.presentation import (
     CLASSIFIER_PRESENTATION,
     EVALUATION_PRESENTATION,
     PREDICTIONS_PRESENTATION,
 )
-from spinet.multilabel.suspects import SUSPECTS, SUSPECTS_PRESENTATION, Suspects, SuspectsRequest
+from spinet.classifiers.quality import Quality
+from spinet.classifiers.schema import Member
+from spinet.core.notices import warn_of
+from spinet.core.schema import Request
+from spinet.interface.backend import Backend, Handle
+from spinet.interface.dataset import as_dataset, index_of, listed_rows
+from spinet.interface.keywords import Data, FilePath, Names, request_from
+from spinet.interface.result import Result
+from spinet.maths.multilabel.settings import Method
 
 
-class Classifier(Result):
-    """A multi-label classifier from `train` or `load`.
+class Predictions(Result):
+    """A classifier's answers, with a row for each row that it was given.
 
     Attributes
     ----------
     labels : list of str
+        The order of the columns of `scores` and `probabilities`.
+    probabilities : list of lists of float, or None
+        Only the ensembles of the "auto" preset give them.
+    predictions : list of lists of str
+        Each row's predicted labels.
+    """
+
+    labels: list[str]
+    scores: list[list[float]]
+    probabilities: list[list[float]] | None
+    predictions: list[list[str]]
+    lines: list[int] | None
+    kept: list[dict[str, int | float | str | None]] | None
+    explanations: list[dict[str, Explanation]] | None
+
+
+class Curves(Result):
+    """Precision against recall, overall and for each label."""
+
+    n_rows: int
+    overall: list[curves.Point]
+    per_label: list[curves.LabelCurve]
+
+
+class Suspects(Result):
+    """The training rows whose labels are most likely wrong, the most doubtful first."""
+
+    rows: list[suspects.Suspect]
+
+
+class Classifier(Result):
+    """A multi-label classifier from `train` or `load`. `to_frame()` has each label's quality.
+
+    Attributes
+    ----------
     features : list of str
         The columns that it needs to predict.
     settings : dict
-        Those that were given, and those that were chosen on the training rows.
-    quality
-        Its `metrics` on training rows that were left out of the fit. `to_frame()` has each label's.
+        The settings that were given, and those that were chosen on the training rows.
+    quality : Quality or None
+        Its `metrics` on training rows that were left out of the fit.
     """
 
-    def __init__(self, held: Held, backend: Backend) -> None:
-        super().__init__(held, CLASSIFIER_PRESENTATION)
+    method: Method
+    n_rows: int
+    labels: list[str]
+    label_columns: list[str]
+    tag_separator: str | None
+    recode: dict[str, dict[str, Any]]
+    features: list[str]
+    settings: dict[str, Any]
+    members: list[Member]
+    quality: Quality | None
+
+    def __init__(self, handle: Handle, backend: Backend) -> None:
+        super().__init__(handle, CLASSIFIER_PRESENTATION)
         self._backend = backend
 
-    @takes_fields_of(PredictionRequest, but=("rows",))
-    def predict(self, rows: Any, **fields: Any) -> Result:
+    def predict(
+        self,
+        rows: Data,
+        *,
+        threshold: float | None = None,
+        top_k: int | None = None,
+        keep: Names | None = None,
+        explain: bool = False,
+    ) -> Predictions:
         """Predict the labels of new rows.
 
         Parameters
@@ -47,59 +102,69 @@ class Classifier(Result):
         rows : path, data frame, Dataset, array, or list of lists, dicts or texts
             Raw values. Columns are matched by name, and values without a name by the order of
             `features`.
-        {fields}
+        threshold : float, optional
+            Predicts the labels whose probability is above this. A classifier that gives no
+            probabilities compares its scores.
+        top_k : int, optional
+            Predicts this many labels, the best first.
+        keep : list of str, optional
+            Columns to copy into the answer, such as an ID.
+        explain : bool, default False
+            Adds the words or values behind each label, and similar training rows.
 
         Returns
         -------
-        Result
-            With `scores`, `probabilities` and `predictions`. `to_frame()` has all three.
+        Predictions
         """
-        backend, inputs = self._backend, {"classifier": self._held}
-        request = request_from(PredictionRequest, {"rows": listed_rows(rows), **fields})
+        request = request_from(prediction.PredictionRequest, locals() | {"rows": listed_rows(rows)})
+        backend, inputs = self._backend, {"classifier": self._handle}
         if request.rows is not None:
-            held = backend.run(PREDICT, request, inputs, Predictions)
+            handle = backend.run(prediction.PREDICT, request, inputs, prediction.Predictions)
         else:
-            with placed(rows, backend, keep=False) as dataset:
-                held = backend.run(PREDICT, request, inputs | {"dataset": dataset}, Predictions)
-        warn_of(held.view.notices)
-        return Result(held, PREDICTIONS_PRESENTATION, index_of(rows))
+            with as_dataset(rows, backend, keep=False) as dataset:
+                inputs["dataset"] = dataset
+                handle = backend.run(prediction.PREDICT, request, inputs, prediction.Predictions)
+        warn_of(handle.view.notices)
+        return Predictions(handle, PREDICTIONS_PRESENTATION, index_of(rows))
 
-    def curves(self) -> Result:
-        """Precision against recall, overall and per label, on rows left out of the fit.
+    def curves(self) -> Curves:
+        """Compute precision against recall, on training rows that were left out of the fit.
 
         Returns
         -------
-        Result
+        Curves
         """
-        held = self._backend.run(CURVES, Request(), {"classifier": self._held}, Curves)
-        return Result(held, CURVES_PRESENTATION)
+        inputs = {"classifier": self._handle}
+        handle = self._backend.run(curves.CURVES, Request(), inputs, curves.Curves)
+        return Curves(handle, curves.CURVES_PRESENTATION)
 
-    @takes_fields_of(SuspectsRequest)
-    def suspects(self, **fields: Any) -> Result:
-        """The training rows whose labels are most likely wrong, the most doubtful first.
+    def suspects(self, *, limit: int = 50) -> Suspects:
+        """List the training rows whose labels are most likely wrong.
 
         Parameters
         ----------
-        {fields}
+        limit : int, default 50
+            The most rows to list, up to 1,000.
 
         Returns
         -------
-        Result
+        Suspects
         """
-        request = request_from(SuspectsRequest, fields)
-        held = self._backend.run(SUSPECTS, request, {"classifier": self._held}, Suspects)
-        return Result(held, SUSPECTS_PRESENTATION)
+        request = request_from(suspects.SuspectsRequest, locals())
+        inputs = {"classifier": self._handle}
+        handle = self._backend.run(suspects.SUSPECTS, request, inputs, suspects.Suspects)
+        return Suspects(handle, suspects.SUSPECTS_PRESENTATION)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a model file, which `load` and a server's ``POST /v1/import`` read.
+    def save(self, path: FilePath) -> None:
+        """Write a model file, which `load` and a server's `POST /v1/import` read.
 
-        It holds no code, but it holds the features of the training rows.
+        The file holds no code, but it holds the features of the training rows.
 
         Parameters
         ----------
         path : str or path
         """
-        Path(path).expanduser().write_bytes(self._backend.export(self._held))
+        Path(path).expanduser().write_bytes(self._backend.export(self._handle))
 
     def _shows_figure(self) -> bool:
         return False
@@ -110,10 +175,21 @@ class Evaluation(Result):
 
     Attributes
     ----------
+    best : int
+        The position in `results` of the method with the lowest mean rank.
     classifier : Classifier or None
         With `train_best`, the winner, trained on every row.
     """
 
-    def __init__(self, held: Held, backend: Backend) -> None:
-        super().__init__(held, EVALUATION_PRESENTATION)
-        self.classifier = Classifier(held.winner, backend) if held.winner else None
+    n_rows: int
+    n_rows_unranked: int
+    folds: int | None
+    repeats: int | None
+    seed: int | None
+    labels: list[str]
+    best: int
+    results: list[MethodResult]
+
+    def __init__(self, handle: Handle, backend: Backend) -> None:
+        super().__init__(handle, EVALUATION_PRESENTATION)
+        self.classifier = Classifier(handle.winner, backend) if handle.winner else None

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spinet.core.drawing.charts import bar_chart
-from spinet.core.presentation import Presentation, frame_of
 from spinet.data.source import Source
 from spinet.data.summary import ColumnView, DatasetView
 from spinet.data.table import Table
 from spinet.data.table.values import as_given
-from spinet.interface.backend import Backend, Held
+from spinet.interface.backend import LOCAL, Backend, Handle
 from spinet.interface.keywords import as_plain
-from spinet.interface.local import LOCAL
 from spinet.interface.result import Result
+from spinet.output.charts import bar_chart
+from spinet.output.presentation import Presentation, frame_of
+from spinet.plan.schema import PLAN_PRESENTATION, ColumnPlan
 
 
 class Dataset(Result):
@@ -25,27 +25,36 @@ class Dataset(Result):
 
     Attributes
     ----------
-    n_rows, n_columns : int
-    columns : pandas.DataFrame
-        Each column's name, kind, number of missing values, distinct values and labels.
     labels : list of str or None
         The label columns, where the file declares them.
+    options : dict
+        The reading options that were given.
     """
 
-    def __init__(self, held: Held, backend: Backend, source: Source) -> None:
-        super().__init__(held, _PRESENTATION)
+    name: str | None
+    n_rows: int
+    n_columns: int
+    labels: list[str] | None
+    options: dict[str, Any]
+
+    def __init__(self, handle: Handle, backend: Backend, source: Source) -> None:
+        super().__init__(handle, _PRESENTATION)
         self._backend, self._source = backend, source
-        self.columns = super().to_frame()
+
+    @property
+    def columns(self) -> pd.DataFrame:
+        """Each column's name, kind, number of missing values, distinct values and labels."""
+        return super().to_frame()
 
     def to_frame(self) -> pd.DataFrame:
-        """The values, as they were read.
+        """Give the values as they were read.
 
         Returns
         -------
         pandas.DataFrame
         """
         columns = table_of(self).columns
-        return pd.DataFrame({own.name: list(map(as_given, own.values())) for own in columns})
+        return pd.DataFrame({c.name: list(map(as_given, c.values())) for c in columns})
 
     @property
     def lines(self) -> list[int]:
@@ -56,19 +65,41 @@ class Dataset(Result):
         return False
 
 
+class Plan(Result):
+    """What `fit_network` or `train` would do with each column, and why. `to_frame()` lists it.
+
+    Attributes
+    ----------
+    n_rows : int
+        The rows that would be used.
+    columns : list of ColumnPlan
+        Each has a `name`, a `role`, a `kind`, a `coding`, its `missing_values` and a `reason`.
+    """
+
+    n_rows: int
+    method: str
+    columns: list[ColumnPlan]
+
+    def __init__(self, handle: Handle) -> None:
+        super().__init__(handle, PLAN_PRESENTATION)
+
+    def _shows_figure(self) -> bool:
+        return False
+
+
 @contextmanager
-def placed(data: Any, backend: Backend, *, keep: bool = True) -> Iterator[Held]:
-    """The data where the backend can use it. What is put there for a call that fails goes again."""
+def as_dataset(data: Any, backend: Backend, *, keep: bool = True) -> Iterator[Handle]:
+    """Give the backend the data. It is dropped again if the call fails, or unless `keep`."""
     if isinstance(data, Dataset) and data._backend is backend:
-        yield data._held
+        yield data._handle
         return
-    held, is_needed = backend.read(source_of(data)), False
+    handle, is_needed = backend.read(source_of(data)), False
     try:
-        yield held
+        yield handle
         is_needed = keep
     finally:
         if not is_needed:
-            backend.discard(held)
+            backend.discard(handle)
 
 
 def source_of(data: Any) -> Source:
@@ -78,13 +109,13 @@ def source_of(data: Any) -> Source:
 
 
 def table_of(data: Any) -> Table:
-    with placed(data, LOCAL) as held:
-        table: Table = held.content
+    with as_dataset(data, LOCAL) as handle:
+        table: Table = handle.content
         return table
 
 
 def listed_rows(data: Any) -> list[Any] | None:
-    """Rows that come as lists, as dicts or in an array. None for a table with named columns."""
+    """Convert rows that come as lists, as dicts or in an array. None for any other table."""
     if not isinstance(data, list | tuple | np.ndarray):
         return None
     return [_without_nan(row) for row in as_plain(data)]

@@ -1,74 +1,98 @@
 """A network, with a method for each analysis."""
 
-import os
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import networkx as nx
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spinet.analyses import all_analyses, comparison
-from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.common.ising_only import NodeRows
+from spinet.analyses import all_analyses
 from spinet.analyses.comparison.by_column import COMPARE_BY_COLUMN
-from spinet.analyses.comparison.schema import ColumnComparisonRequest, Comparison
+from spinet.analyses.comparison.schema import Adjustment, ColumnComparisonRequest
+from spinet.analyses.interventions import Direction
 from spinet.core.notices import warn_of
-from spinet.core.presentation import frame_of
-from spinet.interface.analysing import Analysed, analyse, remembered
-from spinet.interface.backend import Backend, Held
+from spinet.interface.backend import Backend, Handle
 from spinet.interface.dataset import index_of, listed_rows, table_of
-from spinet.interface.keywords import (
-    describe_fields,
-    positional_signature,
-    request_from,
-    takes_fields_of,
+from spinet.interface.findings import (
+    AnalysisResult,
+    Bootstrap,
+    Bridges,
+    Centrality,
+    Chances,
+    Communities,
+    Comparison,
+    Descriptives,
+    Interventions,
+    Probabilities,
+    Sample,
+    SampleSize,
+    Stability,
 )
+from spinet.interface.keywords import UNCHANGED, Data, FilePath, Names, Unchanged, request_from
 from spinet.interface.result import Result
-from spinet.networks.calibrating import CALIBRATE, CalibrationRequest
+from spinet.maths.graphs.communities import CommunityMethod
+from spinet.maths.settings import Rule
+from spinet.networks.calibration import CALIBRATE, CalibrationRequest
 from spinet.networks.editing import NetworkChanges
 from spinet.networks.exports import as_graph
-from spinet.networks.figure import NetworkFigureOptions, like
-from spinet.networks.presentation import NETWORK_PRESENTATION
-from spinet.networks.view import NetworkView, Node
-from spinet.report import write_report
+from spinet.networks.figure import NETWORK_PRESENTATION, NetworkFigureOptions, with_layout_of
+from spinet.networks.request import Method
+from spinet.networks.schema import GraphView, NetworkView, Node
+from spinet.output.presentation import frame_of
+from spinet.report import THIS_NETWORK, write_report
 from spinet.report.text import Finding
 
-_MOST_NODES_SHOWN = 100  # a larger figure is slow, so it waits for `plot`
+AnyResult = TypeVar("AnyResult", bound=AnalysisResult)
+
+_MOST_NODES_SHOWN = 100  # A larger figure is slow, so a notebook waits to be asked for it.
 
 
 class Network(Result):
-    """A network from `fit_network` or `load`.
+    """A network from `fit_network` or `load`. `to_frame()` gives its edges.
 
-    Beside the methods below it has one for each analysis, such as `centrality`, `bootstrap` and
-    `stability`. `to_frame()` gives its edges.
+    Attributes
+    ----------
+    name : str or None
+        The name that `update` gave it.
+    graph : GraphView
+        Its numbers of rows, nodes and edges, and the `settings` that it was estimated with.
     """
 
-    def __init__(self, held: Held, backend: Backend, dataset_name: str | None = None) -> None:
-        super().__init__(held, NETWORK_PRESENTATION)
+    name: str | None
+    graph: GraphView
+    directed: bool
+    multigraph: bool
+
+    def __init__(self, handle: Handle, backend: Backend, dataset_name: str | None = None) -> None:
+        super().__init__(handle, NETWORK_PRESENTATION)
         self._backend, self._dataset_name = backend, dataset_name
         self._findings: dict[Hashable, Finding] = {}
 
     @property
     def weights(self) -> pd.DataFrame:
-        """The square, symmetric matrix of edge weights, with the nodes' names on both sides."""
-        names = [node.id for node in self._held.view.nodes]
-        return pd.DataFrame(self._held.view.weights(), index=names, columns=names)
+        """The square matrix of edge weights, with the nodes' names on both sides."""
+        names = [node.id for node in self._handle.view.nodes]
+        return pd.DataFrame(self._handle.view.weights(), index=names, columns=names)
 
     @property
     def nodes(self) -> pd.DataFrame:
         """Each node's id, parameters, predictability, position, names, group and descriptives."""
-        return frame_of(self._held.view.nodes, Node).drop(columns="recoded")
+        return frame_of(self._handle.view.nodes, Node).drop(columns="recoded")
 
     @property
     def edges(self) -> pd.DataFrame:
         """The source, the target and the weight of each edge."""
         return self.to_frame()
 
-    @takes_fields_of(NetworkFigureOptions, but=("min_weight",))
     def plot(
-        self, min_weight: float = 0, layout_of: "Network | None" = None, **fields: Any
+        self,
+        min_weight: float = 0,
+        layout_of: "Network | None" = None,
+        *,
+        max_weight: float | None = None,
+        flow_from: str | None = None,
     ) -> Figure:
         """Draw the network.
 
@@ -77,39 +101,151 @@ class Network(Result):
         min_weight : float, default 0
             Hides weaker edges, in this picture only.
         layout_of : Network, optional
-            Takes the places and the scale of edges from this one, to show two side by side.
-        {fields}
+            Takes the positions and the scale of edges from this one, to show two side by side.
+        max_weight : float, optional
+            The weight that gets the full width. By default, the strongest.
+        flow_from : str, optional
+            Puts this node on the left, and the others by their number of steps from it.
 
         Returns
         -------
         matplotlib.figure.Figure
         """
-        view = self._held.view
-        options = request_from(NetworkFigureOptions, {"min_weight": min_weight, **fields})
+        options, view = request_from(NetworkFigureOptions, locals()), self._handle.view
         if layout_of is not None:
-            view, options = like(layout_of._held.view, view, options)
+            view, options = with_layout_of(layout_of._handle.view, view, options)
         return self._presentation.draw(view, options)
 
-    @takes_fields_of(NetworkChanges)
-    def update(self, **fields: Any) -> Self:
+    def update(
+        self,
+        *,
+        name: str | Unchanged | None = UNCHANGED,
+        groups: Mapping[str, str | int] | CommunityMethod | Unchanged | None = UNCHANGED,
+        labels: Mapping[str, str | None] | Unchanged | None = UNCHANGED,
+        positions: Mapping[str, Sequence[float]] | Unchanged | None = UNCHANGED,
+    ) -> Self:
         """Name the network, or group, name and place its nodes. No estimate changes.
 
-        What is left out stays as it is, and None takes a field back to its default.
+        What is left out stays as it is, and None takes a keyword back to its default.
 
         Parameters
         ----------
-        {fields}
+        name : str, optional
+            The network's name in lists, comparisons and the report.
+        groups : dict or {"walktrap", "louvain"}, optional
+            Each node's group, or a method that finds them. Groups colour the figures, and add the
+            bridge measures to later analyses.
+        labels : dict, optional
+            Names for figures and the report. Nodes that are not listed keep theirs.
+        positions : dict, optional
+            (x, y) by node, with y upwards. The default positions lie between -1 and 1.
 
         Returns
         -------
         Network
-            This one. Its figures, later analyses and the report follow the change.
+            This one.
         """
-        self._held = self._backend.edit(self._held, request_from(NetworkChanges, fields))
+        self._adopt(self._backend.edit(self._handle, request_from(NetworkChanges, locals())))
         return self
 
-    @takes_fields_of(ColumnComparisonRequest, but=("by", "values"))
-    def compare(self, by: str, values: Any = None, **fields: Any) -> Result:
+    def descriptives(self) -> Descriptives:
+        """Describe each item: its number of answers, and their mean and spread.
+
+        Returns
+        -------
+        Descriptives
+        """
+        return self._analyse(Descriptives, {})
+
+    def centrality(self) -> Centrality:
+        """Compute each node's centralities and its predictability.
+
+        Returns
+        -------
+        Centrality
+            If the nodes have groups, it has the bridge measures too.
+        """
+        return self._analyse(Centrality, {})
+
+    def communities(self, method: CommunityMethod = "walktrap", seed: int = 0) -> Communities:
+        """Find groups of nodes that are tied to each other. To keep them, use `update`.
+
+        Parameters
+        ----------
+        method : {"walktrap", "louvain"}, default "walktrap"
+            Both use the absolute weights.
+        seed : int, default 0
+            For "louvain".
+
+        Returns
+        -------
+        Communities
+        """
+        return self._analyse(Communities, locals())
+
+    def bridges(self, communities: Mapping[str, str | int]) -> Bridges:
+        """Compute the bridge centralities for other groups than the network's own.
+
+        Parameters
+        ----------
+        communities : dict
+            Each node's community.
+
+        Returns
+        -------
+        Bridges
+        """
+        return self._analyse(Bridges, locals())
+
+    def bootstrap(
+        self, n_resamples: int = 1000, n_compared: int = 60, seed: int | None = None
+    ) -> Bootstrap:
+        """Find how accurate the edges and the centralities are.
+
+        Parameters
+        ----------
+        n_resamples : int, default 1000
+            Each is fitted with the network's settings.
+        n_compared : int, default 60
+            Differences are tested among this many of the strongest edges, and of the most central
+            nodes.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
+
+        Returns
+        -------
+        Bootstrap
+        """
+        return self._analyse(Bootstrap, locals())
+
+    def stability(self, n_resamples: int = 1000, seed: int | None = None) -> Stability:
+        """Find whether the order of the nodes by centrality survives the dropping of rows.
+
+        Parameters
+        ----------
+        n_resamples : int, default 1000
+            The subsamples in all. They are shared among ten levels, which drop 5% to 75%.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
+
+        Returns
+        -------
+        Stability
+        """
+        return self._analyse(Stability, locals())
+
+    def compare(
+        self,
+        by: str,
+        values: Iterable[Any] | None = None,
+        *,
+        n_permutations: int = 1000,
+        pair_by: str | None = None,
+        adjust: Adjustment = "none",
+        edges: Iterable[Sequence[str]] | None = None,
+        nodes: Names | None = None,
+        seed: int | None = None,
+    ) -> Comparison:
         """Test whether two groups of this network's rows have the same network.
 
         Parameters
@@ -117,81 +253,165 @@ class Network(Result):
         by : str
             The column of its data that tells the groups apart.
         values : list, optional
-            The two groups, if the column has more values: each a value, a list or a range.
-        {fields}
+            The two groups, if the column has more values. Each is a value, a list of values, or a
+            range such as `{"at_least": 65}`.
+        n_permutations : int, default 1000
+            The smallest possible p-value is 1 / (n_permutations + 1).
+        pair_by : str, optional
+            The column of IDs, if both groups hold the same people.
+        adjust : {"none", "holm", "bh"}, default "none"
+            The correction of the single tests. "bh" is Benjamini and Hochberg's.
+        edges : list of pairs of str, optional
+            The edges to test. By default, all.
+        nodes : list of str, optional
+            The nodes to test. By default, all.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
 
         Returns
         -------
-        Result
-            As from `spinet.compare`. It appears in this network's report.
+        Comparison
         """
-        request = request_from(ColumnComparisonRequest, {"by": by, "values": values, **fields})
-        held = self._backend.run(COMPARE_BY_COLUMN, request, {"network": self._held}, Comparison)
-        result = Analysed(Held(held.view, id=held.id), comparison.ANALYSIS, {"network": self})
-        return remembered(result, comparison.ANALYSIS)
+        request, inputs = request_from(ColumnComparisonRequest, locals()), {"network": self._handle}
+        handle = self._backend.run(COMPARE_BY_COLUMN, request, inputs, Comparison._analysis.result)
+        return Comparison(Handle(handle.view, id=handle.id), {"network": self})
 
-    def to_networkx(self) -> nx.Graph:
-        """The network as a graph.
+    def interventions(
+        self,
+        direction: Direction,
+        shift_sd: float = 2,
+        target: Names | None = None,
+        seed: int | None = None,
+    ) -> Interventions:
+        """Shift each node's threshold in turn, and compute the expected sum score.
+
+        Parameters
+        ----------
+        direction : {"alleviate", "aggravate"}
+            "alleviate" lowers a threshold, which makes its node rarer.
+        shift_sd : float, default 2
+            The size of the shift, in SDs of the estimated thresholds.
+        target : list of str, optional
+            The nodes whose sum is watched. By default, all.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
 
         Returns
         -------
-        networkx.Graph
-            With the columns of `nodes` and `edges` as attributes.
+        Interventions
         """
-        return as_graph(self._held.view)
+        return self._analyse(Interventions, locals())
 
-    @takes_fields_of(NodeRows, but=("rows",))
-    def predict(self, rows: Any, **fields: Any) -> Result:
-        """For each node, the chance of a 1 given the row's other known values.
+    def sample_size(
+        self,
+        sample_sizes: int | Iterable[int] | None = None,
+        target_recall: float | None = None,
+        power: float | None = None,
+        repeats: int = 100,
+        gamma: float | None = None,
+        rule: Rule | None = None,
+        method: Method | None = None,
+        seed: int | None = None,
+    ) -> SampleSize:
+        """Find how many rows it takes to recover this network, by simulating from it.
+
+        Parameters
+        ----------
+        sample_sizes : list of int, optional
+            The numbers of rows to try. By default, it searches for the smallest that suffices.
+        target_recall : float, optional
+            The share of the edges that a sample must find. A search uses 0.6 by default.
+        power : float, optional
+            The share of the samples that must find that many. A search uses 0.8 by default.
+        repeats : int, default 100
+            The number of samples at each size.
+        gamma, rule, method : optional
+            How each sample is fitted, as in `fit_network`. By default, as this network was.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
+
+        Returns
+        -------
+        SampleSize
+        """
+        return self._analyse(SampleSize, locals())
+
+    def predict(self, rows: Data, *, seed: int | None = None) -> Chances:
+        """Compute each node's chance of a 1, given the row's other known values.
 
         Parameters
         ----------
         rows : path, data frame, Dataset, array, or list of lists or dicts
             Values of 0 and 1, or no and yes. A missing value or column is unknown.
-        {fields}
+        seed : int, optional
+            For over 20 connected unknown nodes, whose chances are simulated.
 
         Returns
         -------
-        Result
+        Chances
         """
-        return self._ask_about("predict", rows, fields)
+        return self._ask_about(Chances, rows, locals())
 
-    @takes_fields_of(NodeRows, but=("rows",))
-    def probability(self, rows: Any, **fields: Any) -> Result:
-        """The energy and the probability of complete rows.
+    def probability(self, rows: Data, *, seed: int | None = None) -> Probabilities:
+        """Compute the energy and the probability of complete rows.
 
         Parameters
         ----------
         rows : path, data frame, Dataset, array, or list of lists or dicts
             Values of 0 and 1, or no and yes.
-        {fields}
+        seed : int, optional
+            For over 20 connected nodes, whose partition function is simulated.
 
         Returns
         -------
-        Result
+        Probabilities
         """
-        return self._ask_about("probability", rows, fields)
+        return self._ask_about(Probabilities, rows, locals())
 
-    @takes_fields_of(CalibrationRequest)
-    def calibrate(self, **fields: Any) -> "Network":
-        """A new network with the same edges, whose thresholds and weights reproduce the data.
-
-        Take chances, samples and interventions from that one.
+    def sample(self, n: int, seed: int | None = None) -> Sample:
+        """Draw independent rows from the network.
 
         Parameters
         ----------
-        {fields}
+        n : int
+            The number of rows.
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
+
+        Returns
+        -------
+        Sample
+        """
+        return self._analyse(Sample, locals())
+
+    def calibrate(self, *, seed: int | None = None) -> "Network":
+        """Make a new network with the same edges, whose parameters reproduce the data.
+
+        Parameters
+        ----------
+        seed : int, optional
+            For over 20 connected nodes, which are fitted by simulation.
 
         Returns
         -------
         Network
         """
-        request = request_from(CalibrationRequest, fields)
-        held = self._backend.run(CALIBRATE, request, {"network": self._held}, NetworkView)
-        warn_of(own for own in held.view.notices if own not in self._held.view.notices)
-        return Network(held, self._backend, self._dataset_name)
+        request = request_from(CalibrationRequest, locals())
+        handle = self._backend.run(CALIBRATE, request, {"network": self._handle}, NetworkView)
+        warn_of(notice for notice in handle.view.notices if notice not in self.notices)
+        return Network(handle, self._backend, self._dataset_name)
 
-    def report(self, path: str | os.PathLike[str], include: Iterable[Analysed] = ()) -> None:
+    def to_networkx(self) -> nx.Graph:
+        """Convert the network to a graph.
+
+        Returns
+        -------
+        networkx.Graph
+            Its attributes are the columns of `nodes` and `edges`.
+        """
+        return as_graph(self._handle.view)
+
+    def report(self, path: FilePath, include: Iterable[AnalysisResult] = ()) -> None:
         """Write one HTML file with the figures, the tables and a methods paragraph.
 
         It holds the newest result of each analysis that was run on this network, with
@@ -200,66 +420,50 @@ class Network(Result):
         Parameters
         ----------
         path : str or path
-        include : list of Result, optional
+        include : list of results, optional
             Further results, such as a comparison of two other networks.
         """
+        findings = [*self._findings.values(), *(result._finding_for(self) for result in include)]
         for analysis in all_analyses().values():
             if analysis.is_a_property and analysis.section:
-                analyse(analysis, {}, {"network": self}, self._backend)
-        findings = [*self._findings.values(), *(result._finding_for(self) for result in include)]
-        page = write_report(self._held.view, findings, self._dataset_name)
+                inputs = {"network": self._handle}
+                handle = self._backend.run(analysis, analysis.request(), inputs, analysis.result)
+                findings.append(Finding(analysis.name, handle.view, {"network": THIS_NETWORK}))
+        page = write_report(self._handle.view, findings, self._dataset_name)
         Path(path).expanduser().write_text(page, encoding="utf-8")
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a model file, which `load` and a server's ``POST /v1/import`` read.
+    def save(self, path: FilePath) -> None:
+        """Write a model file, which `load` and a server's `POST /v1/import` read.
 
-        It holds no rows, so the loaded network cannot be bootstrapped or compared.
+        The file holds no rows, so a loaded network cannot be bootstrapped or compared.
 
         Parameters
         ----------
         path : str or path
         """
-        Path(path).expanduser().write_bytes(self._backend.export(self._held))
+        Path(path).expanduser().write_bytes(self._backend.export(self._handle))
 
-    def _ask_about(self, name: str, data: Any, fields: dict[str, Any]) -> Result:
+    def _analyse(self, result: type[AnyResult], arguments: Mapping[str, Any]) -> AnyResult:
+        return result._run(self._backend, {"network": self}, arguments)
+
+    def _ask_about(
+        self, result: type[AnyResult], data: Data, arguments: Mapping[str, Any]
+    ) -> AnyResult:
         rows = listed_rows(data)
         if rows is None:
-            rows = _node_rows(data, [node.id for node in self._held.view.nodes])
-        keywords = {"rows": rows, **fields}
-        return analyse(
-            all_analyses()[name], keywords, {"network": self}, self._backend, index_of(data)
-        )
+            rows = _node_rows(data, [node.id for node in self._handle.view.nodes])
+        arguments = {**arguments, "rows": rows}
+        return result._run(self._backend, {"network": self}, arguments, index_of(data))
 
     def _shows_figure(self) -> bool:
-        return len(self._held.view.nodes) <= _MOST_NODES_SHOWN
+        return len(self._handle.view.nodes) <= _MOST_NODES_SHOWN
 
 
 def _node_rows(data: Any, nodes: list[str]) -> list[Any]:
-    """Further columns are passed over only if every node has one: else they may be misspelt."""
+    """Ignore further columns only if every node has one, since they may be misspelt nodes."""
     table = table_of(data)
     if all(map(table.find, nodes)):
         columns = table.select(nodes, "/rows")
-        return [list(row) for row in zip(*(own.values() for own in columns), strict=True)]
+        return [list(row) for row in zip(*(column.values() for column in columns), strict=True)]
     rows = zip(*(column.values() for column in table.columns), strict=True)
     return [dict(zip(table.names, row, strict=True)) for row in rows]
-
-
-def _method_for(analysis: Analysis[Any, Any]) -> Callable[..., Result]:
-    signature = positional_signature(analysis.request)
-
-    def method(self: Network, *values: Any, **keywords: Any) -> Result:
-        by_position = signature.bind_partial(self, *values).arguments
-        del by_position["self"]
-        return analyse(analysis, dict(**by_position, **keywords), {"network": self}, self._backend)
-
-    entries = describe_fields(analysis.request)
-    parameters = f"Parameters\n----------\n{entries}\n\n" if entries else ""
-    method.__doc__ = f"{analysis.description}\n\n{parameters}Returns\n-------\nResult\n"
-    method.__name__, method.__qualname__ = analysis.method_name, f"Network.{analysis.method_name}"
-    method.__signature__ = signature  # type: ignore[attr-defined]
-    return method
-
-
-for _analysis in all_analyses().values():
-    if _analysis.is_of_one_network and _analysis.method_name not in vars(Network):
-        setattr(Network, _analysis.method_name, _method_for(_analysis))

@@ -1,16 +1,17 @@
 """What every result offers."""
 
+from collections.abc import Mapping
 from html import escape
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spinet.core.drawing.canvas import as_data_url
 from spinet.core.notices import Notice
-from spinet.core.presentation import Presentation
-from spinet.interface.backend import Held
+from spinet.interface.backend import Handle
 from spinet.interface.keywords import request_from
+from spinet.output.canvas import as_data_url
+from spinet.output.presentation import Presentation
 
 _SHOWN_ROWS = 10
 
@@ -18,73 +19,63 @@ _SHOWN_ROWS = 10
 class Result:
     """The answer to any call.
 
-    Each field of `to_dict()` is also an attribute, as in ``stability.cs.strength``. A notebook
-    shows its conclusion, its notices, its figure and the start of its table.
+    Each field of `to_dict()` is also an attribute, as in `stability.cs.strength`. A notebook shows
+    a result's conclusion, its notices, its figure and the start of its table.
 
     Attributes
     ----------
-    notices : list
+    conclusion : str
+        What it found, in one sentence. `print` shows this too.
+    notices : list of Notice
         What was dropped, recoded or assumed. Each has a `code`, a `message` and a `severity`.
     id : str or None
         Its id on a server, if one keeps it.
     """
 
+    conclusion: str
+    notices: list[Notice]
+    id: str | None
+
     def __init__(
-        self, held: Held, presentation: Presentation[Any], index: pd.Index | None = None
+        self, handle: Handle, presentation: Presentation[Any], index: pd.Index | None = None
     ) -> None:
-        self._held, self._presentation, self._index = held, presentation, index
-        self.notices: list[Notice] = getattr(held.view, "notices", [])
-        self.id = held.id
+        self._presentation, self._index = presentation, index
+        self._adopt(handle)
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything in it, as plain values.
+        """Give everything in it as plain values.
 
         Returns
         -------
         dict
-            What the HTTP API answers, less the ids of stored objects and the times.
+            What the HTTP API answers, without the times and the ids of stored objects.
         """
-        fields: dict[str, Any] = self._held.view.model_dump(mode="json", by_alias=True)
+        fields: dict[str, Any] = self._handle.view.model_dump(mode="json", by_alias=True)
         return fields
 
     def to_frame(self) -> pd.DataFrame:
-        """Its main table.
+        """Give its main table.
 
         Returns
         -------
         pandas.DataFrame
-            Predictions for a data frame keep its index.
+            Predictions for a data frame keep that frame's index.
         """
-        frame = self._presentation.table(self._held.view)
+        frame = self._presentation.table(self._handle.view)
         return frame if self._index is None else frame.set_axis(self._index)
 
-    def plot(self, **options: Any) -> Figure:
-        """Its figure.
-
-        Parameters
-        ----------
-        options : optional
-            Those that this result has, such as ``measures=["strength"]`` for centralities,
-            ``differences="edges"`` for a bootstrap and ``show="networks"`` for a comparison.
+    def plot(self) -> Figure:
+        """Draw its figure.
 
         Returns
         -------
         matplotlib.figure.Figure
             A notebook shows it, and its `savefig` writes any format at print quality.
         """
-        asked = request_from(self._presentation.figure_options, options)
-        return self._presentation.draw(self._to_draw(), asked)
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._fields():
-            raise AttributeError(f"This result has no {name!r}.", name=name, obj=self)
-        return getattr(self._held.view, name)
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._fields()]
+        return self._draw({})
 
     def __str__(self) -> str:
-        return str(self._held.view.conclusion)
+        return self.conclusion
 
     def __repr__(self) -> str:
         return f"<spinet.{type(self).__name__}: {self}>"
@@ -101,11 +92,18 @@ class Result:
         # Without these classes, a name between dollar signs would become a formula.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
+    def _adopt(self, handle: Handle) -> None:
+        """Take the view's fields as attributes. A property of the same name still comes first."""
+        self._handle, self.id = handle, handle.id
+        self.conclusion, self.notices = handle.view.conclusion, []
+        vars(self).update(handle.view)
+
+    def _draw(self, arguments: Mapping[str, Any]) -> Figure:
+        options = request_from(self._presentation.figure_options, arguments)
+        return self._presentation.draw(self._to_draw(), options)
+
     def _shows_figure(self) -> bool:
         return True
 
     def _to_draw(self) -> Any:
-        return self._held.view
-
-    def _fields(self) -> list[str]:
-        return [*type(self._held.view).model_fields, "conclusion"]
+        return self._handle.view

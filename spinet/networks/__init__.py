@@ -1,1 +1,1 @@
-"""Networks: what all models share, and a folder for each model."""
+"""Networks as users see them: requests, results, edits, exports and figures."""

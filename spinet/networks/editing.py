@@ -11,11 +11,10 @@ from spinet.core.errors import InvalidInputError, listing
 from spinet.core.limits import Limits
 from spinet.core.schema import Request, example
 from spinet.data.table.values import tidy
-from spinet.networks.communities import find_communities
+from spinet.maths.graphs.layout import place_nodes
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.layout import place_nodes
 from spinet.networks.request import GROUPS_DESCRIPTION, Groups
-from spinet.networks.view import FARTHEST
+from spinet.networks.schema import FARTHEST
 
 Text = Annotated[str, Field(max_length=1000), AfterValidator(tidy)]
 Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
@@ -51,23 +50,23 @@ def edited(network: FittedNetwork, changes: NetworkChanges, limits: Limits) -> F
 
 
 def with_groups(network: FittedNetwork, groups: Groups | None, limits: Limits) -> FittedNetwork:
-    own: list[Any] = [None] * len(network.names)
+    by_node: list[Any] = [None] * len(network.names)
     if isinstance(groups, str):
-        own = list(map(str, find_communities(network.model.weights, groups, limits)))
+        by_node = list(map(str, network.find_communities(groups, limits)))
     elif groups is not None:
         network.positions(groups, "/groups")
-        own = groups_in_order(network.names, groups)
+        by_node = groups_in_order(network.names, groups)
     graph = network.graph.model_copy(update={"grouped_by": groups if type(groups) is str else None})
-    updates = {name: {"group": group} for name, group in zip(network.names, own, strict=True)}
+    updates = {name: {"group": group} for name, group in zip(network.names, by_node, strict=True)}
     return replace(network.with_nodes(updates), graph=graph)
 
 
 def groups_in_order(names: list[str], groups: Mapping[str, str | int]) -> list[str]:
-    own = [tidy(str(groups.get(name, ""))) for name in names]
-    if absent := [name for name, group in zip(names, own, strict=True) if not group]:
+    by_node = [tidy(str(groups.get(name, ""))) for name in names]
+    if absent := [name for name, group in zip(names, by_node, strict=True) if not group]:
         message = f"There is no group for {listing(absent)}. Give every node one."
         raise InvalidInputError(message, "/groups")
-    return own
+    return by_node
 
 
 def _with_labels(network: FittedNetwork, labels: Mapping[str, str | None] | None) -> FittedNetwork:
@@ -85,7 +84,7 @@ def _with_positions(
     network: FittedNetwork, positions: Mapping[str, list[float]] | None
 ) -> FittedNetwork:
     if positions is None:
-        places = place_nodes(network.model.weights).tolist()
+        places = place_nodes(network.weights).tolist()
         positions = dict(zip(network.names, places, strict=True))
     network.positions(positions, "/positions")
     network = network.with_nodes({name: {"x": x, "y": y} for name, (x, y) in positions.items()})

@@ -1,16 +1,22 @@
-"""A network in the formats of other programs."""
+"""A network in the formats and the codings of other programs."""
 
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 import networkx as nx
+import numpy as np
 from pydantic import BaseModel
 
+from spinet.core.errors import InvalidInputError
 from spinet.core.schema import example
-from spinet.networks.view import NetworkView
+from spinet.maths.graphs.pairs import Pairs
+from spinet.maths.ising.model import IsingModel
+from spinet.networks.models import model_for
+from spinet.networks.schema import NetworkView, edges_of
 
 _PIXELS = 400  # Cytoscape.js takes positions as they are
 _NOT_XML = re.compile("[\ufffe\uffff]")
+AnyNetwork = TypeVar("AnyNetwork", bound=NetworkView)
 
 
 class Cytoscape(BaseModel):
@@ -42,7 +48,7 @@ class Graphology(BaseModel):
 
 
 def as_cytoscape(network: NetworkView) -> Cytoscape:
-    """For Cytoscape.js, Cytoscape itself, and `networkx.cytoscape_graph`."""
+    """Convert for Cytoscape.js, Cytoscape itself, and `networkx.cytoscape_graph`."""
     document: dict[str, Any] = nx.cytoscape_data(as_graph(network))
     for element, node in zip(document["elements"]["nodes"], network.nodes, strict=True):
         element["position"] = {"x": _PIXELS * node.x, "y": -_PIXELS * node.y}
@@ -53,13 +59,17 @@ def as_graphology(network: NetworkView) -> Graphology:
     graph = as_graph(network)
     return Graphology(
         attributes=graph.graph,
-        options={"type": "undirected", "multi": False, "allowSelfLoops": False},
+        options={
+            "type": "directed" if network.directed else "undirected",
+            "multi": False,
+            "allowSelfLoops": model_for(network.graph.method).loops,
+        },
         nodes=[
-            {"key": n, "attributes": own | {"label": own["label"] or n}}
-            for n, own in graph.nodes.items()
+            {"key": name, "attributes": node | {"label": node["label"] or name}}
+            for name, node in graph.nodes.items()
         ],
         edges=[
-            {"source": a, "target": b, "attributes": own} for (a, b), own in graph.edges.items()
+            {"source": a, "target": b, "attributes": edge} for (a, b), edge in graph.edges.items()
         ],
     )
 
@@ -87,3 +97,19 @@ def as_matrix(network: NetworkView) -> tuple[list[str], list[list[object]]]:
 
 def as_graph(network: NetworkView) -> nx.Graph:
     return nx.node_link_graph(network.model_dump(mode="json", by_alias=True))
+
+
+def in_plus_minus_coding(network: AnyNetwork) -> AnyNetwork:
+    """Convert the parameters to those for values coded -1 and +1."""
+    if any(node.threshold is None for node in network.nodes):
+        title = model_for(network.graph.method).title
+        message = f"The coding pm1 has no meaning for this {title}. Leave `coding` out."
+        raise InvalidInputError(message)
+    thresholds = np.array([node.threshold for node in network.nodes])
+    model = IsingModel(network.weights(), thresholds).plus_minus_parameters()
+    recoded = network.model_copy(deep=True)
+    recoded.graph.coding = "pm1"
+    for node, threshold in zip(recoded.nodes, model.thresholds.tolist(), strict=True):
+        node.threshold = threshold
+    recoded.edges = edges_of([node.id for node in network.nodes], model.weights, Pairs(model.size))
+    return recoded

@@ -7,28 +7,33 @@ from typing import Any
 
 import numpy as np
 
-from spinet.core.archive import Archive
-from spinet.core.arrays import Array, Flags, Integers
+from spinet.archive.format import Archive
+from spinet.core.arrays import Array, Flags, Floats, Integers
 from spinet.core.errors import InvalidInputError, listing
+from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.data.table import Table
-from spinet.networks.ising.data_fit import DataFit
-from spinet.networks.ising.model import IsingModel
-from spinet.networks.layout import place_nodes
-from spinet.networks.model import Estimate, Parameters, Rows
-from spinet.networks.registry import NETWORK_MODELS, model_for
-from spinet.networks.settings import FitSettings
-from spinet.networks.view import GraphView, NetworkView, Node, edges_of, is_set_aside
+from spinet.maths.design import Design
+from spinet.maths.graphs.communities import DEFAULT_SEED, CommunityMethod, find_communities
+from spinet.maths.graphs.layout import place_nodes
+from spinet.maths.graphs.pairs import Pairs
+from spinet.maths.ising.data_fit import DataFit
+from spinet.maths.ising.model import IsingModel
+from spinet.maths.settings import Settings
+from spinet.networks.models import NETWORK_MODELS, model_for
+from spinet.networks.models.base import Estimate, NetworkModel, Parameters, Rows
+from spinet.networks.schema import GraphView, NetworkView, Node, edges_of
 
 
 @dataclass(frozen=True)
 class Origin:
-    """What a network was estimated from, stored so that analyses need not prepare it again."""
+    """What a network was estimated from. It is stored, so that analyses need not plan it again."""
 
     dataset_id: str
     used: Array  # a bit for each row of the dataset
     rows: Rows
-    settings: FitSettings
+    design: Design
+    settings: Settings
     fingerprint: str = ""
 
     def row_numbers(self) -> Integers:
@@ -36,25 +41,29 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class NamedModel:
+class StoredNetwork:
     """What is stored beside the view."""
 
     names: list[str]
-    model: Parameters
+    parameters: Parameters
     origin: Origin | None = None
 
 
 _ARCHIVE = Archive(
-    NamedModel,
+    StoredNetwork,
     Origin,
-    FitSettings,
-    *(stored for model in NETWORK_MODELS for stored in model.stored_classes),
+    Design,
+    *(
+        stored
+        for model in NETWORK_MODELS
+        for stored in (model.parameters_class, model.settings_class, *model.rows_classes)
+    ),
 )
 
 
 @dataclass(frozen=True)
 class FittedNetwork:
-    model: Parameters
+    parameters: Parameters
     graph: GraphView
     nodes: list[Node]
     notices: list[Notice]
@@ -65,48 +74,69 @@ class FittedNetwork:
     @staticmethod
     def of(names: list[str], estimate: Estimate[Any], graph: dict[str, Any]) -> "FittedNetwork":
         """`graph` has the fields that the weights do not decide."""
-        weights, nodes = estimate.model.weights, []
+        weights, nodes = estimate.parameters.weights, []
+        pairs = model_for(graph["settings"]["method"]).pairs(len(names))
+        if not pairs.fits(weights):
+            raise ValueError(
+                "The weights have directions or loops that the model does not declare."
+            )
         for j, (x, y) in enumerate(place_nodes(weights)):
-            own = {field: values[j].item() for field, values in estimate.node_fields.items()}
-            nodes.append(Node(id=names[j], x=x, y=y, **own))
-        n_edges = int(np.count_nonzero(np.triu(weights)))
+            fields = {field: values[j].item() for field, values in estimate.node_fields.items()}
+            nodes.append(Node(id=names[j], x=x, y=y, **fields))
+        n_edges = int(np.count_nonzero(pairs.values(weights)))
         described = GraphView(n_nodes=len(names), n_edges=n_edges, **graph)
-        return FittedNetwork(estimate.model, described, nodes, estimate.notices)
+        return FittedNetwork(estimate.parameters, described, nodes, estimate.notices)
 
     @staticmethod
-    def load(view: Mapping[str, Any], payload: bytes) -> "FittedNetwork":
-        stored: NamedModel = _ARCHIVE.load(payload)
-        told = NetworkView.model_validate({**view, "edges": []})  # the weights hold those
+    def load(fields: Mapping[str, Any], payload: bytes) -> "FittedNetwork":
+        stored: StoredNetwork = _ARCHIVE.load(payload)
+        view = NetworkView.model_validate({**fields, "edges": []})  # The weights hold the edges.
         return FittedNetwork(
-            stored.model, told.graph, told.nodes, told.notices, stored.origin, name=told.name
+            stored.parameters, view.graph, view.nodes, view.notices, stored.origin, name=view.name
         )
 
     def dump(self) -> bytes:
-        return _ARCHIVE.dump(NamedModel(self.names, self.model, self.origin))
+        return _ARCHIVE.dump(StoredNetwork(self.names, self.parameters, self.origin))
 
     @cached_property
     def names(self) -> list[str]:
         return [node.id for node in self.nodes]
 
     @property
+    def model(self) -> NetworkModel[Any, Any, Any]:
+        return model_for(self.graph.method)
+
+    @property
+    def weights(self) -> Floats:
+        return self.parameters.weights
+
+    @property
+    def pairs(self) -> Pairs:
+        return self.model.pairs(len(self.nodes))
+
+    @property
     def view(self) -> NetworkView:
-        edges = edges_of(self.names, self.model.weights)
         return NetworkView(
-            name=self.name, graph=self.graph, nodes=self.nodes, edges=edges, notices=self.notices
+            name=self.name,
+            graph=self.graph,
+            directed=self.model.directed,
+            nodes=self.nodes,
+            edges=edges_of(self.names, self.weights, self.pairs),
+            notices=self.notices,
         )
 
     @property
     def communities(self) -> Integers | None:
-        """A number for each node's group, if there are groups for a bridge to join."""
+        """Number each node's group. None unless there are two groups for a bridge to join."""
         groups, numbers = np.unique([node.group or "" for node in self.nodes], return_inverse=True)
         return numbers if len(groups) > 1 else None
 
     @property
     def set_aside(self) -> Flags:
-        return np.array([is_set_aside(node, self.graph) for node in self.nodes])
+        return np.array([bool(node.set_aside) for node in self.nodes])
 
     def with_nodes(self, updates: Mapping[str, Mapping[str, Any]]) -> "FittedNetwork":
-        """`updates` are fields by node."""
+        """Change some fields of some nodes. `updates` has them by the node's id."""
         nodes = [node.model_copy(update=updates.get(node.id)) for node in self.nodes]
         return replace(self, nodes=nodes)
 
@@ -120,23 +150,29 @@ class FittedNetwork:
         return self.origin
 
     def require_ising(self, purpose: str) -> IsingModel:
-        if not isinstance(self.model, IsingModel):
-            title = model_for(self.graph.settings["method"]).title
+        if not isinstance(self.parameters, IsingModel):
             raise InvalidInputError(
-                f"{purpose} has no meaning for this {title}: it needs an Ising network, of yes/no "
-                "items. Estimate one with the method 'elasso'."
+                f"{purpose} has no meaning for this {self.model.title}: it needs an Ising network, "
+                "of yes/no items. Estimate one with the method 'elasso'."
             )
-        return self.model
+        return self.parameters
 
     @cached_property
     def misfit_notices(self) -> list[Notice]:
-        """For an answer that rests on an Ising network's chances."""
+        """The warning, if one is due, for any answer that rests on the network's chances."""
         prevalences = np.array([node.prevalence for node in self.nodes], float)
         has_data = self.graph.n_rows is not None and not np.isnan(prevalences).any()
-        if not has_data or not isinstance(self.model, IsingModel):
+        if not has_data or not isinstance(self.parameters, IsingModel):
             return []
         min_sum = self.graph.settings.get("min_sum") or 0
-        return DataFit(self.model, self.names, prevalences, min_sum).notices
+        return DataFit(self.parameters, self.names, prevalences, min_sum).notices
+
+    def find_communities(
+        self, method: CommunityMethod, limits: Limits, seed: int = DEFAULT_SEED
+    ) -> Integers:
+        what, cure = "The network has {} edges to find groups in", "Give the groups yourself"
+        limits.check_work("max_listed_pairs", self.graph.n_edges, what, cure)
+        return find_communities(self.weights, method, seed)
 
     def positions(self, names: Collection[str], pointer: str) -> list[int]:
         known = {name: j for j, name in enumerate(self.names)}

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from spinet.core.drawing.names import SHORT, width_of
-from spinet.networks.view import NetworkView, Node
+from spinet.networks.schema import NetworkView, Node
+from spinet.output.names import SHORT, width_of
 
 View = TypeVar("View", bound=BaseModel)
 
@@ -15,10 +15,10 @@ _BY_NODE = frozenset({"groups", "communities"})
 
 
 def relabelled(network: NetworkView) -> NetworkView:
-    return following(network.nodes, network)
+    return with_node_labels(network.nodes, network)
 
 
-def following(nodes: Sequence[Node], result: View) -> View:
+def with_node_labels(nodes: Sequence[Node], result: View) -> View:
     """A result with these nodes' labels for their ids, and with their places if it has places."""
     changed: View = _follow(result, {node.id: node for node in nodes})
     return changed
@@ -28,11 +28,11 @@ def _follow(value: Any, nodes: Mapping[str, Node], field: str = "") -> Any:
     if isinstance(value, Node):
         return _looking_like(nodes.get(value.id, value), value)
     if isinstance(value, BaseModel):
-        return value.model_copy(update={name: _follow(own, nodes, name) for name, own in value})
+        return value.model_copy(update={name: _follow(part, nodes, name) for name, part in value})
     if isinstance(value, list):
         return [_follow(item, nodes, field) for item in value]
     if isinstance(value, dict) and field in _BY_NODE:
-        return {_follow(name, nodes, "id"): own for name, own in value.items()}
+        return {_follow(name, nodes, "id"): part for name, part in value.items()}
     if isinstance(value, str) and field in _NAME_NODES and value in nodes:
         return nodes[value].label or value
     return value

@@ -1,21 +1,23 @@
-"""What can be asked of an estimate."""
+"""The request for a network."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from spinet.core.checks import MAX_SEED
+from spinet.compute.tasks import MAX_SEED
 from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.schema import Seeded, example
-from spinet.data.prepare.recode import Recode
-from spinet.data.prepare.where import Condition
-from spinet.networks.registry import METHODS, NETWORK_MODELS, model_for
-from spinet.networks.settings import Correlation, FitSettings, Missing, Rule
-from spinet.networks.view import CommunityMethod
+from spinet.maths.gaussian.model import Correlation
+from spinet.maths.graphs.communities import CommunityMethod
+from spinet.maths.settings import Missing, Rule, Settings
+from spinet.networks.models import METHODS, NETWORK_MODELS, model_for
+from spinet.networks.models.base import NetworkModel
+from spinet.plan.items import ItemFields
 
 if TYPE_CHECKING:
-    Method = str
+    Method = Literal["elasso", "refit", "glasso"]
 else:
     Method = Literal[METHODS]
 
@@ -27,32 +29,16 @@ GROUPS_DESCRIPTION = (
 )
 
 
-class NetworkRequest(Seeded):
+class NetworkRequest(ItemFields, Seeded):
+    """One body serves every model. Each model's settings take their fields from it."""
+
     model_config = example(gamma=0.25, rule="and")
 
-    columns: list[str] | None = Field(None, description="The nodes. By default, every item.")
-    labels: Literal[True] | Annotated[list[str], Field(min_length=1)] | None = Field(
+    missing: Missing | None = Field(
         None,
-        description="Makes the labels of a training set the nodes: true for the file's own, or "
-        "their columns, or one column of tags.",
-    )
-    tag_separator: str | None = Field(None, min_length=1, description="Found if left out.")
-    exclude: list[str] | None = Field(None, description="Columns to leave out.")
-    where: dict[str, Condition] | None = Field(
-        None,
-        description='Keeps the rows with a value, one of a list, or in a range such as {"at_least":'
-        ' 18, "at_most": 65}. Those columns are left out.',
-    )
-    recode: dict[str, Recode] | None = Field(
-        None,
-        description='Which values count as 1, by column or with "*" for all others, as in '
-        '{"*": {"at_least": 2}} or {"smokes": {"ones": ["daily"]}}. For `glasso`, also the order '
-        'of ratings in words: {"*": {"order": ["never", "sometimes", "often"]}}.',
-    )
-    missing: Missing = Field(
-        "listwise",
-        description="`listwise` drops incomplete rows, and `error` refuses them. `impute` uses "
-        "every row under `elasso` and `refit`, and so does `pairwise`, the default of `glasso`.",
+        description="`listwise`, the default, drops incomplete rows, and `error` refuses them. "
+        "`impute` uses every row under `elasso` and `refit`, and so does `pairwise`, the default "
+        "of `glasso`.",
     )
     method: Method = Field(
         "elasso",
@@ -62,7 +48,9 @@ class NetworkRequest(Seeded):
     correlation: Correlation | None = Field(
         None, description="For `glasso`: `spearman` by default."
     )
-    gamma: Gamma = Field(0.25, description="Higher values give fewer edges. `glasso` has 0.5.")
+    gamma: Gamma | None = Field(
+        None, description="Higher values give fewer edges. By default 0.25, and 0.5 for `glasso`."
+    )
     rule: Rule = Field("and", description="Whether an edge needs both of its slopes, or one.")
     min_sum: int | None = Field(None, ge=0, description="The sum score that rows were selected on.")
     lambda_min: float | None = Field(None, ge=0, description="Bars smaller penalties.")
@@ -71,68 +59,50 @@ class NetworkRequest(Seeded):
         None, ge=0, le=MAX_SEED, description="For `impute`. Drawn and reported if left out."
     )
 
-    @model_validator(mode="before")
-    @classmethod
-    def _with_defaults_of_method(cls, given: Any) -> Any:
-        if not isinstance(given, dict) or given.get("method") not in METHODS:
-            return given
-        defaults = model_for(given["method"]).defaults
-        left_out = {
-            name: value
-            for name, value in defaults.items()
-            if name not in given or (given[name] is None and cls.model_fields[name].default is None)
-        }
-        return given | left_out
-
-    @model_validator(mode="after")
-    def _one_source_of_nodes(self) -> Self:
-        if self.labels and self.columns is not None:
-            raise ValueError("give columns or labels, not both")
-        if self.tag_separator and not self.labels:
-            raise ValueError("tag_separator needs `labels` to name one column of tags")
-        return self
-
     @property
     def is_random(self) -> bool:
         return self.missing == "impute"
 
     def check_fields(self) -> None:
         """Refuse what the method has no use for."""
-        model = model_for(self.method)
-        if self.missing not in model.missing:
+        allowed = list(dict.fromkeys([model_for(self.method).with_gaps, "listwise", "error"]))
+        if self.missing and self.missing not in allowed:
             raise InvalidInputError(
                 f"With the method {quoted(self.method)}, missing must be one of "
-                f"{listing(model.missing)}, not {quoted(self.missing)}.",
+                f"{listing(allowed)}, not {quoted(self.missing)}.",
                 "/missing",
             )
-        refuse_foreign_fields(self.method, self.model_dump(exclude_defaults=True))
+        refuse_foreign_fields(self.method, self.model_dump(exclude_defaults=True, exclude={"seed"}))
+
+    def settings(self) -> Settings:
+        """The settings of the method's model. What was left out has that model's default."""
+        model = model_for(self.method)
+        given = self.model_dump(include=setting_names(model), exclude_none=True)
+        return model.settings_class(**given)
 
     def as_recorded(self) -> dict[str, Any]:
         """The fields that had an effect on the estimate. Sent again, they give the same one."""
-        idle = {"groups", *_foreign_fields(self.method), *([] if self.is_random else ["seed"])}
-        return self.model_dump(mode="json", exclude_none=True, exclude=idle)
-
-    def settings(self) -> FitSettings:
-        return FitSettings(
-            **self.model_dump(include={"gamma", "rule", "min_sum", "lambda_min", "method"}),
-            missing="listwise" if self.missing == "error" else self.missing,
-            correlation=self.correlation,
-            seed=self.seed or 0,
+        recorded = self.model_dump(
+            mode="json", include=set(ItemFields.model_fields), exclude_none=True
         )
+        effective = NetworkRequest.model_fields.keys() - ([] if self.is_random else ["seed"])
+        settings = asdict(self.settings()).items()
+        return recorded | {
+            name: value for name, value in settings if name in effective and value is not None
+        }
+
+
+def setting_names(model: NetworkModel[Any, Any, Any]) -> set[str]:
+    return {field.name for field in fields(model.settings_class)}
 
 
 def refuse_foreign_fields(method: str, given: Collection[str]) -> None:
-    for name, methods in _foreign_fields(method).items():
-        if name in given:
+    """Refuse a field that only other models take."""
+    model = model_for(method)
+    for other in NETWORK_MODELS:
+        if foreign := sorted((setting_names(other) - setting_names(model)) & set(given)):
             raise InvalidInputError(
-                f"{name} has no meaning for the {model_for(method).title} of the method "
-                f"{quoted(method)}. Leave it out, or use the method {quoted(methods[0])}.",
-                f"/{name}",
+                f"{foreign[0]} has no meaning for the {model.title} of the method "
+                f"{quoted(method)}. Leave it out, or use the method {quoted(other.methods[0])}.",
+                f"/{foreign[0]}",
             )
-
-
-def _foreign_fields(method: str) -> dict[str, tuple[str, ...]]:
-    """The fields that only other models have, each with their methods."""
-    own = model_for(method).own_fields
-    fields = {name: model.methods for model in NETWORK_MODELS for name in model.own_fields}
-    return {name: methods for name, methods in fields.items() if name not in own}

@@ -2,26 +2,28 @@
 
 import numpy as np
 
-from spinet.networks.centrality import centralities
-from spinet.networks.gaussian import estimation as gaussian
-from spinet.networks.gaussian.rows import NumberRows
-from spinet.networks.ising import gibbs, prediction, sampling
-from spinet.networks.ising.estimation import estimate
-from spinet.networks.ising.model import IsingModel
-from spinet.networks.ising.rows import BinaryRows, GappedRows
-from spinet.networks.layout import place_nodes
-from spinet.networks.settings import FitSettings
+from spinet.compute.threads import ONE_THREAD
+from spinet.maths.design import Design
+from spinet.maths.gaussian import estimation as gaussian
+from spinet.maths.gaussian.model import GaussianSettings, NumberRows
+from spinet.maths.graphs.centrality import centralities
+from spinet.maths.graphs.layout import place_nodes
+from spinet.maths.ising import gibbs, prediction, sampling
+from spinet.maths.ising.model import IsingModel, IsingSettings
+from spinet.maths.ising.rows import BinaryRows, GappedRows
+from spinet.networks.models.ising import Ising
 
 
 def load_kernels() -> None:
     values, gaps = np.tri(20, 3, -8), np.eye(20, 3)
-    estimate(GappedRows(*map(BinaryRows.of, (values, gaps))), "abc", FitSettings(method="refit"))
-    gaussian.solve(NumberRows(np.where(gaps, np.nan, values)), FitSettings())
+    rows = GappedRows(*map(BinaryRows.of, (values, gaps)))
+    Ising().estimate(rows, Design(len(rows)), "abc", IsingSettings(method="refit"), ONE_THREAD)
+    gaussian.solve(NumberRows(np.where(gaps, np.nan, values)), GaussianSettings())
     load_inference_kernels()
 
 
 def load_inference_kernels() -> None:
-    """Those for questions to a network that is known already."""
+    """Load only the kernels that answer questions about a known network."""
     model, rng = IsingModel(1 - np.eye(3), np.zeros(3)), np.random.default_rng(0)
     centralities(model.weights)
     place_nodes(model.weights)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import jinja2
 
 from spinet.analyses.common.section import Chart, Grid, Pair, Section, number
-from spinet.core.drawing.canvas import as_data_url, drawn
 from spinet.core.notices import Notice
 from spinet.networks.figure import draw_network
+from spinet.networks.models import model_for
 from spinet.networks.naming import relabelled
-from spinet.networks.registry import model_for
-from spinet.networks.view import NetworkView
+from spinet.networks.schema import NetworkView
+from spinet.output.canvas import as_data_url, drawn
 from spinet.report.text import Finding, Written, cited_works, write_methods, write_sections
 
 THIS_NETWORK = "this network"
@@ -32,9 +32,9 @@ def write_report(
     byline: str | None = None,
 ) -> str:
     sections = write_sections(network, findings)
-    network, plain = relabelled(network), [own.section for own in sections]
+    network, plain = relabelled(network), [written.section for written in sections]
     methods = write_methods(network, plain)
-    title = model_for(network.graph.settings["method"]).title
+    title = model_for(network.graph.method).title
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__, "."),
         autoescape=True,

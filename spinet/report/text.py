@@ -8,9 +8,9 @@ from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.section import Section, Subject
 from spinet.core.schema import Concluding
 from spinet.core.version import __version__
-from spinet.networks.naming import following, relabelled
-from spinet.networks.registry import model_for
-from spinet.networks.view import NetworkView
+from spinet.networks.models import model_for
+from spinet.networks.naming import relabelled, with_node_labels
+from spinet.networks.schema import NetworkView
 
 
 class Finding(NamedTuple):
@@ -26,13 +26,13 @@ class Written(NamedTuple):
 
 
 def write_sections(network: NetworkView, findings: Sequence[Finding]) -> list[Written]:
-    """Of `findings` that answer the same question, the last one counts."""
+    """Write a section for each finding. Of those that answer one question, the last counts."""
     written = []
     for analysis in all_analyses().values():
-        own = [finding for finding in findings if finding.analysis == analysis.name]
-        for finding in {analysis.question(each.result): each for each in own}.values():
+        asked = [finding for finding in findings if finding.analysis == analysis.name]
+        for finding in {analysis.question(each.result): each for each in asked}.values():
             assert analysis.section
-            result = following(network.nodes, finding.result)
+            result = with_node_labels(network.nodes, finding.result)
             section = analysis.section(result, Subject(relabelled(network), finding.names))
             written.append(Written(analysis, result, section))
     return written
@@ -41,8 +41,8 @@ def write_sections(network: NetworkView, findings: Sequence[Finding]) -> list[Wr
 def write_methods(network: NetworkView, sections: Sequence[Section]) -> list[str]:
     """A paragraph for the estimate, and one for each analysis."""
     graph = network.graph
-    n_pairs = graph.n_nodes * (graph.n_nodes - 1) // 2
-    estimate = model_for(graph.settings["method"]).describe(network)
+    model = model_for(graph.method)
+    estimate, n_pairs = model.describe(network), len(model.pairs(graph.n_nodes))
     return [
         f"{estimate} The network has {graph.n_edges:,} of {n_pairs:,} possible edges.",
         *(section.methods for section in sections if section.methods),
@@ -51,7 +51,7 @@ def write_methods(network: NetworkView, sections: Sequence[Section]) -> list[str
 
 
 def cited_works(network: NetworkView, sections: Sequence[Section], text: str) -> list[str]:
-    known = dict(model_for(network.graph.settings["method"]).references)
+    known = dict(model_for(network.graph.method).references)
     for section in sections:
         known |= section.references
     return [known[cited] for cited in sorted(known, key=str.casefold) if cited in text]

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import spinet
-from spinet.analyses.common.snapshot import Snapshot
-from spinet.analyses.stability.case_dropping import CaseDropping
-from spinet.core.parallel import ONE_THREAD
-from spinet.networks.centrality import MEASURES
-from spinet.networks.ising.rows import BinaryRows
+from spinet.analyses.common.resampling import Snapshot
+from spinet.analyses.stability import CaseDropping
+from spinet.compute.threads import ONE_THREAD
+from spinet.maths.graphs.centrality import MEASURES
+from spinet.maths.ising.rows import BinaryRows
 from tests.support.data import item_frame, rating_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")

@@ -7,18 +7,19 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from spinet.analyses import interventions as shifting
+from spinet.analyses.common.resampling import Refitting, interval
 from spinet.analyses.common.simulation import RecoveryCounts, pool
-from spinet.analyses.common.snapshot import Refitting, interval
-from spinet.analyses.comparison.permuting import Contrast, Permuting, adjusted, p_values
-from spinet.analyses.interventions import shifting
-from spinet.analyses.recovery.graphs import random_model
-from spinet.analyses.stability.case_dropping import DROPS, cs_coefficient
+from spinet.analyses.comparison.method import Contrast, Permuting, adjusted, p_values
+from spinet.analyses.stability import DROPS, cs_coefficient
+from spinet.compute.threads import ONE_THREAD
 from spinet.core.limits import Limits
-from spinet.core.parallel import ONE_THREAD
-from spinet.networks.ising import inference
-from spinet.networks.ising.model import IsingModel
-from spinet.networks.ising.rows import BinaryRows
-from spinet.networks.settings import FitSettings
+from spinet.maths.design import Design, Draw
+from spinet.maths.graphs.pairs import Pairs
+from spinet.maths.ising import inference
+from spinet.maths.ising.model import IsingModel, IsingSettings
+from spinet.maths.ising.random_networks import random_model
+from spinet.maths.ising.rows import BinaryRows
 
 
 def chain(*weights):
@@ -27,9 +28,12 @@ def chain(*weights):
 
 
 def compare(a, b, n_permutations, rng, paired=False):
-    a, b, refit = BinaryRows.of(a), BinaryRows.of(b), Refitting(FitSettings(), None)
-    seen = Contrast.of(refit(a, rng, ONE_THREAD), refit(b, rng, ONE_THREAD))
-    test = Permuting(a + b, len(a), paired, refit, seen)
+    labels = np.repeat([0, 1], [len(a), len(b)])
+    design = Design(len(labels), np.tile(np.arange(len(a)), 2) if paired else None)
+    refitting = Refitting(BinaryRows.of(np.vstack([a, b])), design, IsingSettings(), None)
+    groups = (Draw(rows, design.take(rows)) for rows in np.split(np.arange(len(labels)), [len(a)]))
+    seen = Contrast.of(*(refitting.fit(group, rng, ONE_THREAD) for group in groups))
+    test = Permuting(refitting, labels, seen)
     return p_values([test.draw(index, rng, ONE_THREAD)[0] for index in range(n_permutations)])
 
 
@@ -116,8 +120,8 @@ def test_each_family_of_graphs_has_its_shape():
 
 def test_recovery_pools_the_counts_before_it_takes_rates():
     truth, estimates = chain(1, 1, 0).weights, [chain(1, 0, 0.5).weights, np.zeros((4, 4))]
-    scores = pool([RecoveryCounts.of(truth, estimate) for estimate in estimates])
+    scores = pool([RecoveryCounts.of(truth, estimate, Pairs(4)) for estimate in estimates])
     assert (scores["precision"], scores["recall"], scores["specificity"]) == (1 / 2, 1 / 4, 7 / 8)
     assert scores["f1"] == pytest.approx(stats.hmean([1 / 2, 1 / 4]))
     assert scores["weight_error"] == pytest.approx(np.sqrt(3.25 / 12))
-    assert pool([RecoveryCounts.of(truth, estimates[1])])["precision"] is None
+    assert pool([RecoveryCounts.of(truth, estimates[1], Pairs(4))])["precision"] is None

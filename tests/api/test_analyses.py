@@ -5,7 +5,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from spinet import IsingNetwork
-from spinet.networks.centrality import MEASURES
+from spinet.maths.graphs.centrality import MEASURES
 from tests.support.answers import without_identity
 from tests.support.data import EXAMPLES, item_frame
 from tests.support.in_process import hosting

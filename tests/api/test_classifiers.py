@@ -10,7 +10,7 @@ import pytest
 from sklearn.metrics import hamming_loss, label_ranking_average_precision_score
 
 from spinet import GKLClassifier, IsingNetwork
-from spinet.multilabel.settings import ENSEMBLES, METHODS
+from spinet.maths.multilabel.settings import ENSEMBLES, METHODS
 from tests.support.data import EXAMPLES, item_frame, training_frame
 from tests.support.in_process import hosting
 from tests.support.problems import assert_problem

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics as reference
 
-from spinet.multilabel.settings import ENSEMBLES, METHODS
+from spinet.maths.multilabel.settings import ENSEMBLES, METHODS
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.in_process import hosting
 from tests.support.problems import assert_problem

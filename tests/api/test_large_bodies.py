@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from spinet.core.errors import SpinetError
 from spinet.core.limits import Limits
-from spinet.data.readers import ReadOptions, json_size, read_json_body
+from spinet.data.readers import ReadOptions, read_json_body
+from spinet.data.readers import strict_json as json_size
 from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.server import eventually, serving

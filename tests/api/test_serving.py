@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from spinet.multilabel.settings import METHODS
+from spinet.maths.multilabel.settings import METHODS
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.in_process import hosting
 from tests.support.problems import assert_problem

@@ -7,7 +7,7 @@ import pytest
 from starlette.responses import Response
 
 import spinet
-from spinet.core.progress_bar import ProgressBar
+from spinet.compute.running import ProgressBar
 from tests.support.data import EXAMPLES, item_frame
 from tests.support.in_process import hosting, listening
 from tests.support.server import free_port

@@ -1,3 +1,4 @@
+import re
 import tracemalloc
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-import app
+import spinet
 from spinet import (
     BinaryRelevanceClassifier,
     GKLClassifier,
@@ -17,13 +18,13 @@ from spinet import (
     RAkELClassifier,
 )
 from spinet.estimators.inputs import as_sparse
-from spinet.multilabel.metrics import ranking_metrics
+from spinet.maths.multilabel.metrics import ranking_metrics
 from tests.support.data import multilabel
 
 X, Y = multilabel(n=300)
 TRAIN, TEST = slice(150), slice(150, None)
 
-DEFAULTS = [getattr(app, name)() for name in app.__all__ if name.endswith("Classifier")]
+DEFAULTS = [getattr(spinet, name)() for name in spinet.__all__ if re.search(".Classifier$", name)]
 PAPER = [clone(model).set_params(preset="paper") for model in DEFAULTS if hasattr(model, "preset")]
 
 presets = pytest.mark.parametrize("preset", ["auto", "paper"])

@@ -1,14 +1,15 @@
 """scikit-learn's own checks. Exactly those that are listed with a reason fail."""
 
+import re
+
 import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.utils.estimator_checks import check_estimator
 
-import app
 import spinet
 
-CLASSIFIERS = [name for name in app.__all__ if name.endswith("Classifier")]
+CLASSIFIERS = [name for name in spinet.__all__ if re.search(".Classifier$", name)]
 
 FLAT = "It expects a flat answer to a flat y. Here every answer has a column for each label."
 CLASSIFIERS_CANNOT = {

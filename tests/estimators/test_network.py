@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Binarizer
 
-from spinet import IsingNetwork
+from spinet import IsingNetwork, fit_network
 from tests.support.data import FIXTURES, item_frame, items
 
 
@@ -101,12 +101,20 @@ def test_rows_with_missing_values_are_dropped_and_the_worst_column_is_named():
         ),
         ({}, items(50, 1), "at least 2 binary columns"),
         ({}, items(3, 4), "at least 4 complete rows"),
-        ({"gamma": float("nan")}, items(50, 3), "gamma must be"),
-        ({"rule": "xor"}, items(50, 3), "'and', 'or'"),
-        ({"n_jobs": 0}, items(50, 3), "n_jobs must be"),
+        ({"gamma": float("nan")}, items(50, 3), "gamma: .* finite"),
+        ({"rule": "xor"}, items(50, 3), "'and' or 'or'"),
+        ({"n_jobs": 0}, items(50, 3), "n_jobs: .* equal to 1"),
         ({"min_sum": 3}, items(50, 3), "rows have a lower sum"),
     ],
 )
 def test_bad_input_names_its_cause(settings, data, cause):
     with pytest.raises(ValueError, match=cause):
         IsingNetwork(**settings).fit(data)
+
+
+def test_it_runs_the_plan_that_fit_network_runs():
+    ticks = item_frame().replace(0, np.nan)  # A blank means no where no column ever says no.
+    for data in ticks, ticks.to_numpy(), item_frame().assign(id=range(200)) + 1:
+        expected = fit_network(data).weights
+        assert expected.any(axis=None)
+        np.testing.assert_array_equal(IsingNetwork().fit(data).weights_, expected)

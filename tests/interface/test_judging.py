@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import f1_score, precision_score
 
 import spinet
-from spinet.multilabel.settings import METHODS
+from spinet.maths.multilabel.settings import METHODS
 from tests.support.advice import warnings_of
 from tests.support.answers import assert_holds
 from tests.support.data import EXAMPLES

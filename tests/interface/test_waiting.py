@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import sys
+import termios
 import threading
 from functools import partial
 
@@ -13,9 +14,9 @@ import pytest
 from nbclient import NotebookClient
 
 import spinet
-from spinet.core import running
-from spinet.core.progress_bar import ProgressBar
-from spinet.core.tasks import SplitWork
+from spinet.compute import running
+from spinet.compute.running import ProgressBar
+from spinet.compute.tasks import SplitWork
 from tests.support.data import EXAMPLES, item_frame, multilabel
 from tests.support.server import eventually
 
@@ -53,6 +54,7 @@ def test_ctrl_c_ends_the_call_and_its_threads(endless, monkeypatch):
 
 def test_a_terminal_shows_a_bar_until_ctrl_c(tmp_path):
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
     script = f"import spinet; spinet.fit_network({SYMPTOMS!r}).bootstrap(100_000)"
     environment = os.environ | {"TERM": "xterm"}
     with subprocess.Popen(
@@ -72,14 +74,13 @@ def test_a_notebook_beside_the_users_own_app_py_shows_results_and_progress(tmp_p
     cells = [
         f"import spinet; network = spinet.fit_network({SYMPTOMS!r}); network",
         "network.centrality().plot()",
-        "spinet.core.progress_bar._DELAY_SECONDS = 0; _ = network.bootstrap(1000)",
+        "spinet.compute.running._DELAY_SECONDS = 0; _ = network.bootstrap(1000)",
     ]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     client = NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
-    updates, update = [], client._update_display_id
-    client._update_display_id = lambda id, message: (updates.append(message), update(id, message))
-    view, figure, _ = (cell.outputs[-1].data for cell in client.execute().cells)
+    view, figure, bar = (cell.outputs[-1].data for cell in client.execute().cells)
     assert "data:image/" in view["text/html"]
     assert "no_interest" in view["text/html"]
     assert "image/png" in figure
-    assert "<progress" in str(updates)
+    assert "application/vnd.jupyter.widget-view+json" in bar
+    assert "bootstrap" in bar["text/plain"]

@@ -7,12 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import spinet
-from spinet.analyses.recovery.graphs import random_model
-from spinet.core.drawing.canvas import as_file, drawn
-from spinet.core.drawing.fonts import families_for
+from spinet.maths.ising.random_networks import random_model
 from spinet.networks.figure import draw_network
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.model import Estimate
+from spinet.networks.models.base import Estimate
+from spinet.output.canvas import as_file, drawn, families_for
 from tests.support.data import item_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")
@@ -20,7 +19,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")
 
 def network_of(names, density, seed=0):
     model = random_model("random", density, len(names), np.random.default_rng(seed))
-    return FittedNetwork.of(names, Estimate(model, {}, []), {"settings": {}}).view
+    return FittedNetwork.of(names, Estimate(model, {}, []), {"settings": {"method": "import"}}).view
 
 
 def discs(figure):
@@ -81,8 +80,8 @@ def test_no_edge_crosses_a_third_node_and_no_labels_overlap_in_the_reference_net
     ]
     assert len(networks) == 11
     for network in networks:
-        assert_legible(network._held.view)
-        assert_legible(network._held.view, flow_from=network.nodes.id[0])
+        assert_legible(network._handle.view)
+        assert_legible(network._handle.view, flow_from=network.nodes.id[0])
 
 
 @pytest.mark.parametrize(("p", "density"), [(1, 0), (5, 1), (19, 0), (19, 0.3), (57, 0.08)])

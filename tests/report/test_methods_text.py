@@ -24,7 +24,7 @@ GROUPS = {"item1": "a", "item2": "a", "item3": "b", "item4": "b"}
 
 
 def text_of(network):
-    view, findings = network._held.view, list(network._findings.values())
+    view, findings = network._handle.view, list(network._findings.values())
     return " ".join(write_methods(view, [own.section for own in write_sections(view, findings)]))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Tildes:
     name: str
 
+    kind = "number"
     takes_numbers = False
 
     @classmethod

@@ -1,60 +1,60 @@
-"""A network of plain correlations, from any numbers."""
+"""A directed network with loops: how each column goes with each column of the row below."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from spinet.networks.model import CodedRows, Estimate, NetworkModel
+from spinet.maths.gaussian.model import NumberRows
+from spinet.maths.graphs.centrality import DIRECTED
+from spinet.maths.settings import Settings
+from spinet.networks.models.base import Estimate, NetworkModel
 
 
 @dataclass(frozen=True)
-class Numbers:
-    values: np.ndarray
-
-    @property
-    def shape(self):
-        return self.values.shape
-
-    def __len__(self):
-        return len(self.values)
-
-    def __add__(self, below):
-        return Numbers(np.vstack([self.values, below.values]))
-
-    def take(self, rows):
-        return Numbers(self.values[rows])
-
-    def with_columns(self, order):
-        return Numbers(self.values[:, order])
-
-    def lack_variance(self):
-        return self.values.std(axis=0) == 0
-
-
-@dataclass(frozen=True)
-class Correlations:
+class Lags:
     weights: np.ndarray
 
 
-def code(items, missing):
-    values = np.column_stack([column.dense() for column in items.columns])
-    return CodedRows(Numbers(values), np.ones(len(values), bool), [])
+class LaggedRows(NumberRows):
+    """Each row holds its own values, and then those of the row below."""
+
+    @property
+    def shape(self):
+        return len(self.values), self.values.shape[1] // 2
+
+    def __add__(self, below):
+        return LaggedRows(np.vstack([self.values, below.values]))
+
+    def take(self, rows):
+        return LaggedRows(self.values[rows])
+
+    def with_columns(self, order):
+        return LaggedRows(self.values[:, [*order, *np.add(order, self.shape[1])]])
+
+    def lack_variance(self):
+        return super().lack_variance()[: self.shape[1]]
 
 
-def correlate(rows):
-    upper = np.triu(np.corrcoef(rows.values.T), 1)
-    return upper + upper.T
+class Toy(NetworkModel):
+    title = "Toy network"
+    methods = ("toy",)
+    settings_class, parameters_class, rows_classes = Settings, Lags, (LaggedRows,)
+    takes_numbers = directed = loops = True
+    centralities = DIRECTED
 
+    def rows(self, items, settings):
+        values = np.column_stack([item.dense() for item in items])
+        return LaggedRows(np.hstack([values, np.roll(values, -1, axis=0)]))
 
-TOY = NetworkModel(
-    title="Correlation network",
-    methods=("correlation",),
-    stored_classes=(Numbers, Correlations),
-    code=code,
-    check=lambda rows, settings: None,
-    estimate=lambda rows, names, settings, threads: Estimate(Correlations(correlate(rows)), {}, []),
-    refit=lambda rows, settings, threads: (correlate(rows), rows.lack_variance()),
-    rebuild=lambda network: Correlations(network.weights()),
-    describe=lambda graph: "We correlated the items.",
-    references={},
-)
+    def estimate(self, rows, design, names, settings, threads):
+        return Estimate(Lags(self.refit(rows, design, settings, threads)[0]), {}, [])
+
+    def refit(self, rows, design, settings, threads):
+        p = rows.shape[1]
+        return np.corrcoef(rows.values.T)[:p, p:].copy(), rows.lack_variance()
+
+    def is_sound(self, parameters, network):
+        return np.abs(parameters.weights).max() <= 1
+
+    def describe(self, network):
+        return "We correlated each row with the next."

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 from scipy.special import gammaln, logsumexp, softmax
 
-from spinet.networks.ising.model import IsingModel
+from spinet.maths.ising.model import IsingModel
 
 
 def random_model(p, seed, density=0.5, scale=1.0):

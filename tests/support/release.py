@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from app import __version__
-from spinet.multilabel.settings import METHODS
+from spinet.maths.multilabel.settings import METHODS
 from tests.support.data import FIXTURES, bands, item_frame, rating_frame, training_frame
 from tests.support.everything import make_everything
 from tests.support.server import serving

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from spinet.networks.ising.rows import BinaryRows
-from spinet.networks.ising.solver.choice import Choices, Search, choose_points
-from spinet.networks.ising.solver.patterns import pack
+from spinet.maths.ising.rows import BinaryRows
+from spinet.maths.ising.solver.choice import Choices, Search, choose_points
+from spinet.maths.ising.solver.patterns import pack
 
 PLAIN = {"rough": 0.0, "loose": 0.0, "hopeless": np.inf}
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from spinet.analyses.recovery.graphs import random_model
+from spinet.maths.ising.random_networks import random_model
 from tests.support.data import EXAMPLES
 from tests.support.in_process import hosting
 from tests.web.acting import (

@@ -19,8 +19,8 @@ JARGON = re.compile(r"`|curl|/v[12]\b|SPINET_|\b[a-z]+_[a-z]+\b|\"\w+\": ")
 NOT_FOR_THE_PAGE = (
     "app/api/", "app/cli/", "app/store/", "app/worker/", "app/service/aliases", "app/service/jobs",
     "spinet/client/", "spinet/estimators/", "spinet/interface/", "spinet/data/source",
-    "spinet/analyses/probability", "spinet/multilabel/gkl/plan", "spinet/multilabel/settings",
-    "spinet/networks/ising/coding", "spinet/networks/request",
+    "spinet/analyses/probability", "spinet/maths/multilabel/gkl/candidates",
+    "spinet/maths/multilabel/settings", "spinet/networks/exports", "spinet/networks/request",
 )  # fmt: skip
 
 # Calls each wording with values that note which of them it reads.

@@ -15,25 +15,11 @@ from app.jobs.kind import JobKind
 from app.jobs.networks import NETWORK
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
-from spinet.core.drawing.canvas import ImageFormat
-
-# Generated clients call the first release's operations by these names. Any other is run_NAME.
-_OPERATION_IDS = {
-    "bridges": "get_bridges",
-    "centrality": "get_centrality",
-    "comparison": "compare_networks",
-    "intervention": "intervene",
-    "predict": "predict_nodes",
-    "probability": "row_probability",
-    "recovery_study": "study_recovery",
-    "sample": "sample_rows",
-    "sample_size_study": "study_sizes",
-    "stability": "study_stability",
-}
+from spinet.output.canvas import ImageFormat
 
 
 def _router_for_answers(analysis: Analysis[Any, Any]) -> APIRouter:
-    """For one that is answered at once."""
+    """Route an analysis that is answered at once, with no job."""
     router, path = new_router(NETWORK.collection), f"/{{id}}/{analysis.route_name}"
     described: dict[str, Any] = _described(analysis) | {"response_model": analysis.result}
 
@@ -106,8 +92,7 @@ def _add_chart_route(
 
 
 def _described(analysis: Analysis[Any, Any]) -> dict[str, Any]:
-    name = _OPERATION_IDS.get(analysis.name, f"run_{analysis.name}")
-    return {"name": name, "description": analysis.description}
+    return {"name": f"run_{analysis.name}", "description": analysis.description}
 
 
 def _routers_of(analysis: Analysis[Any, Any]) -> list[APIRouter]:

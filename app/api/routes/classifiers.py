@@ -20,10 +20,12 @@ from app.api.routing import TheWorkspace, in_query, new_router
 from app.api.waiting import heavy, heavy_pieces, quick_or_heavy
 from app.jobs.classifiers import CLASSIFIER, CLASSIFIER_JOB, ClassifierRequest, PredictionRequest
 from app.service.publishing import Publishing
-from spinet.multilabel.curves import CURVES, CURVES_PRESENTATION, Curves
-from spinet.multilabel.prediction import Predictions
-from spinet.multilabel.presentation import CLASSIFIER_PRESENTATION
-from spinet.multilabel.suspects import SUSPECTS, SUSPECTS_PRESENTATION, Suspects, SuspectsRequest
+from spinet.classifiers.curves import CURVES, CURVES_PRESENTATION, Curves
+from spinet.classifiers.fitting import PLAN_CLASSIFIER
+from spinet.classifiers.prediction import Predictions
+from spinet.classifiers.presentation import CLASSIFIER_PRESENTATION
+from spinet.classifiers.suspects import SUSPECTS, SUSPECTS_PRESENTATION, Suspects, SuspectsRequest
+from spinet.plan.schema import PLAN_PRESENTATION, PlanView
 
 router = new_router(CLASSIFIER.collection)
 
@@ -32,6 +34,15 @@ router = new_router(CLASSIFIER.collection)
 async def train_classifier(answers: JobAnswers, body: ClassifierRequest) -> Job:
     """Train a multi-label classifier. What is left out is chosen on the training rows."""
     return await answers.submit(CLASSIFIER_JOB, body)
+
+
+@router.post("/plan", response_model=PlanView, responses=JSON_OR_CSV)
+async def plan_classifier(
+    workspace: TheWorkspace, request: Request, body: ClassifierRequest
+) -> Any:
+    """Say what a training with the same fields would do with each column, and why."""
+    ask = partial(workspace.answers.plan, PLAN_CLASSIFIER, body.dataset_id, body)
+    return await answer_as_asked(request, PLAN_PRESENTATION, ask)
 
 
 add_collection_routes(router, CLASSIFIER)

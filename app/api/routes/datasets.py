@@ -14,11 +14,10 @@ from app.jobs.datasets import DATASET, Dataset
 from app.service.catalogue import Page
 from app.service.scratch import scratch_file
 from app.service.uploads import UploadOptions
-from spinet.data.prepare.found_labels import FoundLabels
-from spinet.data.prepare.suggestions import Roles
 from spinet.data.readers import ReadOptions
 from spinet.data.summary import DatasetRow
-from spinet.multilabel.request import LabelFields
+from spinet.plan.labels import FoundLabels, LabelFields
+from spinet.plan.suggestions import Roles
 
 router = new_router(DATASET.collection)
 

@@ -4,7 +4,7 @@ from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.routing import new_router
 from app.jobs.evaluations import EVALUATION, EVALUATION_JOB, EvaluationRequest
 from app.service.publishing import Publishing
-from spinet.multilabel.presentation import EVALUATION_PRESENTATION
+from spinet.classifiers.presentation import EVALUATION_PRESENTATION
 
 router = new_router(EVALUATION.collection)
 

@@ -8,8 +8,8 @@ from pydantic import Field
 from app.api.files import IMAGE_FORMATS, file_route, heavy_file
 from app.api.routing import TheWorkspace, in_query, new_router
 from app.jobs.networks import NETWORK
-from spinet.core.drawing.canvas import ImageFormat
 from spinet.networks.figure import NetworkFigureOptions
+from spinet.output.canvas import ImageFormat
 
 router = new_router(NETWORK.collection)
 

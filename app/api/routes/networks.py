@@ -4,7 +4,7 @@ from typing import Any, Literal
 from fastapi import Request, Response
 
 from app.api.collections import add_collection_routes
-from app.api.csv_answers import as_asked, csv_response
+from app.api.csv_answers import JSON_OR_CSV, answer_as_asked, as_asked, csv_response
 from app.api.files import file_content, file_response
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
@@ -20,15 +20,16 @@ from app.jobs.networks import (
     NetworkRequest,
 )
 from spinet.analyses.comparison.schema import ColumnComparisonRequest
-from spinet.core.csv_text import csv_pieces
 from spinet.networks import exports
-from spinet.networks.calibrating import CalibrationRequest
+from spinet.networks.calibration import CalibrationRequest
 from spinet.networks.editing import NetworkChanges
-from spinet.networks.exports import Cytoscape, Graphology
-from spinet.networks.ising.coding import in_plus_minus_coding
-from spinet.networks.ising.given import NetworkImport
-from spinet.networks.presentation import NETWORK_PRESENTATION
-from spinet.networks.view import Coding
+from spinet.networks.exports import Cytoscape, Graphology, in_plus_minus_coding
+from spinet.networks.figure import NETWORK_PRESENTATION
+from spinet.networks.fitting import PLAN_NETWORK
+from spinet.networks.importing import NetworkImport
+from spinet.networks.schema import Coding
+from spinet.output.csv_text import csv_pieces
+from spinet.plan.schema import PLAN_PRESENTATION, PlanView
 
 Format = Literal["node_link", "cytoscape", "graphology", "graphml", "csv"]
 
@@ -39,6 +40,13 @@ router = new_router(NETWORK.collection)
 async def estimate_network(answers: JobAnswers, body: NetworkRequest) -> Job:
     """Estimate an Ising network from yes/no items, or a Gaussian one from ratings."""
     return await answers.submit(NETWORK_JOB, body)
+
+
+@router.post("/plan", response_model=PlanView, responses=JSON_OR_CSV)
+async def plan_network(workspace: TheWorkspace, request: Request, body: NetworkRequest) -> Any:
+    """Say what an estimate with the same fields would do with each column, and why."""
+    ask = partial(workspace.answers.plan, PLAN_NETWORK, body.dataset_id, body)
+    return await answer_as_asked(request, PLAN_PRESENTATION, ask)
 
 
 @router.post("/{id}/calibrate", **SUBMISSION)

@@ -15,13 +15,13 @@ from app.api.routing import StrictRoute, TheWorkspace, new_router, workspace_of
 from app.api.waiting import probe, quick_or_heavy
 from app.jobs.classifiers import CLASSIFIER
 from app.service.heavy import Heavy
+from spinet.classifiers.prediction import Predictions
 from spinet.core.schema import example
-from spinet.multilabel.prediction import Predictions
 
 
 class _TensorRoute(StrictRoute):
     def parse(self, request: Request, raw: bytes) -> Any:
-        """Whatever its `Content-Type`, which the protocol leaves open."""
+        """Parse the body whatever its `Content-Type`, which the protocol leaves open."""
         json_size = request.headers.get(binary_tensors.HEADER)
         return binary_tensors.read_body(raw, json_size, workspace_of(request).limits)
 

@@ -8,7 +8,7 @@ const subjects = ({ subjects, n_subjects }) => listed(subjects, n_subjects);
 
 /**
  * By code: a title, and a text unless the server's message is plain. A text that takes values
- * gives way to the message where there are none, as in what the first release stored.
+ * gives way to the message where there are none.
  * @type {Record<string, [string, (string | ((values: Fields) => string))?]>}
  */
 export const NOTICES = {

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from spinet.analyses.common.section import Section, Subject
 from spinet.core.operation import ONE_NETWORK, InputKind, Operation
-from spinet.core.presentation import Presentation
 from spinet.core.schema import AnyRequest, AnyView
 from spinet.networks.fitted import FittedNetwork
+from spinet.output.presentation import Presentation
 
 FEW_NODES = 100  # work that grows with their cube still takes only milliseconds
 

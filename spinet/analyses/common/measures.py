@@ -1,33 +1,27 @@
 """The centralities, as the fields of a result and as a chart."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar, cast
 
 import numpy as np
 from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
 from spinet.core.arrays import Floats
-from spinet.core.drawing.charts import (
-    MOST_ROWS,
-    SERIES,
-    named_rows,
-    note_cut,
-    row_names,
-    say,
-)
-from spinet.core.errors import InvalidInputError
+from spinet.core.errors import InvalidInputError, listing
 from spinet.core.notices import Notice
-from spinet.core.schema import OrNull, Request
-from spinet.networks.centrality import BRIDGE_MEASURES, MEASURES, z_scores
+from spinet.core.schema import Request
+from spinet.maths.graphs.centrality import MEASURES, bridge_forms, z_scores
+from spinet.output.charts import MOST_ROWS, SERIES, named_rows, note_cut, row_names, say
 
-if TYPE_CHECKING:
-    Measure = str
-else:
-    Measure = Literal[MEASURES + BRIDGE_MEASURES]
-
-USUAL: tuple[str, ...] = ("strength", "expected_influence", "closeness", "betweenness")
-USUAL_BRIDGES = tuple(f"bridge_{name}" for name in USUAL)
+Measure = Literal[
+    "strength", "expected_influence", "expected_influence_2step", "closeness", "betweenness",
+    "bridge_strength", "bridge_expected_influence", "bridge_expected_influence_2step",
+    "bridge_closeness", "bridge_betweenness",
+    "out_strength", "in_strength", "out_expected_influence", "in_expected_influence",
+    "bridge_out_strength", "bridge_in_strength",
+    "bridge_out_expected_influence", "bridge_in_expected_influence",
+]  # fmt: skip
 
 NEGATIVE_EDGES_DROPPED = Notice(
     "negative-edges-dropped", "Bridge closeness and betweenness leave out the negative edges."
@@ -36,6 +30,8 @@ MEASURES_EXAMPLE = (
     {"id": "worry"} | dict.fromkeys(MEASURES, 1.4) | {f"{name}_z": 0.7 for name in MEASURES}
 )
 
+UNLESS_NULL: Any = Field(None, exclude_if=lambda value: value is None)
+
 Value = TypeVar("Value")
 NodeGroups = Annotated[
     dict[str, str] | None, Field(description="Those that the bridge measures are about, by node.")
@@ -43,30 +39,60 @@ NodeGroups = Annotated[
 
 
 class PerMeasure(BaseModel, Generic[Value]):
-    strength: Value
-    expected_influence: Value
-    expected_influence_2step: Value
-    closeness: Value
-    betweenness: Value
+    """A field for each centrality. Only those that the network has are filled in.
 
+    The bridge measures need groups. Those of directed networks are left out of other answers.
+    """
 
-class PerBridgeMeasure(BaseModel, Generic[Value]):
-    """All are null unless the nodes have groups."""
-
+    strength: Value | None = None
+    expected_influence: Value | None = None
+    expected_influence_2step: Value | None = None
+    closeness: Value | None = None
+    betweenness: Value | None = None
     bridge_strength: Value | None = None
     bridge_expected_influence: Value | None = None
     bridge_expected_influence_2step: Value | None = None
     bridge_closeness: Value | None = None
     bridge_betweenness: Value | None = None
+    out_strength: Value | None = UNLESS_NULL
+    in_strength: Value | None = UNLESS_NULL
+    out_expected_influence: Value | None = UNLESS_NULL
+    in_expected_influence: Value | None = UNLESS_NULL
+    bridge_out_strength: Value | None = UNLESS_NULL
+    bridge_in_strength: Value | None = UNLESS_NULL
+    bridge_out_expected_influence: Value | None = UNLESS_NULL
+    bridge_in_expected_influence: Value | None = UNLESS_NULL
 
 
-class NodeMeasures(PerMeasure[OrNull]):
-    id: str
-    strength_z: OrNull
-    expected_influence_z: OrNull
-    expected_influence_2step_z: OrNull
-    closeness_z: OrNull
-    betweenness_z: OrNull
+class WithMeasures(BaseModel):
+    """A result that reports centralities."""
+
+    measures: list[Measure] = Field(
+        cast("list[Measure]", list(MEASURES)),
+        description="The centralities of the network's model. With groups, each has a bridge form.",
+    )
+
+    @property
+    def usual_measures(self) -> tuple[str, ...]:
+        """The measures that a figure shows by default."""
+        return tuple(name for name in self.measures if not name.endswith("_2step"))
+
+    def main_measures(self, *, with_bridges: bool) -> tuple[str, ...]:
+        """The sums of weights, which are the ones that papers tabulate."""
+        sums = tuple(name for name in self.measures if name.endswith(("strength", "influence")))
+        return sums + bridge_forms(sums) if with_bridges else sums
+
+    def to_draw(self, asked: Sequence[str] | None, *, has_groups: bool) -> Sequence[str]:
+        bridges = bridge_forms(self.measures)
+        if foreign := [name for name in asked or [] if name not in (*self.measures, *bridges)]:
+            message = f"This result has no {listing(foreign)}. It has {listing(self.measures)}."
+            raise InvalidInputError(message)
+        if not has_groups and set(asked or []) & set(bridges):
+            raise InvalidInputError(
+                "This result has no bridge measures. Give the network's nodes two or more groups, "
+                "and run the analysis again."
+            )
+        return asked or self.usual_measures
 
 
 class MeasureChoice(Request):
@@ -80,17 +106,8 @@ def title_of(measure: str) -> str:
 
 
 def panel_title(measure: str) -> str:
-    """In lines that fit above a narrow panel."""
+    """Break a measure's title into lines that fit above a narrow panel."""
     return title_of(measure).replace("Bridge ", "Bridge\n").replace(" (", "\n(")
-
-
-def to_draw(asked: Sequence[str] | None, *, has_groups: bool) -> Sequence[str]:
-    if not has_groups and set(asked or []) & set(BRIDGE_MEASURES):
-        raise InvalidInputError(
-            "This result has no bridge measures. Give the network's nodes two or more groups, and "
-            "run the analysis again."
-        )
-    return asked or USUAL
 
 
 def by_node(names: list[str], measured: Mapping[str, Floats]) -> list[dict[str, Any]]:
@@ -105,21 +122,21 @@ def draw_measures(
     names: Sequence[str], values: Mapping[str, Any], unit: str, series: Sequence[str] = ()
 ) -> Figure:
     """A panel for each measure in `values`, which are by node, or by series and then by node."""
-    arrays = {measure: np.atleast_2d(np.array(own, float)) for measure, own in values.items()}
+    arrays = {measure: np.atleast_2d(np.array(given, float)) for measure, given in values.items()}
     leading = np.nan_to_num(next(iter(arrays.values())), nan=-1e300).sum(axis=0)
     shown = np.argsort(-leading, kind="stable")[:MOST_ROWS]
     rows, width = range(len(shown)), max(1.5 * len(arrays), 3)
     figure, panels = named_rows(row_names([names[j] for j in shown]), width, len(arrays), series)
-    for axes, (measure, own) in zip(panels, arrays.items(), strict=True):
-        ends = np.nan_to_num(own[:, shown])
-        start = ends[1] if len(own) > 1 else 0
+    for axes, (measure, by_series) in zip(panels, arrays.items(), strict=True):
+        ends = np.nan_to_num(by_series[:, shown])
+        start = ends[1] if len(by_series) > 1 else 0
         axes.hlines(rows, start, ends[0], color="0.7" if series else SERIES[0][0], alpha=0.4)
         marks = [
             axes.plot(points[shown], rows, marker, color=colour)[0]
-            for points, (colour, marker) in zip(own, SERIES, strict=False)
+            for points, (colour, marker) in zip(by_series, SERIES, strict=False)
         ]
         axes.set(title=panel_title(measure), xlabel=unit)
-        if np.isnan(own).all():
+        if np.isnan(by_series).all():
             say(axes, "does not vary")
     if series:
         above = 1 + 0.4 / figure.get_figheight()
@@ -128,12 +145,12 @@ def draw_measures(
     return figure
 
 
-def draw_z_scores(nodes: Sequence[NodeMeasures], measures: Sequence[str] = USUAL) -> Figure:
+def draw_z_scores(nodes: Sequence[Any], measures: Sequence[str]) -> Figure:
     values = {name: [getattr(node, f"{name}_z") for node in nodes] for name in measures}
     return draw_measures([node.id for node in nodes], values, "z-score")
 
 
 def highest(nodes: Sequence[Any], measure: str) -> list[Any]:
-    """All that share the highest value, unless that is 0."""
+    """Find the nodes that share the highest value, unless that is 0."""
     top = max(getattr(node, measure) or 0 for node in nodes)
     return [node for node in nodes if top and (getattr(node, measure) or 0) >= top * (1 - 1e-9)]

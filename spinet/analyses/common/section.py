@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
-from spinet.networks.view import NetworkView, groups_of
+from spinet.networks.schema import NetworkView, groups_of
 
 NO_VALUE = "\N{EN DASH}"
 
@@ -20,11 +20,11 @@ class Subject(NamedTuple):
 
     def has_groups(self, groups: Mapping[str, str] | None) -> bool:
         """Whether a result's bridge measures are about the groups that the network has now."""
-        own = groups_of(self.network.nodes)
-        if not own or not groups or own.keys() != groups.keys():
+        current = groups_of(self.network.nodes)
+        if not current or not groups or current.keys() != groups.keys():
             return False
-        matched = {(own[name], groups[name]) for name in own}
-        return len(matched) == len(set(own.values())) == len(set(groups.values()))
+        matched = {(current[name], groups[name]) for name in current}
+        return len(matched) == len(set(current.values())) == len(set(groups.values()))
 
 
 class Paragraph(NamedTuple):

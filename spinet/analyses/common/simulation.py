@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel, Field
 
-from spinet.analyses.common.draws import check_draws
-from spinet.analyses.common.snapshot import correlation, upper_triangle
+from spinet.analyses.common.resampling import check_draws, correlation
+from spinet.compute.threads import Threads
 from spinet.core.arrays import Array, Floats
 from spinet.core.limits import Limits
-from spinet.core.parallel import Threads
-from spinet.networks.ising.estimation import solve
-from spinet.networks.ising.model import IsingModel
-from spinet.networks.ising.rows import BinaryRows
-from spinet.networks.settings import FitSettings
+from spinet.maths.graphs.pairs import Pairs
+from spinet.maths.ising.elasso import solve
+from spinet.maths.ising.model import IsingModel, IsingSettings
+from spinet.maths.ising.rows import BinaryRows
 
 
 class Scores(BaseModel):
@@ -38,7 +37,7 @@ SCORES_EXAMPLE = {"f1": 0.7, "precision": 0.98, "recall": 0.55, "specificity": 0
 
 
 class RecoveryCounts(NamedTuple):
-    """One estimate against the truth."""
+    """How one estimate compares with the truth."""
 
     n_pairs: int
     n_true: int
@@ -49,8 +48,8 @@ class RecoveryCounts(NamedTuple):
     strength_correlation: float
 
     @staticmethod
-    def of(truth: Floats, estimate: Floats) -> "RecoveryCounts":
-        true, found = upper_triangle(truth), upper_triangle(estimate)
+    def of(truth: Floats, estimate: Floats, pairs: Pairs) -> "RecoveryCounts":
+        true, found = pairs.values(truth), pairs.values(estimate)
         return RecoveryCounts(
             n_pairs=len(true),
             n_true=int(np.count_nonzero(true)),
@@ -82,11 +81,10 @@ def pool(counts: Sequence[RecoveryCounts]) -> dict[str, float | None]:
 
 
 def recover(
-    truth: IsingModel, values: Array, settings: FitSettings, threads: Threads
+    truth: IsingModel, values: Array, settings: IsingSettings, threads: Threads
 ) -> RecoveryCounts:
-    return RecoveryCounts.of(
-        truth.weights, solve(BinaryRows.of(values), settings, threads).model.weights
-    )
+    estimate = solve(BinaryRows.of(values), settings, threads).model
+    return RecoveryCounts.of(truth.weights, estimate.weights, Pairs(truth.size))
 
 
 def check_simulation(limits: Limits, n_rows: int, n_nodes: int, n_draws: int) -> None:

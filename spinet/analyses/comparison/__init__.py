@@ -1,10 +1,9 @@
 """Whether two groups have the same network."""
 
 from spinet.analyses.common.analysis import Analysis
-from spinet.analyses.comparison.figures import ComparisonFigure, draw
 from spinet.analyses.comparison.method import check, run
+from spinet.analyses.comparison.presentation import ComparisonFigure, draw, section, table
 from spinet.analyses.comparison.schema import Comparison, ComparisonRequest, ComparisonSummary
-from spinet.analyses.comparison.show import section, table
 
 ANALYSIS = Analysis(
     name="comparison",

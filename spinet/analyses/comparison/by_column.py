@@ -10,18 +10,17 @@ from pydantic import TypeAdapter
 from spinet.analyses.comparison.groups import name_of_rows
 from spinet.analyses.comparison.method import check_groups, run
 from spinet.analyses.comparison.schema import ColumnComparisonRequest, Comparison
+from spinet.compute.tasks import SplitWork
 from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError, counted, listing, quoted
 from spinet.core.notices import Notice
 from spinet.core.operation import ONE_NETWORK, Context, Operation
-from spinet.core.tasks import SplitWork
-from spinet.data.prepare.where import Condition, select_rows
 from spinet.data.table import Column, Table
 from spinet.data.table.values import as_given
-from spinet.networks.calibrating import CALIBRATE, CalibrationRequest
+from spinet.maths.settings import MIN_ROWS
+from spinet.networks.calibration import CALIBRATE, CalibrationRequest
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.registry import model_for
-from spinet.networks.settings import MIN_ROWS
+from spinet.plan.where import Condition, select_rows
 
 _CONDITION: TypeAdapter[Condition] = TypeAdapter(Condition)
 _KEPT = {"x", "y", "label", "wording", "group", "recoded"}  # of a node, in each group's network
@@ -43,9 +42,9 @@ def _run(
 ) -> SplitWork[Compared]:
     groups, notices = _split(request, network)
     a, b = (_estimated(group, context) for group in groups)
-    for own in a, b:
-        warnings = (notice for notice in own.notices if notice.severity == "warning")
-        notices += [replace(n, message=f"For {own.name}: {n.message}") for n in warnings]
+    for group in a, b:
+        warnings = (notice for notice in group.notices if notice.severity == "warning")
+        notices += [replace(n, message=f"For {group.name}: {n.message}") for n in warnings]
     lean = replace(a, table=None), replace(b, table=None)  # so that no task carries the dataset
     return run(request, context, a, b).then(partial(_with_networks, lean, notices))
 
@@ -59,7 +58,7 @@ def _with_networks(
 def _split(
     request: ColumnComparisonRequest, network: FittedNetwork
 ) -> tuple[list[FittedNetwork], list[Notice]]:
-    """The network with each group's rows in place of its own. Its weights are not yet theirs."""
+    """Copy the network for each group, with that group's rows. `_estimated` then fits them."""
     origin = network.require_origin("A comparison")
     assert network.table  # the operation asks for it
     used = np.unpackbits(origin.used, count=network.table.n_rows).astype(bool)
@@ -71,7 +70,7 @@ def _split(
         network = _without_node(network, column.name)
         message = f"{quoted(column.name)} tells the groups apart, so it is no node of theirs."
         notices.append(Notice("grouping-node-left-out", message))
-    groups = [_of_rows(network, column, *own) for own in zip(conditions, chosen, strict=True)]
+    groups = [_of_rows(network, column, *group) for group in zip(conditions, chosen, strict=True)]
     return groups, notices
 
 
@@ -90,14 +89,14 @@ def _rows_of_groups(table: Table, conditions: list[Condition]) -> tuple[list[Fla
     chosen, notices = [], []
     for at, condition in enumerate(conditions):
         try:
-            kept, told = select_rows(table, {table.names[0]: condition})
+            kept, selection_notices = select_rows(table, {table.names[0]: condition})
         except InvalidInputError as error:
             raise InvalidInputError(str(error), f"/values/{at}") from None
         if kept.sum() < MIN_ROWS:
             message = f"A group has {counted(kept.sum(), 'row')}, and a network needs {MIN_ROWS}."
             raise InvalidInputError(f"{message} Join it with another value.", f"/values/{at}")
         chosen.append(kept)
-        notices += [notice for notice in told if notice.severity == "warning"]
+        notices += [notice for notice in selection_notices if notice.severity == "warning"]
     if n_shared := np.sum(chosen[0] & chosen[1]):
         message = f"{n_shared} rows are in both groups. Name values that do not overlap."
         raise InvalidInputError(message, "/values")
@@ -131,14 +130,19 @@ def _of_rows(
         network,
         name=name_of_rows({column.name: shown}),
         graph=network.graph.model_copy(update={"settings": settings | {"where": where}}),
-        origin=replace(origin, rows=origin.rows.take(kept), used=np.packbits(used)),
+        origin=replace(
+            origin,
+            rows=origin.rows.take(kept),
+            design=origin.design.take(kept),
+            used=np.packbits(used),
+        ),
     )
 
 
 def _estimated(group: FittedNetwork, context: Context) -> FittedNetwork:
     origin = group.require_origin("A comparison")
-    model, rows, settings = model_for(origin.settings.method), origin.rows, origin.settings
-    estimate = model.estimate(rows, group.names, settings, context.threads)
+    rows, threads = origin.rows, context.threads
+    estimate = group.model.estimate(rows, origin.design, group.names, origin.settings, threads)
     n_answers = np.sum(estimate.node_fields.get("n_answered", np.prod(rows.shape)))
     graph: dict[str, Any] = {"n_rows": len(rows), "n_missing": int(np.prod(rows.shape) - n_answers)}
     graph["settings"] = group.graph.settings

@@ -1,30 +1,48 @@
 """The rows of two networks, made ready for a comparison: columns by name, and people by ID."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import reduce
+from operator import add
 from typing import Any
 
 import numpy as np
 
+from spinet.analyses.comparison.coding import are_coded_alike
 from spinet.analyses.comparison.schema import UNNAMED
+from spinet.core.arrays import Integers
 from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.notices import Notice, severity_of_dropping
 from spinet.data.table import Table, same_data
 from spinet.data.table.values import Value
+from spinet.maths.design import Design, Draw
+from spinet.maths.settings import MIN_ROWS, Settings
 from spinet.networks.fitted import FittedNetwork, Origin
-from spinet.networks.model import Rows
-from spinet.networks.recoded import are_coded_alike
-from spinet.networks.sample_text import as_words
-from spinet.networks.settings import MIN_ROWS, FitSettings
+from spinet.networks.models.base import Rows
+from spinet.networks.text.sample import as_words
 
 
 @dataclass(frozen=True)
 class Groups:
-    a: Rows
-    b: Rows
-    settings: FitSettings
+    """The rows of all groups, one group below the other."""
+
+    rows: Rows
+    design: Design
+    labels: Integers  # by row: its group, numbered from 0
+    settings: Settings
     notices: list[Notice]
+
+    @staticmethod
+    def of(
+        parts: Sequence[Rows], design: Design, settings: Settings, notices: list[Notice]
+    ) -> "Groups":
+        labels = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+        return Groups(reduce(add, parts), design, labels, settings, notices)
+
+    def members(self, group: int) -> Draw:
+        rows = np.flatnonzero(self.labels == group)
+        return Draw(rows, self.design.take(rows))
 
 
 def _origins(a: FittedNetwork, b: FittedNetwork) -> tuple[Origin, Origin]:
@@ -43,8 +61,10 @@ def independent_groups(a: FittedNetwork, b: FittedNetwork) -> Groups:
             f"{shared} rows are in both networks, so the groups are not independent and the "
             "p-values are too high. Select groups that share no rows."
         )
-        notices.append(Notice("groups-overlap", message))
-    return Groups(first.rows, _in_order_of(a, b, second), _one_setting(first, second), notices)
+        notices.append(Notice("groups-overlap", message, "warning"))
+    parts = first.rows, _in_order_of(a, b, second)
+    design = Design(len(first.rows) + len(second.rows))
+    return Groups.of(parts, design, _one_setting(first, second), notices)
 
 
 def paired_groups(a: FittedNetwork, b: FittedNetwork, column: str) -> Groups:
@@ -69,22 +89,18 @@ def paired_groups(a: FittedNetwork, b: FittedNetwork, column: str) -> Groups:
         )
         severity = severity_of_dropping(sum(n_alone), len(first.rows) + len(second.rows))
         notices.append(Notice("unpaired-rows-dropped", message, severity))
-    return Groups(
+    parts = (
         first.rows.take(np.array([in_a[person] for person in people])),
         _in_order_of(a, b, second).take(np.array([in_b[person] for person in people])),
-        _one_setting(first, second),
-        notices,
     )
+    design = Design(2 * len(people), clusters=np.tile(np.arange(len(people)), 2))
+    return Groups.of(parts, design, _one_setting(first, second), notices)
 
 
 def require_one_coding(a: FittedNetwork, b: FittedNetwork) -> None:
-    """Another cut-off alone makes two networks differ."""
+    """Refuse two networks that code an item differently."""
     others = {node.id: node for node in b.nodes}
-    if unlike := [
-        node.id
-        for node in a.nodes
-        if not are_coded_alike(node, a.graph.settings, others[node.id], b.graph.settings)
-    ]:
+    if unlike := [node.id for node in a.nodes if not are_coded_alike(node, others[node.id])]:
         raise InvalidInputError(
             f"The two networks code {listing(unlike)} differently, which alone can make them "
             "differ. Estimate one network from all rows and compare it by a column, or give both "
@@ -94,8 +110,8 @@ def require_one_coding(a: FittedNetwork, b: FittedNetwork) -> None:
 
 
 def names_of(a: FittedNetwork, b: FittedNetwork) -> tuple[str, str]:
-    """Their own, or else what sets their rows apart."""
-    first, second = (own.graph.settings.get("where", {}) for own in (a, b))
+    """Use the networks' names, or else name them by what sets their rows apart."""
+    first, second = (network.graph.settings.get("where", {}) for network in (a, b))
     name_a = a.name or name_of_rows({k: v for k, v in first.items() if second.get(k) != v})
     name_b = b.name or name_of_rows({k: v for k, v in second.items() if first.get(k) != v})
     return (name_a, name_b) if name_a and name_b and name_a != name_b else UNNAMED
@@ -118,19 +134,25 @@ def _in_order_of(a: FittedNetwork, b: FittedNetwork, origin: Origin) -> Rows:
     return origin.rows.with_columns(b.positions(a.names, "/network_b"))
 
 
-def _one_setting(a: Origin, b: Origin) -> FitSettings:
-    if a.settings.calibrated != b.settings.calibrated:
+def _one_setting(a: Origin, b: Origin) -> Settings:
+    first, second = _effective(a.settings), _effective(b.settings)
+    if first.get("calibrated", False) != second.get("calibrated", False):
         message = "Only one of the networks is calibrated. Calibrate both, or neither."
         raise InvalidInputError(message, "/network_b")
-    for name in dict.fromkeys(["method", *asdict(a.settings)]):
-        value, other = getattr(a.settings, name), getattr(b.settings, name)
-        if name != "seed" and (value or 0) != (other or 0):
+    for name, value in first.items():  # The method comes first, so the others are shared.
+        if (value or 0) != (second[name] or 0):
             raise InvalidInputError(
                 f"The networks were estimated with different values of {name}: {quoted(value)} and "
-                f"{quoted(other)}. Estimate both with the same settings.",
+                f"{quoted(second[name])}. Estimate both with the same settings.",
                 "/network_b",
             )
     return a.settings
+
+
+def _effective(settings: Settings) -> dict[str, Any]:
+    """The settings that shape an estimate, once its rows are known to be complete."""
+    missing = "listwise" if settings.missing == "error" else settings.missing
+    return asdict(settings) | {"missing": missing, "seed": None}
 
 
 def _rows_by_id(origin: Origin, table: Table, name: str) -> dict[Value, int]:

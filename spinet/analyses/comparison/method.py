@@ -1,13 +1,19 @@
-"""From two networks to their permutations, and from those to the result."""
+"""The network comparison test (van Borkulo and others 2022). Differences are a minus b."""
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.stats import false_discovery_control
 
-from spinet.analyses.common.draws import check_draws, count_without_variance
-from spinet.analyses.common.snapshot import Refitting, Snapshot, pairs
+from spinet.analyses.common.resampling import (
+    Refitting,
+    Snapshot,
+    check_draws,
+    count_without_variance,
+)
 from spinet.analyses.comparison.groups import (
     Groups,
     independent_groups,
@@ -15,25 +21,83 @@ from spinet.analyses.comparison.groups import (
     paired_groups,
     require_one_coding,
 )
-from spinet.analyses.comparison.permuting import (
-    Contrast,
-    Permuting,
-    adjusted,
-    global_strength,
-    p_values,
+from spinet.analyses.comparison.schema import (
+    ALPHA,
+    Adjustment,
+    Comparison,
+    ComparisonRequest,
+    TestedNetworks,
 )
-from spinet.analyses.comparison.schema import ALPHA, Comparison, ComparisonRequest, TestedNetworks
-from spinet.core.arrays import Flags, Floats
+from spinet.compute.tasks import SplitWork, split_draws
+from spinet.compute.threads import Threads
+from spinet.core.arrays import Array, Flags, Floats, Integers
 from spinet.core.errors import InvalidInputError, pointer_to
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.tasks import SplitWork, split_draws
+from spinet.maths.design import Draw
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.model import Rows
-from spinet.networks.registry import model_for
-from spinet.networks.view import GraphView, NetworkView, Node, edges_of, groups_of
+from spinet.networks.schema import GraphView, NetworkView, Node, edges_of, groups_of
 
+_TIE = 1e-7  # above the solver's error, so that equal networks count as equal
 _LOOKS = {"id", "x", "y", "label", "wording", "group"}
+
+
+class Contrast(NamedTuple):
+    """One value for each thing that is tested."""
+
+    structure: Array  # M: the largest difference of an edge
+    global_strength: Array
+    edges: Array
+    centralities: Array
+
+    @staticmethod
+    def of(a: Snapshot, b: Snapshot) -> "Contrast":
+        edges = a.edges - b.edges
+        strength = global_strength(a) - global_strength(b)
+        return Contrast(np.abs(edges).max(), strength, edges, a.centralities - b.centralities)
+
+
+@dataclass(frozen=True)
+class Permuting:
+    refitting: Refitting  # of the rows of all groups
+    labels: Integers
+    observed: Contrast
+
+    def draw(
+        self, index: int, rng: np.random.Generator, threads: Threads
+    ) -> tuple[Contrast, Flags]:
+        """Find which differences are at least as large as observed, and the nodes set aside."""
+        groups = self.refitting.design.permute(self.labels, rng)
+        a, b = (self.refitting.fit(group, rng, threads) for group in groups)
+        both = zip(Contrast.of(a, b), self.observed, strict=True)
+        return Contrast(*starmap(_reaches, both)), a.set_aside | b.set_aside
+
+
+def _reaches(drawn: Array, seen: Array) -> Array:
+    """Give 1 where a drawn difference is as large, else 0, and NaN where either is missing."""
+    is_as_large = np.abs(drawn) >= np.abs(seen) * (1 - _TIE) - _TIE**2
+    return np.where(np.isnan(drawn + seen), np.nan, is_as_large).astype(np.float16)
+
+
+def global_strength(network: Snapshot) -> Array:
+    total: Array = np.abs(network.edges).sum()
+    return total
+
+
+def p_values(reached: list[Contrast]) -> Contrast:
+    """The observed split counts as one of the permutations, so no p-value is 0."""
+    by_test = (np.array(test) for test in zip(*reached, strict=True))
+    return Contrast(*(((test == 1).sum(0) + 1) / ((test >= 0).sum(0) + 1) for test in by_test))
+
+
+def adjusted(p: Floats, adjustment: Adjustment) -> Floats:
+    if adjustment == "none" or not len(p):
+        return p
+    if adjustment == "bh":
+        return np.asarray(false_discovery_control(p))
+    order, holm = np.argsort(p), np.empty(len(p))
+    holm[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return holm.clip(max=1)
 
 
 def check(
@@ -46,7 +110,7 @@ def check(
 def check_groups(
     request: ComparisonRequest, context: Context, a: FittedNetwork, b: FittedNetwork
 ) -> None:
-    check_draws(context.limits, 2 * request.n_permutations, len(a.names))
+    check_draws(context.limits, 2 * request.n_permutations, a.pairs)
     _groups(request, a, b)
     _tested(request, a)
 
@@ -57,38 +121,51 @@ def run(
     groups, names = _groups(request, network_a, network_b), names_of(network_a, network_b)
     if network_a.communities is None:
         network_a = network_a.with_nodes(
-            {n.id: {"group": n.group} for n in network_b.nodes if n.group}
+            {node.id: {"group": node.group} for node in network_b.nodes if node.group}
         )
-    a, view_a = _as_tested(network_a, groups.a, names[0], network_a, context)
-    b, view_b = _as_tested(network_b, groups.b, names[1], network_a, context)
-    refit, paired = Refitting(groups.settings, network_a.communities), request.pair_by is not None
-    test = Permuting(groups.a + groups.b, len(groups.a), paired, refit, Contrast.of(a, b))
-    networks, tested = TestedNetworks(a=view_a, b=view_b), _tested(request, network_a)
-    observed = _Observed(request, networks, *tested, refit.measures, groups.notices, a, b)
-    n_draws, shape = request.n_permutations, test.pooled.shape
+    refitting = Refitting(groups.rows, groups.design, groups.settings, network_a.communities)
+    snapshots, views = [], []
+    for group, network in enumerate((network_a, network_b)):
+        members = groups.members(group)
+        weights, set_aside = _as_tested(network, groups, members, network_a.names, context)
+        snapshots.append(refitting.snapshot(weights, set_aside))
+        views.append(_view_of(network, network_a.nodes, weights, len(members.rows), names[group]))
+
+    a, b = snapshots
+    test = Permuting(refitting, groups.labels, Contrast.of(a, b))
+    networks, tested = TestedNetworks(a=views[0], b=views[1]), _tested(request, network_a)
+    observed = _Observed(request, networks, *tested, refitting, groups.notices, a, b)
+    n_draws, shape = request.n_permutations, groups.rows.shape
     return split_draws(test.draw, n_draws, request.seed, shape, observed.summarise)
 
 
 def _as_tested(
-    network: FittedNetwork, rows: Rows, name: str, first: FittedNetwork, context: Context
-) -> tuple[Snapshot, NetworkView]:
-    """With the nodes of the first network, and estimated as the permutations are.
+    network: FittedNetwork, groups: Groups, members: Draw, names: list[str], context: Context
+) -> tuple[Floats, Flags]:
+    """Estimate a group's network as the permutations are, with its nodes in the order of `names`.
 
-    One whose random draws would then differ stays as it is.
+    An estimate with random steps would then change, so it is kept unless it has lost rows.
     """
-    origin = network.require_origin("A comparison")
-    is_random = origin.settings.missing == "impute" or origin.settings.calibrated
-    if not is_random or len(rows) < len(origin.rows):
-        refit = model_for(origin.settings.method).refit
-        weights, set_aside = refit(rows, origin.settings, context.threads)
-    else:
-        order = network.positions(first.names, "/network_b")
-        weights, set_aside = network.model.weights[np.ix_(order, order)], rows.lack_variance()
-    edges, settings = edges_of(first.names, weights), network.graph.settings
-    graph = GraphView(n_rows=len(rows), n_nodes=len(weights), n_edges=len(edges), settings=settings)
-    nodes = [Node(**node.model_dump(include=_LOOKS)) for node in first.nodes]
-    view = NetworkView(name=name, graph=graph, nodes=nodes, edges=edges, notices=[])
-    return Snapshot.of(weights, set_aside, first.communities), view
+    origin, rows = network.require_origin("A comparison"), groups.rows.take(members.rows)
+    if not origin.settings.is_random or len(rows) < len(origin.rows):
+        return network.model.refit(rows, members.design, origin.settings, context.threads)
+    order = network.positions(names, "/network_b")
+    return network.weights[np.ix_(order, order)], rows.lack_variance()
+
+
+def _view_of(
+    network: FittedNetwork, nodes: list[Node], weights: Floats, n_rows: int, name: str
+) -> NetworkView:
+    edges = edges_of([node.id for node in nodes], weights, network.pairs)
+    settings = network.graph.settings
+    return NetworkView(
+        name=name,
+        graph=GraphView(n_rows=n_rows, n_nodes=len(nodes), n_edges=len(edges), settings=settings),
+        directed=network.model.directed,
+        nodes=[Node(**node.model_dump(include=_LOOKS)) for node in nodes],
+        edges=edges,
+        notices=[],
+    )
 
 
 def _groups(request: ComparisonRequest, a: FittedNetwork, b: FittedNetwork) -> Groups:
@@ -98,16 +175,15 @@ def _groups(request: ComparisonRequest, a: FittedNetwork, b: FittedNetwork) -> G
 
 
 def _tested(request: ComparisonRequest, network: FittedNetwork) -> tuple[list[int], list[int]]:
-    """The positions of the edges that were asked for, among all pairs, and of the nodes."""
-    p = len(network.names)
-    nodes = range(p) if request.nodes is None else network.positions(request.nodes, "/nodes")
-    positions = {pair: at for at, pair in enumerate(pairs(p))}
-    edges = set(positions.values() if request.edges is None else [])
+    """Find the positions of the edges that were asked for, among all pairs, and of the nodes."""
+    pairs = network.pairs
+    nodes = network.positions(network.names if request.nodes is None else request.nodes, "/nodes")
+    edges = set(range(len(pairs)) if request.edges is None else [])
     for at, ends in enumerate(request.edges or []):
-        j, k = sorted(network.positions(ends, pointer_to("edges", at)))
-        if j == k:
+        position = pairs.position(*network.positions(ends, pointer_to("edges", at)))
+        if position is None:
             raise InvalidInputError("An edge needs two different nodes.", pointer_to("edges", at))
-        edges.add(positions[j, k])
+        edges.add(position)
     return sorted(edges), sorted(set(nodes))
 
 
@@ -117,7 +193,7 @@ class _Observed:
     networks: TestedNetworks
     edges: list[int]
     nodes: list[int]
-    measures: tuple[str, ...]
+    refitting: Refitting
     notices: list[Notice]
     a: Snapshot
     b: Snapshot
@@ -129,7 +205,7 @@ class _Observed:
         n_lost, notices = count_without_variance(
             names, a.set_aside & b.set_aside, [lost for _, lost in draws], "permutations"
         )
-        ends = [{"source": names[j], "target": names[k]} for j, k in pairs(len(names))]
+        ends = [{"source": names[j], "target": names[k]} for j, k in self.refitting.pairs]
         by_edge = self._verdicts(edges, a.edges, b.edges, p.edges)
         by_measure = map(
             partial(self._verdicts, nodes), a.centralities, b.centralities, p.centralities
@@ -141,6 +217,7 @@ class _Observed:
             "n_rows_b": self.networks.b.graph.n_rows,
             "networks": self.networks,
             "groups": groups_of(self.networks.a.nodes),
+            "measures": self.refitting.model.centralities.measures,
             "n_without_variance": n_lost,
             "structure": {"statistic": seen.structure, "p_value": p.structure},
             "global_strength": {
@@ -152,7 +229,7 @@ class _Observed:
             },
             "edges": [ends[at] | verdict for at, verdict in zip(edges, by_edge, strict=True)],
             "nodes": [
-                {"id": names[j]} | dict(zip(self.measures, verdicts, strict=True))
+                {"id": names[j]} | dict(zip(self.refitting.measures, verdicts, strict=True))
                 for j, *verdicts in zip(nodes, *by_measure, strict=True)
             ],
             "notices": self.notices + notices + self._out_of_reach(len(edges)),
@@ -175,4 +252,4 @@ class _Observed:
             f"With {self.request.n_permutations} permutations, one differing edge cannot get a "
             f"{kind} below {ALPHA}. That takes {n_needed}, or fewer edges to correct for."
         )
-        return [Notice("few-draws", message).with_values(n_needed=n_needed)]
+        return [Notice("few-draws", message, "warning").with_values(n_needed=n_needed)]

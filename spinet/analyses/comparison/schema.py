@@ -1,17 +1,18 @@
 """The request for a comparison, and its result."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, field_validator
 
-from spinet.analyses.common.draws import WithoutVariance
-from spinet.analyses.common.measures import NodeGroups, PerBridgeMeasure, PerMeasure
-from spinet.analyses.comparison.permuting import Adjustment
+from spinet.analyses.common.measures import NodeGroups, PerMeasure, WithMeasures
+from spinet.analyses.common.resampling import WithoutVariance
 from spinet.core.schema import Concluding, OrNull, Seeded, WithNotices, example
-from spinet.data.prepare.where import Condition
 from spinet.data.table.values import tidy
-from spinet.networks.centrality import MEASURES
-from spinet.networks.view import NetworkView
+from spinet.maths.graphs.centrality import MEASURES
+from spinet.networks.schema import NetworkView
+from spinet.plan.where import Condition
+
+Adjustment = Literal["none", "holm", "bh"]
 
 ALPHA = 0.05
 UNNAMED = "network A", "network B"
@@ -78,7 +79,7 @@ class LocalVerdict(BaseModel):
     p_adjusted: OrNull = Field(description="Corrected by `adjust`, among the nodes listed.")
 
 
-class NodeVerdicts(PerBridgeMeasure[LocalVerdict], PerMeasure[LocalVerdict]):
+class NodeVerdicts(PerMeasure[LocalVerdict]):
     id: str
 
 
@@ -104,7 +105,7 @@ class TestedNetworks(BaseModel):
 _LOCAL = {"a": 1.4, "b": 0.9, "difference": 0.5, "p_value": 0.03, "p_adjusted": 0.03}
 
 
-class Comparison(ComparisonSummary, Concluding):
+class Comparison(ComparisonSummary, WithMeasures, Concluding):
     model_config = example(
         notices=[],
         seed=1,
@@ -124,13 +125,13 @@ class Comparison(ComparisonSummary, Concluding):
     nodes: list[NodeVerdicts]
     groups: NodeGroups = None
     networks: TestedNetworks | None = Field(
-        None, description="Those of the rows that were tested. The first release did not keep them."
+        None, description="Those of the rows that were tested, if they were kept."
     )
 
     def conclude(self) -> str:
         tests = {"structure": self.structure, "global strength": self.global_strength}
         found = {
-            f"{name} (p = {own.p_value:.2g})": own.p_value < ALPHA for name, own in tests.items()
+            f"{name} (p = {test.p_value:.2g})": test.p_value < ALPHA for name, test in tests.items()
         }
         different = " and ".join(name for name, differs in found.items() if differs)
         alike = " or ".join(name for name, differs in found.items() if not differs)

@@ -11,9 +11,9 @@ import numpy as np
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sklearn.preprocessing import normalize
 
+from spinet.compute.threads import stop_if_interrupted
 from spinet.core.arrays import Array
 from spinet.core.errors import ConflictError, InvalidInputError, quoted
-from spinet.core.parallel import stop_if_interrupted
 
 _FILES = "onnx/model.onnx", "tokenizer.json"
 _MOST_TOKENS = 256
@@ -82,7 +82,9 @@ class _Encoder:
     def __call__(self, texts: Sequence[str]) -> Array:
         order = np.argsort([len(text) for text in texts], kind="stable")  # so that few need padding
         batches = np.array_split(order, 1 + (len(texts) - 1) // _BATCH)
-        vectors = np.concatenate([self._mean_tokens([texts[at] for at in own]) for own in batches])
+        vectors = np.concatenate(
+            [self._mean_tokens([texts[at] for at in batch]) for batch in batches]
+        )
         has_text = np.array([bool(text) for text in texts])
         embedded: Array = normalize(vectors[np.argsort(order)]) * has_text[:, None]
         return embedded
@@ -90,13 +92,13 @@ class _Encoder:
     def _mean_tokens(self, texts: list[str]) -> Array:
         stop_if_interrupted()
         encoded = self._tokenise(texts)
-        mask = np.array([own.attention_mask for own in encoded], np.int64)
+        mask = np.array([encoding.attention_mask for encoding in encoded], np.int64)
         inputs = {
-            "input_ids": np.array([own.ids for own in encoded], np.int64),
+            "input_ids": np.array([encoding.ids for encoding in encoded], np.int64),
             "attention_mask": mask,
             "token_type_ids": np.zeros_like(mask),
         }
-        wanted = {own.name: inputs[own.name] for own in self._session.get_inputs()}
+        wanted = {needed.name: inputs[needed.name] for needed in self._session.get_inputs()}
         means: Array = (self._session.run(None, wanted)[0] * mask[..., None]).sum(axis=1)
         return means
 
@@ -110,7 +112,10 @@ def _load(name: str) -> _Encoder:
 
         is_folder = Path(name).is_dir()
         return _Encoder(
-            *(Path(name, own) if is_folder else Path(hf_hub_download(name, own)) for own in _FILES)
+            *(
+                Path(name, file) if is_folder else Path(hf_hub_download(name, file))
+                for file in _FILES
+            )
         )
     except InvalidInputError as error:
         raise ConflictError(str(error)).as_case("no-encoder") from None

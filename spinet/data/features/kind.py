@@ -4,15 +4,17 @@ from typing import ClassVar, NamedTuple, Protocol, Self
 
 from scipy import sparse
 
+from spinet.core.notices import Severity
 from spinet.data.table import Column
 
 
 class Remark(NamedTuple):
-    """Those of all columns with the same code and wording become one notice."""
+    """A remark on one column. Those with the same code and wording become one notice."""
 
     code: str
     wording: str  # with {} for the subjects
     subject: object
+    severity: Severity = "info"
 
 
 class Encoder(Protocol):
@@ -22,7 +24,7 @@ class Encoder(Protocol):
 
     @property
     def name(self) -> str:
-        """Its column's."""
+        """The name of its column."""
 
     def encode(self, column: Column) -> Column | sparse.csc_array:
         """One column of numbers, or a block of (rows, features)."""
@@ -33,6 +35,8 @@ class Encoder(Protocol):
 
 class Kind(Encoder, Protocol):
     """An encoder that new classifiers can get."""
+
+    kind: ClassVar[str]  # what a plan calls its columns
 
     @classmethod
     def suits(cls, column: Column) -> bool: ...

@@ -21,6 +21,7 @@ class Number:
     name: str
     fill: float
 
+    kind: ClassVar[str] = "number"
     takes_numbers: ClassVar[bool] = True
 
     @classmethod

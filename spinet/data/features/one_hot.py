@@ -9,7 +9,7 @@ from scipy import sparse
 
 from spinet.data.features.kind import Remark, remarks_on_gaps
 from spinet.data.table import Column, Value
-from spinet.data.table.lookup import Lookup
+from spinet.data.table.answers import Lookup
 from spinet.data.table.values import sort_key
 
 
@@ -24,6 +24,7 @@ class OneHot:
     levels: list[Value]
     has_default: bool  # the last level is that commonest one
 
+    kind: ClassVar[str] = "category"
     takes_numbers: ClassVar[bool] = False
 
     @classmethod
@@ -49,7 +50,7 @@ class OneHot:
         wording = "These were not in training, and count as missing: {}."
         for level in column.levels:
             if self._lookup(level) is None:
-                remarks.append(Remark("unknown-categories", wording, (self.name, level)))
+                remarks.append(Remark("unknown-categories", wording, (self.name, level), "warning"))
         if training:
             remarks.append(Remark("one-hot", "These features were one-hot encoded: {}.", self.name))
         return remarks

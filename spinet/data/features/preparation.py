@@ -22,17 +22,19 @@ class Preparation:
 
     @staticmethod
     def fit(columns: Sequence[Column], embedding: Embedding | None = None) -> "Preparation":
-        encoders: list[Encoder] = [_kind_of(column).fit(column) for column in columns]
+        encoders: list[Encoder] = [kind_of(column).fit(column) for column in columns]
         return Preparation(
             [
-                replace(own, embedding=embedding) if isinstance(own, Text) else own
-                for own in encoders
+                replace(encoder, embedding=embedding) if isinstance(encoder, Text) else encoder
+                for encoder in encoders
             ]
         )
 
     @property
     def embedding(self) -> Embedding | None:
-        return next((own.embedding for own in self.encoders if isinstance(own, Text)), None)
+        return next(
+            (encoder.embedding for encoder in self.encoders if isinstance(encoder, Text)), None
+        )
 
     @cached_property
     def names(self) -> list[str]:
@@ -40,7 +42,9 @@ class Preparation:
 
     def encode(self, columns: Sequence[Column]) -> sparse.csr_array:
         """`columns` are in the order of `names`. Single features come before the blocks."""
-        parts = [own.encode(column) for own, column in zip(self.encoders, columns, strict=True)]
+        parts = [
+            encoder.encode(column) for encoder, column in zip(self.encoders, columns, strict=True)
+        ]
         numbers = [part for part in parts if isinstance(part, Column)]
         blocks = [part for part in parts if not isinstance(part, Column)]
         if not blocks:
@@ -62,12 +66,12 @@ class Preparation:
         subjects = defaultdict(list)
         for encoder, column in zip(self.encoders, columns, strict=True):
             for remark in encoder.remarks(column, training=training):
-                subjects[remark.code, remark.wording].append(remark.subject)
+                subjects[remark.code, remark.wording, remark.severity].append(remark.subject)
         return [
-            Notice(code, wording.format(listing(own, 30)))
-            for (code, wording), own in subjects.items()
+            Notice(code, wording.format(listing(listed, 30)), severity)
+            for (code, wording, severity), listed in subjects.items()
         ]
 
 
-def _kind_of(column: Column) -> type[Kind]:
+def kind_of(column: Column) -> type[Kind]:
     return next(kind for kind in FEATURE_KINDS if kind.suits(column))

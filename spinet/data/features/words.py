@@ -1,4 +1,4 @@
-"""A column of text as the first release encoded it. Its stored classifiers keep their answers."""
+"""A column of text as single words. Stored classifiers that use it keep their answers."""
 
 from dataclasses import dataclass
 from functools import cached_property

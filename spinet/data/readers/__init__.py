@@ -9,13 +9,11 @@ from typing import Any
 from spinet.core.errors import SpinetError, UnreadableFileError
 from spinet.core.limits import Limits
 from spinet.data.readers import binary_arrays, detect, json_rows, spreadsheet, statistical
-from spinet.data.readers.arff import read_arff
+from spinet.data.readers.arff import read_arff, with_label_list
 from spinet.data.readers.containers import extract, head_of, unpack, zip_members
 from spinet.data.readers.delimited import read_delimited
-from spinet.data.readers.mulan import with_label_list
-from spinet.data.readers.options import Format, ReadOptions
 from spinet.data.readers.r import read_r
-from spinet.data.readers.reading import Reading
+from spinet.data.readers.reading import Format, Reading, ReadOptions
 from spinet.data.readers.refusals import refusal
 from spinet.data.readers.svmlight import read_svmlight
 from spinet.data.readers.text import as_utf8
@@ -102,7 +100,7 @@ def _unzipped(reading: Reading, path: Path, name: str, folder: Path) -> tuple[Pa
 
 
 def _read_binary(reading: Reading, path: Path) -> Table | None:
-    """None if the file is text."""
+    """Read a binary format. Return None if the file is text."""
     form, head = reading.options.format, head_of(path)
     if head.startswith(_ZIP):
         with _explaining(path, None):

@@ -1,4 +1,4 @@
-"""Weka's ARFF, dense or sparse, with MEKA's way to declare the labels."""
+"""Weka's ARFF, dense or sparse, with its labels declared as MEKA or MULAN does."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+from defusedxml import ElementTree
 
 from spinet.core.arrays import Integers
 from spinet.core.errors import UnreadableFileError, listing, quoted
@@ -27,6 +28,8 @@ _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=\S)%)*+")
 _LABEL_COUNT = re.compile(r"(?:^|[\s:'\"])-C\s+(-?[0-9]{1,9})\b")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _NUMERIC, _TEXTUAL = ("numeric", "real", "integer"), ("string", "date")
+_POINTER = "/labels_file"
+_FORM = '<labels><label name="..."/></labels>'
 
 
 @dataclass(frozen=True)
@@ -191,3 +194,18 @@ def _with_meka_labels(table: Table, relation: str) -> Table:
         "a `labels_file`, or name `labels` when you train.",
     ).with_values(labels=labels)
     return replace(table, labels=labels, notices=[*table.notices, notice])
+
+
+def with_label_list(table: Table, xml: bytes) -> Table:
+    """Labels may be nested to any depth. They keep the order of the table's columns."""
+    try:
+        root = ElementTree.fromstring(xml.strip())
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        message = f"The labels file is not plain XML ({error}). It should read {_FORM}."
+        raise UnreadableFileError(message, _POINTER) from None
+    elements = (element for element in root.iter() if element.tag.rpartition("}")[2] == "label")
+    names = dict.fromkeys(element.get("name", "") for element in elements)
+    if not names:
+        raise UnreadableFileError(f"The labels file lists none. It should read {_FORM}.", _POINTER)
+    listed = {column.name for column in table.select(names, _POINTER)}
+    return replace(table, labels=[name for name in table.names if name in listed])

@@ -4,23 +4,22 @@ The standard library's parser defines what a file means. Arrow's is many times f
 the body of a file when that is so regular that the two cannot differ.
 """
 
+import csv
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 import numpy as np
 import pyarrow as pa
 
 from spinet.core.errors import UnreadableFileError
-from spinet.data.readers.body import Lines, assemble_body
+from spinet.data.readers.body import FOOTER_ROWS, Lines, assemble_body, count_footer
 from spinet.data.readers.cells import from_arrow
 from spinet.data.readers.dialect import Dialect, QuoteError, find_delimiter, take_sample
-from spinet.data.readers.footer import FOOTER_ROWS, count_footer
 from spinet.data.readers.layout import Layout, find_layout
 from spinet.data.readers.numbers import suggested_mark
 from spinet.data.readers.profile import Row, is_blank
-from spinet.data.readers.quotes import without_stray_quotes
-from spinet.data.readers.reading import Reading
+from spinet.data.readers.reading import Reading, naming_lines
 from spinet.data.readers.regular import read_regular
 from spinet.data.table import Table
 
@@ -116,3 +115,49 @@ def _as_batch(rows: Sequence[Row], layout: Layout) -> pa.Table:
     )
     arrays = [pa.array(column, pa.string()) for column in zip(*padded, strict=True)]
     return pa.table(arrays, names=[str(at) for at in range(width)])
+
+
+def without_stray_quotes(
+    reading: Reading, rows: Iterable[Row], layout: Layout, delimiter: str
+) -> Iterator[Row]:
+    """A row of several lines becomes several rows, if each line is a row of this table."""
+    parted: list[int] = []
+    doubtful: list[int] = []
+    for row in rows:
+        alone = _as_rows(row, delimiter, len(layout.names))
+        fits = [layout.profile.fit(row) for row in alone]
+        do_fit = all(fit.fitting and not fit.is_wording for fit in fits)
+        if alone and (do_fit or delimiter == "\t"):  # prose has commas, but hardly ever tabs
+            parted.append(row.line)
+            yield from alone
+            continue
+        if len(alone) > 3:
+            doubtful.append(row.line)
+        yield row
+    if parted:
+        reading.note(
+            "quotes-kept",
+            f"A quote on {naming_lines(parted)} would have swallowed the rows below it, so it was "
+            "kept as text.",
+        )
+    if doubtful:
+        reading.warn(
+            "quote-spans-rows",
+            f"A quoted value on {naming_lines(doubtful)} holds lines that look like rows. If they "
+            "are, remove the quote that opens it and the one that closes it.",
+        )
+
+
+def _as_rows(row: Row, delimiter: str, width: int) -> list[Row]:
+    """Split each of its lines alone. Return no rows unless every one has the table's width."""
+    rows = []
+    for line, text in enumerate(row.spanned, start=row.line):
+        if not (text := text.rstrip("\r\n")):
+            continue
+        cells = text.split(delimiter)
+        if len(cells) != width:
+            cells = next(csv.reader([text], delimiter=delimiter))
+        if len(cells) != width or width == 1:
+            return []
+        rows.append(Row(line, cells))
+    return rows if len(rows) > 1 else []

@@ -5,8 +5,7 @@ from pathlib import PurePath
 
 from spinet.core.errors import UnreadableFileError, listing
 from spinet.data.readers import svmlight
-from spinet.data.readers.options import Format
-from spinet.data.readers.reading import Reading
+from spinet.data.readers.reading import Format, Reading
 
 _SIGNATURES: dict[bytes, Format] = {
     rb"\xd0\xcf\x11\xe0": "xls",
@@ -54,7 +53,7 @@ def binary_format(head: bytes) -> Format | None:
 
 
 def zip_format(members: list[str]) -> Format | None:
-    """None for an archive of other files."""
+    """Name the format that is a zip archive of these members. None for any other archive."""
     if any(re.search(r"^xl/|(^|/)workbook\.(xml|bin)$", name) for name in members):
         return "xlsx"
     if "content.xml" in members:
@@ -80,7 +79,7 @@ def data_member(reading: Reading, sizes: dict[str, int]) -> str:
     member = max(tables, key=sizes.__getitem__)
     if others := [name for name in tables if name != member]:
         message = f"{member!r} was read, and not {listing(others)}. `sheet` chooses another."
-        reading.note("sheet", message, read=member, others=others)
+        reading.warn("sheet", message, read=member, others=others)
     return member
 
 

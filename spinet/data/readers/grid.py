@@ -7,9 +7,8 @@ import numpy as np
 
 from spinet.core.errors import UnreadableFileError
 from spinet.data.readers.assemble import assemble
-from spinet.data.readers.body import Lines, assemble_body
+from spinet.data.readers.body import FOOTER_ROWS, Lines, assemble_body, count_footer
 from spinet.data.readers.cells import from_objects
-from spinet.data.readers.footer import FOOTER_ROWS, count_footer
 from spinet.data.readers.layout import SAMPLE_ROWS, find_layout
 from spinet.data.readers.numbers import suggested_mark
 from spinet.data.readers.profile import Row, is_blank

@@ -62,7 +62,7 @@ def header_as_given(rows: Sequence[Row], at: int) -> Header:
 
 
 def _header_at(rows: Sequence[Row], at: int, profile: Profile) -> Header:
-    """With the questions or units that stand below the names."""
+    """Take this row as the header, with the questions or units that stand below it."""
     start = _past_qualtrics_ids(rows, at)
     while start < len(rows) - 1 and _describes_columns(rows, start, profile):
         start += 1
@@ -99,20 +99,24 @@ def _spans_options(upper: Row, lower: Row, profile: Profile) -> bool:
 def _lists_options(row: Row, profile: Profile) -> bool:
     """It reads like somebody who ticked every option by its name, but it has no ID."""
     cells = [(text, profile.patterns.get(at)) for at, text in enumerate(row.texts)]
-    options = [(text, own) for text, own in cells if own and own.has_gaps and len(own.seen) == 1]
-    lacks_id = any(not text and own and not own.has_gaps for text, own in cells)
-    names = {text for text, own in options if fold(text) in own.seen}
+    options = [
+        (text, pattern)
+        for text, pattern in cells
+        if pattern and pattern.has_gaps and len(pattern.seen) == 1
+    ]
+    lacks_id = any(not text and pattern and not pattern.has_gaps for text, pattern in cells)
+    names = {text for text, pattern in options if fold(text) in pattern.seen}
     return lacks_id and len(names) == len(options) > 2
 
 
 def _merged_header(rows: Sequence[Row], at: int) -> Header:
     lower = rows[at + 1].texts
     names, labels, question = [], [], ""
-    for own, option in zip(rows[at].texts, lower, strict=True):
-        question = own or question
+    for upper, option in zip(rows[at].texts, lower, strict=True):
+        question = upper or question
         has_option = option and option not in _NO_OPTION
         labels.append(f"{question} - {option}" if option else "")
-        names.append((option if lower.count(option) == 1 else labels[-1]) if has_option else own)
+        names.append((option if lower.count(option) == 1 else labels[-1]) if has_option else upper)
     return Header([at, at + 1], at + 2 + _starts_with_dashes(rows[at + 2 :]), names, labels)
 
 
@@ -188,7 +192,11 @@ def _stands_out(reading: Reading, rows: Sequence[Row], profile: Profile) -> bool
     if are_distinct and (fit.misfits or _are_ticked_by_name(names, below)):
         return True
     blanks = [profile.patterns.get(at) for at, name in enumerate(names) if not name]
-    if not fit.fitting and not any(recurs) and any(own and not own.has_gaps for own in blanks):
+    if (
+        not fit.fitting
+        and not any(recurs)
+        and any(pattern and not pattern.has_gaps for pattern in blanks)
+    ):
         return True
     if not profile.patterns:
         is_header = sum(recurs) <= len(recurs) / 2
@@ -214,4 +222,4 @@ def _are_ticked_by_name(names: list[str], below: list[set[str]]) -> bool:
 
 def _note_assumption(reading: Reading) -> None:
     message = "The first row was taken for column names. `header=false` overrides this."
-    reading.note("header-assumed", message)
+    reading.warn("header-assumed", message)

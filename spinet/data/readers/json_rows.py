@@ -9,9 +9,8 @@ import numpy as np
 from spinet.core.errors import InvalidInputError, UnreadableFileError, listing, pointer_to
 from spinet.data.readers.assemble import as_name, default_names
 from spinet.data.readers.grid import check_lengths, read_grid, read_records
-from spinet.data.readers.json_size import check_json_size
 from spinet.data.readers.reading import Reading
-from spinet.data.readers.strict_json import parse_json
+from spinet.data.readers.strict_json import check_json_size, parse_json
 from spinet.data.readers.text import lines_of
 from spinet.data.table import Table
 

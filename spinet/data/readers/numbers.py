@@ -75,11 +75,11 @@ def are_lists(texts: Sequence[str], mark: str | None) -> bool:
         lists = [
             text.split(separator) for text in texts if separator in text and text[0].isdecimal()
         ]
-        parts = {part for own in lists for part in own}
+        parts = {part for items in lists for part in items}
         if (
-            len({own[-1] for own in lists}) > 1
+            len({items[-1] for items in lists}) > 1
             and all(part.isdecimal() for part in parts)
-            and all(len(set(own)) == len(own) for own in lists)
+            and all(len(set(items)) == len(items) for items in lists)
             and len(parts.intersection(texts)) > 0.6 * len(parts)
         ):
             return True

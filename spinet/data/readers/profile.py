@@ -65,7 +65,7 @@ class Pattern:
 
 class Profile:
     def __init__(self, reading: Reading, rows: Sequence[Row]) -> None:
-        """From the first rows, none of which is blank."""
+        """Profile the first rows, none of which is blank."""
         self._reading = reading
         # Titles and names are near the top, and the last row may be a note.
         lower = rows[max(1, min(len(rows) // 2, 30)) : -1 if len(rows) > 4 else None]
@@ -87,11 +87,11 @@ class Profile:
     def fits(self, at: int, text: str) -> bool | None:
         """None if the cell says nothing either way."""
         pattern = self.patterns.get(at)
-        if pattern is None or (own := self.type_of(text)) is Type.GAP:
+        if pattern is None or (kind := self.type_of(text)) is Type.GAP:
             return None
-        if fold(text) in pattern.seen or (own is pattern.type and own is not Type.TEXT):
+        if fold(text) in pattern.seen or (kind is pattern.type and kind is not Type.TEXT):
             return True
-        return None if own is Type.NUMBER else False
+        return None if kind is Type.NUMBER else False
 
     def _pattern_of(self, cells: Sequence[Any]) -> Pattern | None:
         """None for free text."""

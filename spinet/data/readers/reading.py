@@ -1,20 +1,28 @@
-"""One file on its way in: what it is read with, and what has been noticed so far."""
+"""One file on its way in: the options that it is read with, and what has been noticed so far."""
 
+import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Literal
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator
 
 from spinet.core.arrays import Floats
 from spinet.core.errors import listing
 from spinet.core.limits import Limits
-from spinet.core.notices import Notice
+from spinet.core.notices import Notice, Severity
 from spinet.data.readers.numbers import parse_number
-from spinet.data.readers.options import ReadOptions
 from spinet.data.table import Value
 from spinet.data.table.values import fold, tidy
 
+Format = Literal[
+    "csv", "tsv", "json", "jsonl", "arff", "svmlight", "xlsx", "xls", "ods",
+    "sav", "dta", "rds", "rdata", "parquet", "npy", "npz",
+]  # fmt: skip
+
+DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 USUAL_MISSING = frozenset({
     "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "\\n", "?", ".", "inf", "+inf", "-inf",
     "infinity", "-infinity", "#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#ref!", "#num!",
@@ -34,6 +42,61 @@ _FINDINGS = {
     "missing, read the data again with `missing_values`.",
 }
 _MOST_RUNS = _MOST_SUBJECTS = 30
+
+
+class ReadOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    format: Format | None = Field(None, description="By default, it is told from the content.")
+    delimiter: str | None = Field(
+        None, description="One character, or comma, semicolon, tab, space."
+    )
+    encoding: str | None = Field(None, description="Such as utf-8, cp1251 or shift_jis.")
+    header: bool | NonNegativeInt | None = Field(
+        None, description="true, false, or the number of the line that holds the column names."
+    )
+    sheet: str | None = Field(
+        None,
+        description="A sheet's name or number, an R object's name, an array's, or a zipped file's.",
+    )
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
+    missing_values: list[str] = Field(
+        [], description="More values that mean missing, such as 99,-9 or refused."
+    )
+    default_missing: bool = Field(True, description="With false, NA and the like are plain text.")
+
+    @field_validator("header", mode="before")
+    @classmethod
+    def _digits_are_a_line(cls, given: object) -> object:
+        return (
+            int(given)
+            if isinstance(given, str) and given.isdecimal() and len(given) < 10
+            else given
+        )
+
+    @field_validator("delimiter")
+    @classmethod
+    def _one_character(cls, given: str | None) -> str | None:
+        delimiter = DELIMITER_NAMES.get(given or "", given)
+        if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n\0'):
+            raise ValueError("give one character, or comma, semicolon, tab or space")
+        return delimiter
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, given: str | None) -> str | None:
+        if given is None:
+            return None
+        try:
+            "a".encode(given)
+        except (LookupError, ValueError):
+            raise ValueError("no such text encoding; try utf-8, utf-16 or cp1252") from None
+        return codecs.lookup(given).name
+
+    @field_validator("missing_values")
+    @classmethod
+    def _split_lists(cls, given: list[str]) -> list[str]:
+        return [value for values in given for value in values.split(",")]
 
 
 @dataclass
@@ -61,11 +124,11 @@ class Reading:
     def note(self, code: str, message: str, **values: object) -> None:
         self._notices.append(Notice(code, message).with_values(**values))
 
-    def warn(self, code: str, message: str) -> None:
-        self._notices.append(Notice(code, message, "warning"))
+    def warn(self, code: str, message: str, **values: object) -> None:
+        self._notices.append(Notice(code, message, "warning").with_values(**values))
 
     def find(self, code: str, subject: object) -> None:
-        """All subjects of one finding share a notice."""
+        """Record a finding. All subjects of one finding share a notice."""
         self._findings.setdefault(code, {})[subject] = None
 
     def notices(self) -> list[Notice]:
@@ -94,13 +157,17 @@ class Reading:
 
 
 def _finding(code: str, subjects: list[object]) -> Notice:
-    shown = [list(own) if isinstance(own, tuple) else own for own in subjects[:_MOST_SUBJECTS]]
-    notice = Notice(code, _FINDINGS[code].format(listing(subjects)))
+    shown = [
+        list(subject) if isinstance(subject, tuple) else subject
+        for subject in subjects[:_MOST_SUBJECTS]
+    ]
+    severity: Severity = "warning" if code == "words-among-numbers" else "info"
+    notice = Notice(code, _FINDINGS[code].format(listing(subjects)), severity)
     return notice.with_values(subjects=shown, n_subjects=len(subjects))
 
 
 def naming_lines(lines: Sequence[int]) -> str:
-    """Such as "lines 3 to 5, 9"."""
+    """Word line numbers, as in "lines 3 to 5, 9"."""
     runs: list[str] = []
     for _, group in groupby(enumerate(lines), key=lambda pair: pair[1] - pair[0]):
         if len(runs) == _MOST_RUNS:

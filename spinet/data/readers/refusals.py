@@ -5,7 +5,7 @@ from pathlib import Path
 
 from spinet.core.errors import UnreadableFileError
 from spinet.data.readers.containers import head_of
-from spinet.data.readers.options import Format
+from spinet.data.readers.reading import Format
 
 _RESAVE = "Spinet does not know the way it was written. Open it in {}, and save it again or as CSV."
 _IN_R = (

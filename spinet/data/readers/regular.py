@@ -9,9 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from spinet.data.readers.body import Lines
+from spinet.data.readers.body import FOOTER_ROWS, Lines, count_footer
 from spinet.data.readers.dialect import Dialect
-from spinet.data.readers.footer import FOOTER_ROWS, count_footer
 from spinet.data.readers.layout import Layout
 from spinet.data.readers.profile import Row
 from spinet.data.readers.reading import Reading

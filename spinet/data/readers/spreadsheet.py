@@ -58,5 +58,5 @@ def _likeliest_sheet(reading: Reading, book: CalamineWorkbook, names: list[str])
     chosen = next(name for name, size in sizes.items() if 2 * size >= max(sizes.values()))
     if others := [name for name, size in sizes.items() if size and name != chosen]:
         message = f"Sheet {chosen!r} was read, and not {listing(others)}. `sheet` chooses another."
-        reading.note("sheet", message, read=chosen, others=others)
+        reading.warn("sheet", message, read=chosen, others=others)
     return chosen

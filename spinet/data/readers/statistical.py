@@ -9,8 +9,7 @@ from typing import Any
 import pyreadstat
 
 from spinet.data.readers.assemble import as_name, assemble
-from spinet.data.readers.cells import from_objects
-from spinet.data.readers.dates import as_dates
+from spinet.data.readers.cells import as_dates, from_objects
 from spinet.data.readers.reading import Reading
 from spinet.data.table import Table
 from spinet.data.table.values import as_value
@@ -55,7 +54,7 @@ def _read(reading: Reading, path: Path, read: Callable[..., Any]) -> Table:
             from_objects(reading, as_name(name), shown),
             value_labels={as_value(code): as_name(text) for code, text in labels.items()},
             label=as_name(about.column_names_to_labels.get(name)) or None,
-            missing_ranges=[[own["lo"], own["hi"]] for own in codes.get(name, [])],
+            missing_ranges=[[span["lo"], span["hi"]] for span in codes.get(name, [])],
         )
         columns.append(column)
     return assemble(reading, columns)

@@ -1,7 +1,8 @@
-"""What an answer means: yes, no, or neither. answers.tsv has the words."""
+"""What an answer means, and when two spellings are the same answer. answers.tsv has the words."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def polarity(value: Value) -> int | None:
 
 
 def is_non_answer(value: Value) -> bool:
-    """Such as "don't know" and "refused"."""
+    """Whether a value declines to answer, as "don't know" and "refused" do."""
     return isinstance(value, str) and plain_word(value) in _vocabulary()[2]
 
 
@@ -49,13 +50,13 @@ def leaning(answer: str) -> int | None:
 
 
 def negates(answer: str, other: str) -> bool:
-    """As "unemployed" does "employed"."""
+    """Whether one answer is the other with a negating prefix, as "unemployed" is."""
     word, stem = plain_word(answer), plain_word(other)
     return word != stem and _NEGATING_PREFIX.sub("", word) == stem
 
 
 def plain_word(text: str) -> str:
-    """Without case, accents, and the numbering of "1 - Yes" or "No (2)"."""
+    """Strip case, accents, and the numbering of "1 - Yes" or "No (2)"."""
     return text if len(text) > _LONGEST else _plain_word(text)
 
 
@@ -74,3 +75,26 @@ def _vocabulary() -> tuple[set[str], set[str], set[str]]:
                 words.update(map(plain_word, cell.split("|")))
     yes, no, neither = columns
     return yes - no, no - yes, neither
+
+
+class Lookup:
+    """Finds a value as it is, in another case, as a code's number, or as another yes or no."""
+
+    def __init__(self, levels: Sequence[Value]) -> None:
+        self._exact = {level: at for at, level in enumerate(levels)}
+        texts = {level: at for level, at in self._exact.items() if isinstance(level, str)}
+        self._folded = {fold(text): at for text, at in texts.items()}
+        self._codes = {as_number(text): at for text, at in texts.items()}
+        are_answers = all(polarity(level) is not None for level in levels)
+        self._meant = {polarity(v): at for at, v in enumerate(levels)} if are_answers else {}
+
+    def __call__(self, value: Value) -> int | None:
+        if value in self._exact:
+            return self._exact[value]
+        if not isinstance(value, str):
+            found = self._codes.get(value)
+        elif (number := as_number(value)) is not None and number in self._exact:
+            found = self._exact[number]
+        else:
+            found = self._folded.get(fold(value))
+        return self._meant.get(polarity(value)) if found is None else found

@@ -10,15 +10,36 @@ from typing import Literal
 import numpy as np
 
 from spinet.core.arrays import Array, Flags, Floats, Integers
-from spinet.data.table.lookup import Lookup
-from spinet.data.table.spellings import Spellings
+from spinet.data.table.answers import Lookup
 from spinet.data.table.values import Value, as_text
 
+MOST_SPELLINGS = 2_000  # a column with more holds measurements, and no tags or classes
 Kind = Literal["binary", "numeric", "category", "text", "constant", "empty"]
 
 # Chinese and Japanese are written without spaces, so there each character counts as a word.
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
 _SPACED_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400-\u9fff]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Spellings:
+    rows: Integers
+    positions: Integers  # in `texts`, for each of those rows
+    texts: list[str]
+
+    @staticmethod
+    def of(texts: dict[int, str], codes: Integers) -> "Spellings | None":
+        """`codes` has a number for each row, and `texts` the spelling for some of the numbers."""
+        if not 0 < len(texts) <= MOST_SPELLINGS:
+            return None
+        place = np.full(codes.max() + 1, -1, np.int16)
+        place[list(texts)] = np.arange(len(texts))
+        rows = np.flatnonzero(place[codes] >= 0).astype(np.int32)
+        return Spellings(rows, place[codes[rows]], list(texts.values()))
+
+    def take(self, kept: Flags, new_rows: Integers) -> "Spellings":
+        stays = kept[self.rows]
+        return Spellings(new_rows[self.rows[stays]], self.positions[stays], self.texts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +87,12 @@ class Column:
     @property
     def n_missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.cells)))
+
+    @property
+    def gaps(self) -> Integers:
+        """The rows in which it is missing."""
+        gaps: Integers = self.rows[np.isnan(self.cells)]
+        return gaps
 
     def median(self) -> float:
         """The lower median of a column of numbers, without making a list of its `levels`."""
@@ -136,7 +163,7 @@ class Column:
         return [texts[at] for at in used], positions
 
     def in_order(self, order: Sequence[str]) -> "Column":
-        """With its levels in a declared order. Numbers have their own."""
+        """Put its levels in a declared order. Numbers keep their natural one."""
         if self.categories is None:
             return self
         ranks = [*map(Lookup(self.levels), order), *range(self.n_levels)]
@@ -166,16 +193,16 @@ class Column:
         return replace(self, n_rows=n_rows, rows=rows, cells=cells, spellings=spellings)
 
     def without(self, values: Collection[Value]) -> "Column":
-        """Those values become missing."""
+        """Make those values missing."""
         unwanted, cells = set(values), self.dense()
-        cells[np.array([*(own in unwanted for own in self.levels), False])[self.positions()]] = (
-            np.nan
-        )
+        cells[
+            np.array([*(level in unwanted for level in self.levels), False])[self.positions()]
+        ] = np.nan
         blanked = Column.from_cells(self.name, cells)
         return replace(self, rows=blanked.rows, cells=blanked.cells, spellings=None)
 
     def with_gaps(self, places: Integers, n_rows: int) -> "Column":
-        """Its rows move to `places`, and all others are missing."""
+        """Move its rows to `places`, and make all other rows missing."""
         cells = np.full(n_rows, np.nan)
         cells[places] = self.dense()
         moved = Column.from_cells(self.name, cells)

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from spinet.core.archive import Archive
+from spinet.archive.format import Archive
 from spinet.core.arrays import Array, Integers
 from spinet.core.notices import Notice
-from spinet.data.table.column import Column
-from spinet.data.table.spellings import Spellings
+from spinet.data.table.column import Column, Spellings
 from spinet.data.table.table import Table
 from spinet.data.table.values import Value
 

@@ -105,9 +105,9 @@ class FromData(Protocol):
 
 
 def same_data(a: FromData, b: FromData) -> bool:
-    if a.fingerprint and b.fingerprint:
-        return a.fingerprint == b.fingerprint
-    return bool(a.dataset_id) and a.dataset_id == b.dataset_id  # stored by the first release
+    """Whether both come from one stored dataset, or from tables with the same content."""
+    has_same_id = bool(a.dataset_id) and a.dataset_id == b.dataset_id
+    return has_same_id or (bool(a.fingerprint) and a.fingerprint == b.fingerprint)
 
 
 def stack(columns: Sequence[Column], dtype: type = np.float64) -> sparse.csr_array:

@@ -10,6 +10,7 @@ NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 LONG_WHOLE = 10**15  # from here on, a float may lose an ID's last digits
 CODE = re.compile(r"0[0-9][0-9.]*|[0-9]{16,}")  # digits that a number would not keep
 
+_MISSING_CODE = re.compile(r"-?(?:[789]|9+[5-9]|66+|77+|88+)|-[1-6]")
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _WIDE_SPACE = re.compile("[\u00a0\u2009\u202f\u3000]")
 
@@ -50,10 +51,15 @@ def as_number(value: Value) -> float | None:
 
 
 def as_given(value: Value | None) -> int | Value | None:
-    """For an answer, in which a whole number has no decimal point."""
+    """Convert a value for an answer, in which a whole number has no decimal point."""
     is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
     return int(value or 0) if is_whole else value
 
 
 def as_text(value: Value) -> str:
     return value if isinstance(value, str) else f"{value:.15g}"
+
+
+def has_form_of_code(text: str) -> bool:
+    """Whether a number is written as codes for a missing answer are, such as -9 or 999."""
+    return bool(_MISSING_CODE.fullmatch(text))

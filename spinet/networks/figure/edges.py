@@ -1,18 +1,27 @@
-"""Edges, and the legend of their widths."""
+"""Edges: their paths, their widths and their legend.
+
+An edge that ran through a third node would read as two edges, so it bends round it. Its path is
+worked out in its own frame: along the line between its ends, and across it.
+"""
 
 import math
 from collections.abc import Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from spinet.core.arrays import Floats
-from spinet.core.drawing.canvas import BLUE, VERMILION
-from spinet.networks.view import Edge, NetworkView
+from spinet.core.arrays import Array, Floats
+from spinet.networks.schema import Edge, NetworkView
+from spinet.output.canvas import BLUE, VERMILION
 
 _DASHES = (0, (3, 1.5))
 _WIDEST = 1.6  # as a multiple of the full weight: a wider edge would touch the nodes that it passes
+_WIDE, _NARROW = 1.55, 1.3  # the distance to keep from another node's centre, in radii
+_BENDS = np.outer(np.arange(1, 13) * 0.025, [1, -1]).ravel()  # as shares of the edge's length
+_STEP = 0.3  # between the points of a path, in radii
+_SMOOTHINGS = 150
 
 
 def draw_edges(axes: Axes, edges: list[Edge], paths: list[Floats], full_weight: float) -> None:
@@ -27,7 +36,9 @@ def draw_edges(axes: Axes, edges: list[Edge], paths: list[Floats], full_weight: 
         linestyles=["solid" if weight > 0 else _DASHES for weight in weights],
         zorder=1,
     )
-    lines.set_alpha([0.3 + 0.7 * math.sqrt(min(abs(own) / full_weight, 1)) for own in weights])
+    lines.set_alpha(
+        [0.3 + 0.7 * math.sqrt(min(abs(weight) / full_weight, 1)) for weight in weights]
+    )
     axes.add_collection(lines, autolim=False)
 
 
@@ -40,8 +51,8 @@ def draw_scale(
         (1, "positive", BLUE, "solid"),
         (-1, "negative", VERMILION, _DASHES),
     ):
-        if own := [weight for weight in shown if weight * sign > 0]:
-            strongest = max(own, key=abs)
+        if signed := [weight for weight in shown if weight * sign > 0]:
+            strongest = max(signed, key=abs)
             label, width = f"strongest {word}: {strongest:.3g}", _width(strongest, full_weight)
             handles.append(Line2D([], [], color=colour, lw=width, ls=style, label=label))
     notes = [] if weights else ["There are no edges."]
@@ -63,3 +74,58 @@ def draw_scale(
 
 def _width(weight: float, full_weight: float) -> float:
     return 0.3 + 4.2 * min(abs(weight) / full_weight, _WIDEST)
+
+
+def edge_paths(places: Floats, edges: Sequence[tuple[int, int]], radius: float) -> list[Floats]:
+    """Find for each pair of nodes the (n, 2) points of the path between them."""
+    nodes = places @ [1, 1j]
+    paths = [_path(nodes[a], nodes[b], np.delete(nodes, [a, b]), radius) for a, b in edges]
+    return [np.column_stack([path.real, path.imag]) for path in paths]
+
+
+def _path(start: complex, end: complex, others: Array, radius: float) -> Array:
+    """Points are complex numbers. It is straight, or else the gentlest arc, or else it weaves."""
+    if (start.imag, start.real) < (end.imag, end.real):
+        start, end = end, start  # so that edges along one line all bend the same way
+    length = abs(end - start)
+    direction = (end - start) / length if length else 1
+    others = (others - start) / direction
+    off_line = np.abs(others - others.real.clip(0, length))
+    if not length or (off_line >= _WIDE * radius).all():
+        return np.array([start, end])
+
+    along = np.linspace(0, length, int(length / (_STEP * radius)) + 2)
+    near = others[off_line < _BENDS.max() * length + _WIDE * radius]
+    across = _gentlest_arc(along, near, _WIDE * radius)
+    if across is None:
+        across = _gentlest_arc(along, near, _NARROW * radius)
+    if across is None:
+        across = _weave(along, near, _NARROW * radius)
+    path: Array = start + direction * (along + 1j * across)
+    return path
+
+
+def _gentlest_arc(along: Floats, nodes: Array, clearance: float) -> Floats | None:
+    hump = 4 * along * (1 - along / along[-1])
+    for bend in _BENDS:
+        if np.abs((along + 1j * bend * hump)[:, None] - nodes).min() >= clearance:
+            arc: Floats = bend * hump
+            return arc
+    return None
+
+
+def _weave(along: Floats, nodes: Array, clearance: float) -> Floats:
+    """Pass each node on the side that the straight line does, like a string that is pulled taut."""
+    reach = clearance**2 - (along[:, None] - nodes.real) ** 2
+    half = np.sqrt(reach.clip(min=0))
+    floor = np.max(
+        nodes.imag + half, axis=1, where=(reach > 0) & (nodes.imag <= 0), initial=-np.inf
+    )
+    ceiling = np.min(
+        nodes.imag - half, axis=1, where=(reach > 0) & (nodes.imag > 0), initial=np.inf
+    )
+    across = np.zeros(len(along))
+    for _ in range(_SMOOTHINGS):
+        smoothed = (across[:-2] + across[1:-1] + across[2:]) / 3
+        across[1:-1] = smoothed.clip(floor[1:-1], ceiling[1:-1])
+    return across

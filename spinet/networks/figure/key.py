@@ -6,9 +6,9 @@ from typing import NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from spinet.core.drawing.canvas import FONT_SIZE, INK
-from spinet.core.drawing.names import one_line, shortened, wrapped
 from spinet.networks.figure.nodes import Looks
+from spinet.output.canvas import FONT_SIZE, INK
+from spinet.output.names import one_line, shortened, wrapped
 
 _WIDTH, _MOST_LINES = 52, 4  # of an entry, in narrow characters
 _LINE = 1.4 * FONT_SIZE
@@ -51,7 +51,7 @@ def _entries(looks: Looks) -> list[_Entry]:
 
 
 def _in_columns(entries: list[_Entry], most: float) -> list[list[_Entry]]:
-    """Of about equal heights. A heading stays with its first entry."""
+    """Split into columns of about equal height. A heading stays with its first entry."""
     total = sum(entry.height for entry in entries)
     n_columns = min(math.ceil(total / most), _MOST_COLUMNS)
     columns: list[list[_Entry]] = []

@@ -10,9 +10,9 @@ from matplotlib.colors import to_hex
 from matplotlib.patches import Circle, Patch, Wedge
 
 from spinet.core.arrays import Floats
-from spinet.core.drawing.canvas import FONT_SIZE, INK, PALE
-from spinet.core.drawing.names import abbreviated, one_line
-from spinet.networks.view import Node
+from spinet.networks.schema import Node
+from spinet.output.canvas import FONT_SIZE, INK, PALE
+from spinet.output.names import abbreviated, one_line
 
 # Tints of Okabe and Ito's colours, light enough for dark text.
 _TINTS = ("#F5CF7F", "#A6D8F4", "#8FD6BF", "#F7F1A0", "#E5BCD3", "#EFAE87", "#93B4DB", "#CFCFCF")
@@ -22,7 +22,7 @@ _RING = 0.14  # of the radius
 
 @dataclass(frozen=True)
 class Looks:
-    """By node."""
+    """The texts and the group of each node."""
 
     short_names: list[str]
     wordings: list[str]  # empty where the short name says all
@@ -38,7 +38,7 @@ class Looks:
 
     @property
     def colours(self) -> dict[str | None, str]:
-        """By group, in the order of the nodes."""
+        """Each group's colour, in the order of the nodes."""
         groups = enumerate(dict.fromkeys(self.groups))
         return {group: "white" if group is None else _tint(at) for at, group in groups}
 

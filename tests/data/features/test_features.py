@@ -1,12 +1,9 @@
 import numpy as np
 import pandas as pd
-import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from spinet.core.errors import InvalidInputError
 from spinet.data.features.preparation import Preparation
-from spinet.data.features.selection import select_features
-from tests.support.reading import notice, read, table_of
+from tests.support.reading import read, table_of
 
 TEXTS = ["loud loud guitar song", "a soft Piano song", "guitar and piano, live", "soft voice alone"]
 
@@ -67,31 +64,3 @@ def test_text_without_spaces_is_split_into_characters():
 def test_mostly_no_features_stay_sparse_whichever_value_comes_first():
     table = read("@relation r\n@attribute a {YES,NO}\n@data\nYES\n" + "NO\n" * 99)
     assert Preparation.fit(table.columns).encode(table.columns).nnz == 1
-
-
-def test_an_id_is_left_out_but_a_distinct_measurement_is_not():
-    frame = pd.DataFrame({"id": range(20), "price": np.arange(20) ** 2 + 5, "y": [0, 1] * 10})
-    chosen, notices = select_features(table_of(frame), None, [], ["y"])
-    assert [column.name for column in chosen] == ["price"]
-    assert "'id'" in notice({"notices": list(map(vars, notices))}, "columns-left-out")
-
-
-def test_the_files_other_labels_never_become_features():
-    table = read(
-        "@relation '-C 2'\n@attribute a {0,1}\n@attribute b {0,1}\n@attribute x real\n"
-        "@data\n0,1,2\n"
-    )
-    assert [column.name for column in select_features(table, None, [], ["a"])[0]] == ["x"]
-
-
-@pytest.mark.parametrize(
-    ("values", "features", "cause"),
-    [
-        ([*np.linspace(0, 1, 19), "about 3"], None, "'x' holds numbers, but also 'about 3'"),
-        (range(20), ["x", "y"], "'y' is a label"),
-        ([None] * 20, None, "No feature is left"),
-    ],
-)
-def test_unusable_features_are_refused_with_their_cause(values, features, cause):
-    with pytest.raises(InvalidInputError, match=cause):
-        select_features(table_of(pd.DataFrame({"x": values, "y": 1})), features, [], ["y"])

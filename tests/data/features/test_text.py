@@ -10,10 +10,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import spinet
 from spinet.core.errors import ConflictError
 from spinet.data.features import embedding
-from spinet.data.features.terms import word_pattern
-from spinet.data.features.text import Text
+from spinet.data.features.text import Text, word_pattern
 from spinet.data.table import Column
-from spinet.multilabel.views import candidate_views
+from spinet.maths.multilabel.scaling import candidate_scalings
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.problems import assert_problem
 
@@ -64,7 +63,7 @@ def test_a_word_in_one_row_is_not_inflated():
         [f"the same song number{at}" for at in "abcdefghijklmnopqrstuvwxyz" * 2][:40]
     )
     features = Text.fit(column).encode(column).tocsr()
-    assert set(candidate_views(features)[0].scale[features.count_nonzero(axis=0) == 1]) == {1}
+    assert set(candidate_scalings(features)[0].scale[features.count_nonzero(axis=0) == 1]) == {1}
 
 
 @pytest.mark.parametrize(("a", "b"), [("दिल", "दाल"), ("😍", "😡")])

@@ -1,5 +1,3 @@
-import contextlib
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -89,12 +87,14 @@ def test_somebody_who_ticked_nothing_keeps_their_row(form, ticks):
 @settings(max_examples=600)
 @given(st.binary(max_size=60) | st.text(max_size=60).map(str.encode) | damaged(SEEDS))
 def test_any_bytes_give_a_table_that_can_be_stored_or_a_clean_refusal(data):
-    with contextlib.suppress(InvalidInputError):
+    try:
         table = read(data)
-        assert {column.n_rows for column in table.columns} == {table.n_rows}
-        assert len(set(table.names)) == len(table.names)
-        stored = new_dataset(table, None)
-        assert cells(DATASET.load(Saved("id", stored.view, stored.payload))) == cells(table)
+    except InvalidInputError:
+        return
+    assert {column.n_rows for column in table.columns} == {table.n_rows}
+    assert len(set(table.names)) == len(table.names)
+    stored = new_dataset(table, None)
+    assert cells(DATASET.load(Saved("id", stored.view, stored.payload))) == cells(table)
 
 
 def plain_outcome(data):
@@ -103,10 +103,22 @@ def plain_outcome(data):
         return outcome(data)
 
 
-@settings(max_examples=600)
-@given(damaged([*SEEDS[:3], LONG, LONG.replace(b",", b";").replace(b".", b",")]))
-def test_arrows_parser_agrees_with_the_plain_one(data):
-    assert outcome(data) == plain_outcome(data)
+def test_arrows_parser_agrees_with_the_plain_one(monkeypatch):
+    read_regular, read_by_arrow = delimited.read_regular, []
+
+    def counting(*arguments):
+        table = read_regular(*arguments)
+        read_by_arrow.append(table is not None)
+        return table
+
+    @settings(max_examples=600)
+    @given(damaged([*SEEDS[:3], LONG, LONG.replace(b",", b";").replace(b".", b",")]))
+    def agree(data):
+        assert outcome(data) == plain_outcome(data)
+
+    monkeypatch.setattr(delimited, "read_regular", counting)
+    agree()
+    assert sum(read_by_arrow) >= 50
 
 
 @pytest.mark.parametrize("form", ["{!r}", "{:.5f}", "{:.17e}", "{:.3E}", "{:.18f}"])

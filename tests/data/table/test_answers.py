@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from spinet.data.table import Column, answers
-from spinet.data.table.missing_codes import missing_codes
+from spinet.plan.missing_codes import missing_codes
 
 LINES = Path(answers.__file__).with_suffix(".tsv").read_text(encoding="utf-8").splitlines()
 ROWS = [line.split("\t") for line in LINES if not line.startswith("#")]

@@ -1,0 +1,1 @@
+"""How datasets and models are stored, and how those of earlier releases are upgraded."""

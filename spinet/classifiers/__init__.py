@@ -1,0 +1,1 @@
+"""Classifiers as users see them: requests, results, predictions and evaluations."""

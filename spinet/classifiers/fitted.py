@@ -1,0 +1,89 @@
+"""A classifier in memory, and its stored form."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from spinet.archive.format import Archive
+from spinet.classifiers.quality import Quality
+from spinet.classifiers.review import Review
+from spinet.classifiers.schema import ClassifierView
+from spinet.core.errors import InvalidInputError
+from spinet.core.notices import Notice
+from spinet.data.features.preparation import Preparation
+from spinet.data.features.registry import STORED_CLASSES
+from spinet.data.table import Column, Table
+from spinet.maths.multilabel.anchors import Anchors
+from spinet.maths.multilabel.baselines.bpmll import Perceptron
+from spinet.maths.multilabel.baselines.neighbours import Iblr, MlKnn, Neighbours
+from spinet.maths.multilabel.calibration import Calibration, LabelCalibration
+from spinet.maths.multilabel.examples import Examples
+from spinet.maths.multilabel.gkl.ensemble import Ensemble, VoteSum
+from spinet.maths.multilabel.gkl.forest import Forest
+from spinet.maths.multilabel.gkl.kernel import Kernel
+from spinet.maths.multilabel.gkl.members import Members, VoteRule
+from spinet.maths.multilabel.model import Decision, Model
+from spinet.maths.multilabel.scaling import Scaling
+from spinet.plan.declared_missing import DeclaredMissing
+from spinet.plan.labels import LabelSource
+
+MODEL_PARTS = (
+    Model, Decision, Calibration, LabelCalibration, Scaling, Anchors,
+    Ensemble, Kernel, Members, VoteRule, VoteSum, Forest,
+    Neighbours, MlKnn, Iblr, Perceptron,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class TrainedClassifier:
+    """What is stored beside the view."""
+
+    labels: list[str]
+    label_source: LabelSource
+    preparation: Preparation
+    model: Model
+    dataset_id: str
+    settings: dict[str, Any]
+    fingerprint: str = ""  # of the training set
+    declared_missing: DeclaredMissing = field(default_factory=DeclaredMissing)
+    review: Review | None = None
+    examples: Examples | None = None
+
+    def inputs(self, table: Table, pointer: str) -> tuple[list[Column], list[Notice]]:
+        """The features' columns. `pointer` is the request's field that the table came from."""
+        table = self.declared_missing.applied_to(table, self.preparation.names)
+        columns = table.match(self.preparation.names, pointer)
+        return columns, table.notices + self.preparation.notices(columns, training=False)
+
+
+_ARCHIVE = Archive(
+    TrainedClassifier,
+    DeclaredMissing,
+    LabelSource,
+    Preparation,
+    Review,
+    Examples,
+    *STORED_CLASSES,
+    *MODEL_PARTS,
+)
+
+
+@dataclass(frozen=True)
+class FittedClassifier:
+    view: ClassifierView
+    trained: TrainedClassifier
+
+    @staticmethod
+    def load(view: Mapping[str, Any], payload: bytes) -> "FittedClassifier":
+        return FittedClassifier(ClassifierView.model_validate(view), _ARCHIVE.load(payload))
+
+    def dump(self) -> bytes:
+        return _ARCHIVE.dump(self.trained)
+
+    def require_review(self, purpose: str) -> tuple[Review, Quality]:
+        if self.trained.review is None or self.view.quality is None:
+            raise InvalidInputError(
+                f"This classifier has no {purpose}, since no rows were left out to judge it. "
+                "Train it again, on three rows or more."
+            )
+        return self.trained.review, self.view.quality

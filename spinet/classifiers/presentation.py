@@ -1,0 +1,79 @@
+"""How classifiers, their predictions and their evaluations are shown."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from spinet.classifiers.evaluation.schema import EvaluationView
+from spinet.classifiers.prediction import LABEL_SEPARATOR, Predictions, as_reasons, table_header
+from spinet.classifiers.quality import LabelQuality
+from spinet.classifiers.schema import ClassifierView
+from spinet.core.arrays import Floats
+from spinet.maths.multilabel.metrics import HIGHER_IS_BETTER, METRICS, Metric
+from spinet.output.canvas import BLUE
+from spinet.output.charts import bar_chart, named_rows
+from spinet.output.presentation import Presentation, frame_of
+
+_DRAWN_METRICS: dict[Metric, str] = {
+    "average_precision": "Average precision",
+    "micro_f1": "Micro F1",
+    "macro_f1": "Macro F1",
+    "hamming_loss": "Hamming loss",
+}
+
+
+def _label_table(classifier: ClassifierView) -> pd.DataFrame:
+    if classifier.quality:
+        return frame_of(classifier.quality.per_label, LabelQuality)
+    return pd.DataFrame({"label": classifier.labels}, columns=list(LabelQuality.model_fields))
+
+
+def _label_figure(classifier: ClassifierView) -> Figure:
+    meaning = "F1 on rows left out of the fit" if classifier.quality else "Its quality is unknown"
+    return bar_chart(classifier.labels, _label_table(classifier)["f1"], meaning)
+
+
+def _predictions_table(answer: Predictions) -> pd.DataFrame:
+    kept = pd.DataFrame(answer.kept or [{}] * len(answer.scores), dtype=object).convert_dtypes()
+    numbers = np.hstack([part for part in (answer.scores, answer.probabilities) if part])
+    chosen = pd.Series(map(LABEL_SEPARATOR.join, answer.predictions))
+    reasons = [pd.Series(map(as_reasons, answer.explanations))] if answer.explanations else []
+    frame = pd.concat([kept, pd.DataFrame(numbers), chosen, *reasons], axis=1)
+    frame.columns = table_header(
+        list(kept), answer.labels, bool(answer.probabilities), bool(reasons)
+    )
+    return frame
+
+
+def _predictions_figure(answer: Predictions) -> Figure:
+    counts = Counter(label for labels in answer.predictions for label in labels)
+    return bar_chart(answer.labels, [counts[label] for label in answer.labels], "Rows that get it")
+
+
+def _evaluation_table(evaluation: EvaluationView) -> pd.DataFrame:
+    """Each method's means, in the order of `results`."""
+    results = evaluation.results
+    means: dict[str, Floats] = {
+        name: np.array([result.metrics[name].mean for result in results], float) for name in METRICS
+    }
+    names, ranks = [result.name for result in results], [result.mean_rank for result in results]
+    return pd.DataFrame({"method": names, **means, "mean_rank": ranks})
+
+
+def _evaluation_figure(evaluation: EvaluationView) -> Figure:
+    results = sorted(evaluation.results, key=lambda result: result.mean_rank)
+    figure, panels = named_rows([result.name for result in results], 6, len(_DRAWN_METRICS))
+    for axes, metric in zip(panels, _DRAWN_METRICS, strict=True):
+        means = np.array([result.metrics[metric].mean for result in results], float)
+        spreads = [result.metrics[metric].sd or 0 for result in results]
+        axes.errorbar(means, range(len(results)), xerr=spreads, fmt="o", color=BLUE, linewidth=0.8)
+        better = "higher" if metric in HIGHER_IS_BETTER else "lower"
+        axes.set(title=_DRAWN_METRICS[metric], xlabel=f"{better} is better")
+    return figure
+
+
+CLASSIFIER_PRESENTATION = Presentation(table=_label_table, figure=_label_figure)
+PREDICTIONS_PRESENTATION = Presentation(table=_predictions_table, figure=_predictions_figure)
+EVALUATION_PRESENTATION = Presentation(table=_evaluation_table, figure=_evaluation_figure)

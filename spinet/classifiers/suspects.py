@@ -1,0 +1,76 @@
+"""The training rows whose labels are most likely wrong."""
+
+from collections import Counter
+
+from matplotlib.figure import Figure
+from pydantic import BaseModel, Field
+
+from spinet.classifiers.fitted import FittedClassifier
+from spinet.classifiers.review import MOST_SUSPECTS
+from spinet.core.notices import Notice
+from spinet.core.operation import Context, Operation
+from spinet.core.schema import Concluding, Request, WithNotices, example
+from spinet.output.charts import bar_chart
+from spinet.output.presentation import Presentation, frame_of
+
+
+class SuspectsRequest(Request):
+    limit: int = Field(50, ge=1, le=MOST_SUSPECTS, description="How many to list.")
+
+
+class Suspect(BaseModel):
+    line: int = Field(description="In the training file.")
+    label: str
+    given: bool = Field(description="Whether the row has the label.")
+    probability: float = Field(description="Of the label, by a fit without this row.")
+
+
+class Suspects(WithNotices, Concluding):
+    model_config = example(
+        rows=[{"line": 17, "label": "rock", "given": True, "probability": 0.01}], notices=[]
+    )
+
+    rows: list[Suspect] = Field(description="The most doubtful first, each row once.")
+
+    def conclude(self) -> str:
+        if not self.rows:
+            return "No training row is in doubt."
+        first, verb = self.rows[0], "has" if self.rows[0].given else "lacks"
+        return (
+            f"The most doubtful row is on line {first.line}: it {verb} "
+            f"{first.label}, to which the other rows give a chance of {first.probability:.0%}."
+        )
+
+
+def _run(request: SuspectsRequest, context: Context, classifier: FittedClassifier) -> Suspects:
+    (review, _), view = classifier.require_review("suspects"), classifier.view
+    fields = review.lines, review.labels, review.given, review.probabilities
+    rows = [
+        Suspect(line=line, label=view.labels[j], given=given, probability=probability)
+        for line, j, given, probability in zip(
+            *(field[: request.limit].tolist() for field in fields), strict=True
+        )
+    ]
+    message = (
+        f"Only a sample of {review.n_rows:,} of the {view.n_rows:,} training rows was checked."
+    )
+    notices = [Notice("sample-checked", message)] if review.n_rows < view.n_rows else []
+    return Suspects(rows=rows, notices=notices)
+
+
+def _figure(suspects: Suspects) -> Figure:
+    counts = Counter(row.label for row in suspects.rows)
+    return bar_chart(list(counts), list(counts.values()), "Doubtful rows")
+
+
+SUSPECTS: Operation[SuspectsRequest, Suspects] = Operation(
+    name="suspects",
+    request=SuspectsRequest,
+    inputs={"classifier": "classifier"},
+    run=_run,
+    is_query=True,
+)
+SUSPECTS_PRESENTATION: Presentation[Suspects] = Presentation(
+    table=lambda suspects: frame_of(suspects.rows, Suspect),
+    figure=_figure,
+)

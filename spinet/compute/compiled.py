@@ -1,0 +1,67 @@
+"""How this package compiles a function with Numba."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"contract"},
+    "no_cfunc_wrapper": True,
+}
+_PACKAGE = Path(__file__).parents[1]
+_IMPORT = re.compile(rb"^from spinet\.([\w.]+) import", re.MULTILINE)
+
+
+def compiled(function: Function) -> Function:
+    """A function that Python may call. It releases the GIL, and is kept on disk if possible."""
+    # Numba files machine code under this name, and notices no change outside the function's own
+    # file. With the digest, a change in what it calls gives a new file, also after an upgrade.
+    function.__qualname__ += f"_{_digest_of_kernels()}"
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    except RuntimeError:  # a read-only install, with no writable home either
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+
+
+def inner(function: Function) -> Function:
+    """A function for compiled callers that allocates nothing, so it need not count references."""
+    return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Like `inner`, for a step so small that a call would cost more than its work."""
+    return cast(Function, register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function))
+
+
+def inner_sums(function: Function) -> Function:
+    """Like `inner`, and sums may be reordered so that they vectorise.
+
+    Only for contiguous loops: table look-ups turn into gathers, which measured 2.5 times slower.
+    """
+    options = _OPTIONS | {"fastmath": {"contract", "reassoc"}}
+    return cast(Function, register_jitable(_nrt=False, **options)(function))
+
+
+@cache
+def _digest_of_kernels() -> str:
+    """Hash every module that compiles something, and the modules that it imports from."""
+    sources = {
+        ".".join(path.relative_to(_PACKAGE).with_suffix("").parts).encode(): path.read_bytes()
+        for path in _PACKAGE.rglob("*.py")
+    }
+    involved = set()
+    for module, source in sources.items():
+        imported = _IMPORT.findall(source)
+        if b"compute.compiled" in imported:
+            involved.update([module, *imported])
+    content = b"".join(sources[module] for module in sorted(involved & sources.keys()))
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -1,1 +1,0 @@
-"""From a table to the arrays that the mathematics takes, with a notice for every choice made."""

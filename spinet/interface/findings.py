@@ -1,0 +1,315 @@
+"""The results of a network's analyses, each with its fields and the options of its figure."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from spinet.analyses import (
+    bootstrap,
+    bridges,
+    centrality,
+    communities,
+    comparison,
+    descriptives,
+    interventions,
+    predict,
+    probability,
+    sample,
+    sample_size,
+    stability,
+)
+from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.measures import Measure
+from spinet.analyses.comparison import schema as compared
+from spinet.analyses.comparison.presentation import Shown
+from spinet.core.errors import InvalidInputError
+from spinet.core.notices import warn_of
+from spinet.interface.backend import Backend, Handle
+from spinet.interface.keywords import request_from
+from spinet.interface.result import Result
+from spinet.maths.graphs.communities import CommunityMethod
+from spinet.maths.settings import Rule
+from spinet.networks.naming import with_node_labels
+from spinet.networks.schema import NetworkView
+from spinet.networks.text.sample import selection_of
+from spinet.report import THIS_NETWORK
+from spinet.report.text import Finding
+
+if TYPE_CHECKING:
+    from spinet.interface.network import Network
+
+
+class AnalysisResult(Result):
+    """The result of an analysis. Each network that it is about keeps it for its report."""
+
+    _analysis: ClassVar[Analysis[Any, Any]]
+
+    def __init__(
+        self, handle: Handle, networks: Mapping[str, "Network"], index: pd.Index | None = None
+    ) -> None:
+        super().__init__(handle, self._analysis, index)
+        self._networks = networks
+        if self._analysis.section:
+            question = self._analysis.name, self._analysis.question(handle.view)
+            for network in networks.values():
+                network._findings[question] = self._finding_for(network)
+        warn_of(self.notices)
+
+    @classmethod
+    def _run(
+        cls,
+        backend: Backend,
+        networks: Mapping[str, "Network"],
+        arguments: Mapping[str, Any],
+        index: pd.Index | None = None,
+    ) -> Self:
+        for name, network in networks.items():
+            is_here = getattr(network, "_backend", None) is backend
+            if not is_here or not isinstance(network._handle.view, NetworkView):
+                raise InvalidInputError(
+                    f"{name} must be a network that was made in the same place: by "
+                    "`spinet.fit_network` for `spinet`'s own calls, and by a client for that "
+                    "client's."
+                )
+        analysis, inputs = cls._analysis, {name: net._handle for name, net in networks.items()}
+        request = request_from(analysis.request, arguments)
+        return cls(backend.run(analysis, request, inputs, analysis.result), networks, index)
+
+    def _to_draw(self) -> Any:
+        first = next(iter(self._networks.values()))
+        return with_node_labels(first._handle.view.nodes, self._handle.view)
+
+    def _finding_for(self, reported: "Network") -> Finding:
+        names = {
+            role: THIS_NETWORK if network is reported else _name_by_rows(network._handle.view)
+            for role, network in self._networks.items()
+        }
+        return Finding(self._analysis.name, self._handle.view, names)
+
+
+def _name_by_rows(network: NetworkView) -> str:
+    conditions = selection_of(network.graph.settings.get("where", {}))
+    return f"the network of the rows in which {conditions}" if conditions else "another network"
+
+
+class Descriptives(AnalysisResult):
+    """How the items were answered, in the rows that the network was estimated from."""
+
+    _analysis = descriptives.ANALYSIS
+
+    n_rows: int | None
+    nodes: list[descriptives.ItemDescriptives]
+
+
+class Centrality(AnalysisResult):
+    """Each node's centralities, raw and as z-scores, and its predictability."""
+
+    _analysis = centrality.ANALYSIS
+
+    measures: list[Measure]
+    nodes: list[centrality.NodeCentrality]
+
+    def plot(self, *, measures: Measure | Sequence[Measure] | None = None) -> Figure:
+        """Draw the z-scores.
+
+        Parameters
+        ----------
+        measures : list of str, optional
+            The centralities to draw, with a panel for each.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        return self._draw(locals())
+
+
+class Communities(AnalysisResult):
+    """Groups of nodes that are tied to each other. `communities` has each node's group."""
+
+    _analysis = communities.ANALYSIS
+
+    method: CommunityMethod
+    seed: int | None
+    communities: dict[str, str]
+    modularity: float | None
+
+
+class Bridges(AnalysisResult):
+    """Each node's centralities towards the other communities."""
+
+    _analysis = bridges.ANALYSIS
+
+    nodes: list[bridges.NodeBridges]
+
+
+class Bootstrap(AnalysisResult):
+    """Intervals for edges and centralities, and tests of their differences.
+
+    `to_frame()` has a row for each pair of nodes.
+    """
+
+    _analysis = bootstrap.ANALYSIS
+
+    seed: int
+    n_resamples: int
+    n_without_variance: int
+    measures: list[Measure]
+    edges: list[bootstrap.EdgeInterval]
+    nodes: list[bootstrap.NodeIntervals]
+    differences: bootstrap.Differences
+    groups: dict[str, str] | None
+
+    def plot(self, *, differences: Literal["edges"] | Measure | None = None) -> Figure:
+        """Draw the edges' intervals, or a matrix of difference tests.
+
+        Parameters
+        ----------
+        differences : str, optional
+            "edges" shows which edges differ, and a centrality's name which nodes differ in it.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        return self._draw(locals())
+
+
+class Stability(AnalysisResult):
+    """How well the centralities survive the dropping of rows. `cs` has the CS coefficients."""
+
+    _analysis = stability.ANALYSIS
+
+    seed: int
+    n_resamples: int
+    n_without_variance: int
+    measures: list[Measure]
+    cs: stability.Coefficients
+    levels: list[stability.Level]
+    groups: dict[str, str] | None
+
+    def plot(self, *, measures: Measure | Sequence[Measure] | None = None) -> Figure:
+        """Draw each centrality's correlation with the full sample's, as rows are dropped.
+
+        Parameters
+        ----------
+        measures : list of str, optional
+            The centralities to draw, with a panel for each.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        return self._draw(locals())
+
+
+class Comparison(AnalysisResult):
+    """A network comparison test. Differences are a minus b.
+
+    `structure` and `global_strength` are the overall tests, and `to_frame()` has each edge's.
+    """
+
+    _analysis = comparison.ANALYSIS
+
+    seed: int
+    n_permutations: int
+    pair_by: str | None
+    adjust: compared.Adjustment
+    name_a: str
+    name_b: str
+    n_rows_a: int
+    n_rows_b: int
+    n_without_variance: int
+    measures: list[Measure]
+    structure: compared.Verdict
+    global_strength: compared.StrengthVerdict
+    edges: list[compared.EdgeVerdict]
+    nodes: list[compared.NodeVerdicts]
+    groups: dict[str, str] | None
+    networks: compared.TestedNetworks | None
+
+    def plot(
+        self, *, show: Shown = "differences", measures: Measure | Sequence[Measure] | None = None
+    ) -> Figure:
+        """Draw how the groups differ.
+
+        Parameters
+        ----------
+        show : {"differences", "networks", "centrality"}, default "differences"
+            The edges that differ most, both networks on one scale, or both groups' centralities.
+        measures : list of str, optional
+            The centralities to draw, with a panel for each.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
+        return self._draw(locals())
+
+
+class Interventions(AnalysisResult):
+    """The expected sum score after a shift of each node's threshold in turn."""
+
+    _analysis = interventions.ANALYSIS
+
+    seed: int
+    direction: interventions.Direction
+    shift_sd: float
+    shift: float
+    baseline: float
+    observed_mean: float | None
+    exact: bool
+    target: list[str] | None
+    nodes: list[interventions.NodeEffect]
+
+
+class SampleSize(AnalysisResult):
+    """How well samples of several sizes recover the network. `n_required` is the answer."""
+
+    _analysis = sample_size.ANALYSIS
+
+    seed: int
+    repeats: int
+    gamma: float
+    rule: Rule | None
+    method: str
+    target_recall: float | None
+    power: float | None
+    n_required: int | None
+    sizes: list[sample_size.ScoresAtSize]
+
+
+class Chances(AnalysisResult):
+    """For each row and node, the chance of a 1 given the row's other known values."""
+
+    _analysis = predict.ANALYSIS
+
+    nodes: list[str]
+    probabilities: list[list[float]]
+    exact: bool
+    seed: int | None
+
+
+class Probabilities(AnalysisResult):
+    """The energy and the probability of each complete row."""
+
+    _analysis = probability.ANALYSIS
+
+    energy: list[float]
+    probability: list[float]
+    log_partition: float
+    exact: bool
+    seed: int | None
+
+
+class Sample(AnalysisResult):
+    """Independent rows that were drawn from a network."""
+
+    _analysis = sample.ANALYSIS
+
+    columns: list[str]
+    rows: list[list[int]]
+    exact: bool
+    seed: int

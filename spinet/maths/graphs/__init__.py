@@ -1,0 +1,1 @@
+"""What follows from a matrix of weights alone, whichever model estimated it."""

@@ -1,0 +1,58 @@
+"""The one index of a network's pairs. Every list of edges follows its order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spinet.core.arrays import Array, Flags, Floats
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The pairs of nodes that can have an edge, row by row of the matrix of weights.
+
+    In a directed network, the entry (j, k) is the edge from j to k.
+    """
+
+    n_nodes: int
+    directed: bool = False
+    loops: bool = False
+
+    def __len__(self) -> int:
+        n_between = self.n_nodes * (self.n_nodes - 1) // (1 if self.directed else 2)
+        return n_between + self.n_nodes * self.loops
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return ((j, k) for j, k in np.argwhere(self._is_listed).tolist())
+
+    def values(self, matrix: Array) -> Array:
+        """Take each pair's entry from a (p, p) matrix."""
+        by_pair: Array = matrix[self._is_listed]
+        return by_pair
+
+    def edges(self, weights: Floats) -> list[tuple[int, int]]:
+        """List the pairs whose weight is not 0."""
+        return [(j, k) for j, k in np.argwhere(self._is_listed & (weights != 0)).tolist()]
+
+    def position(self, source: int, target: int) -> int | None:
+        """Find a pair's place in the index. None if it can have no edge."""
+        j, k = (source, target) if self.directed else sorted((source, target))
+        if not self._is_listed[j, k]:
+            return None
+        return int(np.count_nonzero(self._is_listed.ravel()[: j * self.n_nodes + k]))
+
+    def fits(self, weights: Floats) -> bool:
+        """Whether a matrix holds nothing that this index would lose."""
+        return (
+            weights.shape == (self.n_nodes, self.n_nodes)
+            and (self.directed or np.array_equal(weights, weights.T))
+            and (self.loops or not weights.diagonal().any())
+        )
+
+    @cached_property
+    def _is_listed(self) -> Flags:
+        is_listed = np.ones((self.n_nodes, self.n_nodes), bool)
+        np.fill_diagonal(is_listed, self.loops)
+        return is_listed if self.directed else np.triu(is_listed)

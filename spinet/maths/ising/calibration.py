@@ -1,0 +1,154 @@
+"""Keep a network's edges, and find the thresholds and weights of maximum likelihood.
+
+The parameters belong to terms: each node's value, and the product of each edge's two values. At the
+optimum the model's mean of each term is the data's, but for the pull of a weak prior.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+
+from spinet.compute.threads import Progress, no_progress, stop_if_interrupted
+from spinet.core.arrays import Array, Floats, Integers
+from spinet.maths.ising import enumeration, sampling
+from spinet.maths.ising.imputation import Filled
+from spinet.maths.ising.inference import independent_parts, is_small
+from spinet.maths.ising.model import IsingModel, IsingSettings
+from spinet.maths.ising.rows import BinaryRows
+from spinet.maths.ising.solver.path import log_odds
+
+WEIGHT_SD = 3.0  # of the normal prior, which keeps weights finite under separation
+
+_THRESHOLD_SD = 100.0
+_MOST_EXACT_STEPS = 100
+_MOST_HALVINGS = 40
+_SETTLED = 1e-14  # the gain that a step promises, per row
+
+_SAMPLED_STEPS = 60
+_AVERAGED_STEPS = 20  # the last ones, whose noise so cancels
+_LONGEST_STEP = 0.7  # in SDs of the terms
+_STEP_ERROR = 0.015  # the standard error of a chance that one step can bear
+_STEP_BUDGET = 5e7
+_MOST_DATA_ROWS = 10_000  # for the terms' covariance, which only shapes the steps
+
+
+def calibrate(
+    model: IsingModel, data: Filled, settings: IsingSettings, progress: Progress = no_progress
+) -> IsingModel:
+    min_sum, rng = int(settings.min_sum or 0), np.random.default_rng(settings.seed)
+    n_rows, together = len(data.rows) / data.n_tables, data.rows.co_occurrences() / data.n_tables
+    thresholds = np.array([log_odds(ones, n_rows) for ones in together.diagonal()])
+    weights = np.zeros_like(model.weights)
+    for nodes in (part for part in independent_parts(model, min_sum) if len(part) > 1):
+        among = np.ix_(nodes, nodes)
+        problem = _Problem.of(model.weights[among], together[among], n_rows, min_sum)
+        independent = np.append(thresholds[nodes], np.zeros(len(problem.firsts) - len(nodes)))
+        if is_small(nodes):
+            best = _fit_exactly(problem, independent)
+        else:
+            best = _fit_by_sampling(problem, independent, _some(data.rows)[:, nodes], rng, progress)
+        part = problem.model(best)
+        weights[among], thresholds[nodes] = part.weights, part.thresholds
+    return IsingModel(weights, thresholds)
+
+
+def count_sampled_terms(model: IsingModel, min_sum: int) -> int:
+    """Count the nodes and edges of the largest part. Memory grows with their square."""
+    parts = (model.part(nodes) for nodes in independent_parts(model, min_sum))
+    return int(max(part.size + np.count_nonzero(part.weights) // 2 for part in parts))
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """A term is the product of two nodes' values. The first `size` pair each node with itself."""
+
+    size: int
+    firsts: Integers
+    seconds: Integers
+    targets: Floats  # the terms' means in the data
+    precisions: Floats  # of the prior, per row
+    min_sum: int
+
+    @staticmethod
+    def of(weights: Floats, together: Floats, n_rows: float, min_sum: int) -> "_Problem":
+        nodes = np.arange(len(weights))
+        firsts, seconds = (np.append(nodes, ends) for ends in np.nonzero(np.triu(weights)))
+        precisions = np.where(firsts == seconds, _THRESHOLD_SD, WEIGHT_SD) ** -2 / n_rows
+        targets = together[firsts, seconds] / n_rows
+        return _Problem(len(nodes), firsts, seconds, targets, precisions, min_sum)
+
+    def model(self, parameters: Floats) -> IsingModel:
+        upper = np.zeros((self.size, self.size))
+        upper[self.firsts[self.size :], self.seconds[self.size :]] = parameters[self.size :]
+        return IsingModel(upper + upper.T, parameters[: self.size])
+
+    def gradient(self, parameters: Floats, means: Floats) -> Floats:
+        return self.targets - means - self.precisions * parameters
+
+    def moments(self, rows: Array) -> tuple[Floats, Floats]:
+        """The terms' means and covariance."""
+        by_node = np.ascontiguousarray(rows.T)
+        terms = (by_node[self.firsts] & by_node[self.seconds]).astype(np.float32)
+        products = (terms @ terms.T).astype(float) / len(rows)
+        return products.diagonal(), products - np.outer(products.diagonal(), products.diagonal())
+
+
+def _fit_exactly(problem: _Problem, parameters: Floats) -> Floats:
+    """Maximise the likelihood by Newton's method, with sums over all states."""
+    states = 1 << problem.firsts | 1 << problem.seconds
+
+    def evaluate(point: Floats) -> tuple[Floats, float]:
+        stop_if_interrupted()
+        probabilities, log_z = enumeration.distribution(problem.model(point), problem.min_sum)
+        fit = point @ (problem.targets - problem.precisions * point / 2)
+        return probabilities, float(fit) - log_z
+
+    probabilities, height = evaluate(parameters)
+    for _ in range(_MOST_EXACT_STEPS):
+        chances = enumeration.joint_chances(probabilities)
+        means = chances[states]
+        covariance = chances[np.bitwise_or.outer(states, states)] - np.outer(means, means)
+        gradient = problem.gradient(parameters, means)
+        step = np.linalg.solve(covariance + np.diag(problem.precisions), gradient)
+        if step @ gradient < _SETTLED:
+            break
+        for halvings in range(_MOST_HALVINGS):
+            trial = parameters + step / 2**halvings
+            probabilities, new_height = evaluate(trial)
+            if new_height > height:
+                break
+        else:
+            break  # what is left to gain is below rounding
+        parameters, height = trial, new_height
+    return parameters
+
+
+def _fit_by_sampling(
+    problem: _Problem,
+    parameters: Floats,
+    some_rows: Array,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Floats:
+    """Take damped Newton steps. No chain starts at the data, where it would miss a false hump."""
+    _, data_covariance = problem.moments(some_rows)
+    visited = []
+    for index in range(_SAMPLED_STEPS):
+        model, budget = problem.model(parameters), sampling.Budget(_STEP_BUDGET)
+        rows = sampling.means(model, rng, budget, _STEP_ERROR, problem.min_sum).rows
+        means, covariance = problem.moments(rows)
+        gradient = problem.gradient(parameters, means)
+        # The data's covariance is the model's at the optimum, and steadies the way there.
+        curvature = (covariance + data_covariance) / 2 + np.diag(problem.precisions + 1 / len(rows))
+        step = cho_solve(cho_factor(curvature), gradient)
+        rate = 1.0 if index < _SAMPLED_STEPS // 3 else 0.3
+        parameters = parameters + step * rate / max(1, np.sqrt(step @ gradient) / _LONGEST_STEP)
+        visited.append(parameters)
+        progress(index + 1, _SAMPLED_STEPS)
+    average: Floats = np.mean(visited[-_AVERAGED_STEPS:], axis=0)
+    return average
+
+
+def _some(rows: BinaryRows) -> Array:
+    return rows.take(np.arange(0, len(rows), 1 + len(rows) // _MOST_DATA_ROWS)).values()

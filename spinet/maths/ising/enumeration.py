@@ -1,0 +1,90 @@
+"""Exact inference, by listing every state. Bit j of a state's index is node j's value."""
+
+import math
+
+import numpy as np
+
+from spinet.compute.compiled import compiled, inner
+from spinet.core.arrays import Array, Floats
+from spinet.maths.ising.model import IsingModel
+
+
+def distribution(model: IsingModel, min_sum: int = 0) -> tuple[Floats, float]:
+    """Each state's probability among those with at least that sum, and their log Z."""
+    _, log_weights, _, _ = _enumerate(model.weights, model.thresholds, np.empty((0, model.size)))
+    if min_sum:
+        log_weights[np.bitwise_count(np.arange(len(log_weights))) < min_sum] = -math.inf
+    highest = log_weights.max()
+    weights = np.exp(log_weights - highest)
+    return weights / weights.sum(), float(highest + math.log(weights.sum()))
+
+
+def joint_chances(probabilities: Floats) -> Floats:
+    """Turn each state's probability into the chance that at least its nodes are 1."""
+    chances = probabilities.copy()
+    for j in range(len(chances).bit_length() - 1):
+        halves = chances.reshape(-1, 2, 1 << j)
+        halves[:, 0] += halves[:, 1]
+    return chances
+
+
+def sample(model: IsingModel, n: int, rng: np.random.Generator) -> Array:
+    states = rng.choice(1 << model.size, size=n, p=distribution(model)[0])
+    return np.column_stack([(states >> j & 1).astype(np.uint8) for j in range(model.size)])
+
+
+def moments(model: IsingModel, tilts: Floats) -> tuple[Floats, Floats]:
+    """Return E[x], and log E[exp(t . x)] for each row t of `tilts`."""
+    return _enumerate(model.weights, model.thresholds, tilts)[2:]
+
+
+@compiled
+def _enumerate(
+    weights: Floats, thresholds: Floats, tilts: Floats
+) -> tuple[float, Floats, Floats, Floats]:
+    """Return log Z, each state's log-weight, and the `moments`."""
+    p = len(thresholds)
+    log_weights, scratch = np.zeros(1 << p), np.zeros(1 << p)
+    for j in range(p):
+        _subset_sums(weights[j], j, scratch)
+        for state in range(1 << j):
+            log_weights[state | 1 << j] = log_weights[state] + thresholds[j] + scratch[state]
+
+    log_means, means = np.empty(len(tilts)), np.empty(p)
+    for t in range(len(tilts)):
+        _subset_sums(tilts[t], p, scratch)
+        log_means[t] = _normalise(log_weights, scratch)
+    scratch[:] = 0.0
+    log_z = _normalise(log_weights, scratch)
+    for t in range(len(tilts)):
+        log_means[t] -= log_z
+    for j in range(p - 1, -1, -1):
+        total = 0.0
+        for state in range(1 << j):
+            total += scratch[state | 1 << j]
+            scratch[state] += scratch[state | 1 << j]
+        means[j] = min(total, 1.0)
+    return log_z, log_weights, means, log_means
+
+
+@inner
+def _subset_sums(values: Floats, count: int, out: Floats) -> None:
+    out[0] = 0.0
+    for j in range(count):
+        for state in range(1 << j):
+            out[state | 1 << j] = out[state] + values[j]
+
+
+@inner
+def _normalise(log_weights: Floats, shifts: Floats) -> float:
+    """Replace the shifts by the probabilities that they lead to. Return the log of the total."""
+    highest, total = -math.inf, 0.0
+    for state in range(len(shifts)):
+        shifts[state] += log_weights[state]
+        highest = max(highest, shifts[state])
+    for state in range(len(shifts)):
+        shifts[state] = math.exp(shifts[state] - highest)
+        total += shifts[state]
+    for state in range(len(shifts)):
+        shifts[state] /= total
+    return highest + math.log(total)

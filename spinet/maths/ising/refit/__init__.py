@@ -1,0 +1,1 @@
+"""The `refit` estimator: a search over edges, on the joint pseudolikelihood."""

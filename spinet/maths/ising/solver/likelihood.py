@@ -1,0 +1,141 @@
+"""One node's logistic regression: its data, its loss and its gradient.
+
+Coefficients are on the original scale, with the intercept last. Standardising the predictors is
+the same as weighting each one's penalty by its SD, which keeps the matrix binary.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from spinet.compute.compiled import compiled, inlined, inner, inner_sums
+from spinet.core.arrays import Flags, Floats
+from spinet.maths.ising.solver.patterns import (
+    Patterns,
+    add_to_codes,
+    column_totals,
+    cross_products,
+    fold_into_columns,
+    multiply_codes,
+    spread_over_codes,
+)
+
+_TILE = 1024  # patterns whose codes stay in the cache between the two passes over them
+_MOST_LOG_ODDS = 650.0  # floating point ends at 709
+_ROOT_OF_HALF = 0x3FE6_A09E_667F_3BCD  # its bits
+_ATANH_SERIES = tuple(1 / odd for odd in range(19, 0, -2))
+
+
+class Regression(NamedTuple):
+    patterns: Patterns
+    counts: Floats  # the patterns' counts among this node's rows
+    totals: Floats  # X'1: the intercept's entry is n
+    hits: Floats  # X'y: the intercept's entry is the number of ones
+    scales: Floats  # n * SD; 0 for the intercept, and infinite for a column that must stay out
+    inflation: Floats  # by column: see `Search`
+    factors: Floats  # scratch space, by code
+    table: Floats  # scratch space, by code
+    odds: Floats  # scratch space, for a tile
+
+
+@compiled
+def regress(
+    patterns: Patterns, node: int, usable: Flags, min_sum: int, inflation: Floats
+) -> Regression:
+    """Set up the regression of `node` on the other `usable` columns."""
+    counts = patterns.counts.copy()
+    if min_sum > 0 and usable[node]:
+        # Where the others sum to min_sum - 1, selection forced this node to be 1.
+        is_one = np.full(len(counts), patterns.is_mostly_one[node])
+        for i in patterns.rare[patterns.rare_start[node] : patterns.rare_start[node + 1]]:
+            is_one[i] = not is_one[i]
+        for i in range(len(counts)):
+            if is_one[i] and patterns.sums[i] == min_sum:
+                counts[i] = 0.0
+
+    size, n_codes = patterns.n_columns, patterns.n_blocks << patterns.width
+    totals, hits, scales = np.empty(size), np.empty(size), np.zeros(size)
+    table = np.empty(n_codes)
+    column_totals(patterns, counts, table, totals)
+    cross_products(patterns, node, counts, totals, table, hits)
+    for k in range(size - 1):
+        scale = math.sqrt(totals[k] * (totals[-1] - totals[k]) * inflation[k])
+        scales[k] = scale if usable[k] and k != node and scale > 0 else math.inf
+    return Regression(
+        patterns, counts, totals, hits, scales, inflation, np.empty(n_codes), table, np.empty(_TILE)
+    )
+
+
+@inner
+def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient: Floats) -> float:
+    """Return the negative log-likelihood; fill in its gradient and each pattern's probability."""
+    codes, code_start = problem.patterns.codes, problem.patterns.code_start
+    counts, factors, table = problem.counts, problem.factors, problem.table
+    root = _safe_root(coefficients)
+    spread_over_codes(coefficients, 1 / root, problem.patterns.width, factors)
+    table[:] = 0.0
+
+    loss = 0.0
+    for first in range(0, len(counts), _TILE):
+        tile = slice(first, first + _TILE)
+        odds, starts = problem.odds[: len(counts[tile])], code_start[first:]
+        multiply_codes(
+            codes, starts, factors, odds
+        )  # odds multiply, so no row needs an exponential
+        if root == 1:
+            loss += _turn_into_expected(odds, counts[tile], fitted[tile])
+        else:
+            loss += _turn_roots_into_expected(odds, root, counts[tile], fitted[tile])
+        add_to_codes(codes, starts, odds, table)
+    fold_into_columns(table, problem.patterns.width, gradient)
+
+    for k in range(len(gradient)):
+        gradient[k] -= problem.hits[k]
+        loss -= coefficients[k] * problem.hits[k]
+    return loss
+
+
+@inlined
+def _safe_root(coefficients: Floats) -> float:
+    """The root of the odds that cannot overflow. Only near separation is it above 1."""
+    highest = lowest = 0.0
+    for coefficient in coefficients:
+        highest, lowest = highest + max(coefficient, 0.0), lowest + min(coefficient, 0.0)
+    return max(1.0, highest / _MOST_LOG_ODDS, -lowest / _MOST_LOG_ODDS)
+
+
+@inner_sums
+def _turn_into_expected(odds: Floats, counts: Floats, fitted: Floats) -> float:
+    """Replace each pattern's odds by its expected ones. Return the rows' sum of log(1 + odds)."""
+    total = 0.0
+    for i in range(len(odds)):
+        probability = odds[i] / (1.0 + odds[i])
+        total += counts[i] * _log(1.0 + odds[i])
+        fitted[i], odds[i] = probability, counts[i] * probability
+    return total
+
+
+@inner
+def _turn_roots_into_expected(roots: Floats, root: float, counts: Floats, fitted: Floats) -> float:
+    """Do as `_turn_into_expected` does, but from roots of the odds, which is slower."""
+    total = 0.0
+    for i in range(len(roots)):
+        log_odds = root * math.log(roots[i])
+        smaller = math.exp(-min(abs(log_odds), _MOST_LOG_ODDS))  # of the odds and their inverse
+        total += counts[i] * (max(log_odds, 0.0) + math.log1p(smaller))
+        fitted[i] = (1.0 if log_odds > 0 else smaller) / (1.0 + smaller)
+        roots[i] = counts[i] * fitted[i]
+    return total
+
+
+@inlined
+def _log(x: float) -> float:
+    """The logarithm of an x of at least 1. Unlike `math.log`, this vectorises."""
+    bits = np.float64(x).view(np.int64)
+    exponent = np.int32((bits - _ROOT_OF_HALF) >> 52)
+    mantissa = np.int64(bits - (np.int64(exponent) << 52)).view(np.float64)
+    ratio, series = (mantissa - 1.0) / (mantissa + 1.0), 0.0
+    for term in _ATANH_SERIES:
+        series = series * (ratio * ratio) + term
+    return float(exponent * math.log(2.0) + 2.0 * ratio * series)

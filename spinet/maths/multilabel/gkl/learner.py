@@ -1,0 +1,45 @@
+"""What the search and the training need from a preset."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from spinet.compute.threads import Threads
+from spinet.core.arrays import Flags, Floats, Integers
+from spinet.core.notices import Notice
+from spinet.maths.multilabel.gkl.kernel import Kernel
+from spinet.maths.multilabel.gkl.members import Members
+from spinet.maths.multilabel.scaling import Scaling
+
+
+@dataclass(frozen=True)
+class Votes:
+    cast: Floats  # (n, M, k)
+    truth: Flags  # (n, K)
+
+
+@dataclass(frozen=True)
+class Split:
+    """Votes to fit coefficients to, and votes on other rows to judge them by."""
+
+    fit: Votes
+    test: Votes
+
+
+@dataclass(frozen=True)
+class Trained:
+    basis: Kernel | Scaling
+    members: Members
+    votes: Votes  # what the coefficients are fitted to
+    choices: dict[str, object]  # the settings that were searched for
+    notices: list[Notice] = field(default_factory=list)
+    unseen_rows: Integers | None = None  # those of `votes`, if each is from a fit without its row
+
+
+class Learner(Protocol):
+    effort: int
+    """What one more output costs to train and to keep, in weights."""
+
+    def rehearse(self, labelsets: Integers) -> list[Split]:
+        """Cross-validate these members inside the training rows."""
+
+    def train(self, labelsets: Integers, threads: Threads) -> Trained: ...

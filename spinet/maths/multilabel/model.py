@@ -1,0 +1,84 @@
+"""A trained classifier of any method: it scores rows, and decides on their labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from spinet.core.arrays import Array, Flags, Floats, Integers, Matrix, blocks
+from spinet.core.notices import Notice
+from spinet.maths.multilabel.calibration import Calibration, LabelCalibration
+from spinet.maths.multilabel.gkl.forest import Forest
+
+
+class Scorer(Protocol):
+    @property
+    def cells_per_row(self) -> int:
+        """The width of the widest array that scoring makes."""
+
+    def __call__(self, features: Matrix) -> Floats:
+        """(n, K) scores. A higher score is a likelier label."""
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """Turns scores into labels."""
+
+    threshold: float
+    always_top: bool
+    constants: Array  # by label: +1 if always present in training, -1 if never, else 0
+    by_label: Floats | None = None  # thresholds, in place of the shared one
+
+    @property
+    def thresholds(self) -> Floats | float:
+        return self.threshold if self.by_label is None else self.by_label
+
+    @staticmethod
+    def at(threshold: float, labels: Flags) -> "Decision":
+        constants = np.select([labels.all(axis=0), ~labels.any(axis=0)], [1, -1])
+        return Decision(threshold, always_top=False, constants=constants)
+
+    def __call__(self, scores: Floats) -> Flags:
+        present = scores > self.thresholds
+        if self.always_top:
+            present[np.arange(len(scores)), scores.argmax(axis=1)] = True
+        return np.where(self.constants == 0, present, self.constants > 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    scorer: Scorer
+    decide: Decision
+    calibrate: Calibration | None = None
+    forest: Forest | None = None
+    by_label: LabelCalibration | None = None
+
+    def scores(self, features: sparse.csr_array) -> Floats:
+        return np.concatenate(list(self.score_blocks(features)))
+
+    def score_blocks(self, features: Matrix) -> Iterator[Floats]:
+        width = self.scorer.cells_per_row + (len(self.forest.roots) if self.forest else 0)
+        parts = blocks(features.shape[0], width)
+        for rows in parts:
+            block = features[rows] if len(parts) > 1 else features
+            scores = self.scorer(block)
+            if self.forest:
+                scores += self.forest.share * (self.forest(block) - scores)
+            yield self.by_label(scores) if self.by_label else scores
+
+
+class HeldOut(NamedTuple):
+    """Training rows, and their scores by a fit that was without them."""
+
+    rows: Integers
+    scores: Floats
+
+
+@dataclass(frozen=True)
+class Fit:
+    model: Model
+    settings: dict[str, Any]  # those given, and those chosen
+    notices: list[Notice] = field(default_factory=list)
+    held_out: HeldOut | None = None

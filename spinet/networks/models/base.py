@@ -1,0 +1,135 @@
+"""What a network model must offer. Analyses, figures and reports use nothing else of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
+
+import numpy as np
+
+from spinet.compute.threads import Threads
+from spinet.core.arrays import Array, Flags, Floats, Integers
+from spinet.core.errors import InvalidInputError
+from spinet.core.notices import Notice
+from spinet.data.table import Column
+from spinet.maths.design import Design
+from spinet.maths.graphs.centrality import UNDIRECTED, CentralitySet
+from spinet.maths.graphs.pairs import Pairs
+from spinet.maths.settings import MIN_ROWS, Missing, Settings
+from spinet.networks.schema import NetworkView
+
+
+class Rows(Protocol):
+    """The coded rows that a network is estimated from, as a dataclass of arrays."""
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    def __len__(self) -> int: ...
+
+    def __add__(self, below: Self) -> Self: ...
+
+    def take(self, rows: Integers | Flags) -> Self: ...
+
+    def with_columns(self, order: list[int]) -> Self: ...
+
+    def lack_variance(self) -> Flags:
+        """Flag the columns that vary too little to have edges."""
+
+
+class Parameters(Protocol):
+    """What a model estimates, as a dataclass of arrays. It is stored as it is."""
+
+    @property
+    def weights(self) -> Floats:
+        """The (p, p) matrix of edges."""
+
+
+AnyRows = TypeVar("AnyRows", bound=Rows)
+AnySettings = TypeVar("AnySettings", bound=Settings)
+AnyParameters = TypeVar("AnyParameters", bound=Parameters)
+
+
+@dataclass(frozen=True)
+class Estimate(Generic[AnyParameters]):
+    parameters: AnyParameters
+    node_fields: Mapping[str, Array]  # any of those that `Node` has
+    notices: list[Notice]
+
+
+class Population(NamedTuple):
+    draw: Callable[
+        [int, np.random.Generator], Rows
+    ]  # It takes the number of rows, and must pickle.
+    notices: list[Notice]
+
+
+class NetworkModel(ABC, Generic[AnyRows, AnySettings, AnyParameters]):
+    title: ClassVar[str]
+    methods: ClassVar[tuple[str, ...]]
+    """The values of a request's `method` that choose it."""
+    settings_class: ClassVar[type[Settings]]
+    """Its fields are those of a request that the model takes, and its defaults are theirs."""
+    parameters_class: ClassVar[type[Any]]
+    rows_classes: ClassVar[tuple[type[Any], ...]]
+
+    takes_numbers: ClassVar[bool] = False
+    """If not, every item must be yes/no."""
+    with_gaps: ClassVar[Missing] = "listwise"
+    """The value of `missing` with which it uses incomplete rows."""
+    directed: ClassVar[bool] = False
+    loops: ClassVar[bool] = False
+    centralities: ClassVar[CentralitySet] = UNDIRECTED
+
+    predictability: ClassVar[str] = ""
+    """What a node's predictability means, for the methods paragraph."""
+    references: ClassVar[Mapping[str, str]] = {}
+    """The works that `describe` cites, by the form in which it cites them."""
+
+    def pairs(self, n_nodes: int) -> Pairs:
+        return Pairs(n_nodes, self.directed, self.loops)
+
+    @abstractmethod
+    def rows(self, items: Sequence[Column], settings: AnySettings) -> AnyRows:
+        """Pack the items that the plan has coded."""
+
+    def check(self, rows: AnyRows, settings: AnySettings) -> None:
+        """Refuse rows that are not worth an estimate. This must be quick."""
+        if len(rows) < MIN_ROWS:
+            kind = "rows" if settings.missing == self.with_gaps else "complete rows"
+            raise InvalidInputError(f"A network needs at least {MIN_ROWS} {kind}, not {len(rows)}.")
+
+    @abstractmethod
+    def estimate(
+        self,
+        rows: AnyRows,
+        design: Design,
+        names: Sequence[str],
+        settings: AnySettings,
+        threads: Threads,
+    ) -> Estimate[AnyParameters]:
+        """Estimate the network, with all that a researcher should know about it."""
+
+    @abstractmethod
+    def refit(
+        self, rows: AnyRows, design: Design, settings: AnySettings, threads: Threads
+    ) -> tuple[Floats, Flags]:
+        """Return the weights alone, and the nodes that were set aside. No draw may make it fail."""
+
+    @abstractmethod
+    def is_sound(self, parameters: AnyParameters, network: NetworkView) -> bool:
+        """Whether parameters from a model file, which is not trusted, are safe to compute with."""
+
+    @abstractmethod
+    def describe(self, network: NetworkView) -> str:
+        """Write the start of a paper's methods paragraph."""
+
+    def population(
+        self, parameters: AnyParameters, rows: AnyRows | None, rng: np.random.Generator
+    ) -> Population:
+        """Prepare to simulate rows, for a study of sample size. `rows` are the network's own."""
+        raise NotImplementedError
+
+    @property
+    def can_simulate(self) -> bool:
+        return type(self).population is not NetworkModel.population

@@ -1,0 +1,99 @@
+"""Gaussian networks of ratings and numbers, estimated by the graphical lasso."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from scipy.linalg import norm
+
+from spinet.compute.threads import Threads
+from spinet.core.arrays import Array, Flags, Floats
+from spinet.core.notices import Notice
+from spinet.data.table import Column
+from spinet.maths.design import Design
+from spinet.maths.gaussian.estimation import solve
+from spinet.maths.gaussian.model import GaussianModel, GaussianSettings, NumberRows
+from spinet.networks.models.base import Estimate, NetworkModel, Population
+from spinet.networks.schema import NetworkView
+from spinet.networks.text import gaussian as text
+from spinet.networks.text.sample import unshared_pairs
+
+_NOT_CUT = Notice(
+    "continuous-simulation",
+    "This network came without its rows, so the simulated answers are continuous. Ratings would "
+    "recover fewer edges. For those, estimate the network from its dataset.",
+    "warning",
+)
+
+
+class Gaussian(NetworkModel[NumberRows, GaussianSettings, GaussianModel]):
+    title = "Gaussian network"
+    methods = ("glasso",)
+    settings_class = GaussianSettings
+    parameters_class = GaussianModel
+    rows_classes = (NumberRows,)
+    takes_numbers = True
+    with_gaps = "pairwise"
+    predictability = "the share of a node's variance that its neighbours explain"
+    references = text.REFERENCES
+
+    def rows(self, items: Sequence[Column], settings: GaussianSettings) -> NumberRows:
+        return NumberRows(np.column_stack([item.dense() for item in items]))
+
+    def estimate(
+        self,
+        rows: NumberRows,
+        design: Design,
+        names: Sequence[str],
+        settings: GaussianSettings,
+        threads: Threads,
+    ) -> Estimate[GaussianModel]:
+        solution = solve(rows, settings, threads.progress)
+        node_fields = {
+            "lambda": np.where(solution.usable, solution.point.penalty, np.nan),
+            "predictability": solution.predictability(),
+            "set_aside": ~solution.usable,
+            **_descriptives(rows.values),
+        }
+        unknown = np.isnan(solution.on_all_nodes(solution.observed))
+        notices = [
+            *unshared_pairs(names, unknown, solution.usable),
+            *text.diagnose(names, solution),
+        ]
+        return Estimate(solution.model, node_fields, notices)
+
+    def refit(
+        self, rows: NumberRows, design: Design, settings: GaussianSettings, threads: Threads
+    ) -> tuple[Floats, Flags]:
+        solution = solve(rows, settings)
+        return solution.model.weights, ~solution.usable
+
+    def is_sound(self, parameters: GaussianModel, network: NetworkView) -> bool:
+        was_estimated = network.graph.n_rows is not None and len(network.nodes) > 1
+        return was_estimated and bool(np.isfinite(parameters.mixing).all())
+
+    def describe(self, network: NetworkView) -> str:
+        return text.describe(network)
+
+    def population(
+        self, parameters: GaussianModel, rows: NumberRows | None, rng: np.random.Generator
+    ) -> Population:
+        if rows is None:
+            return Population(partial(parameters.sample, []), [_NOT_CUT])
+        return Population(partial(parameters.sample, rows.margins()), [])
+
+
+def _descriptives(values: Floats) -> dict[str, Array]:
+    n_answered = np.count_nonzero(~np.isnan(values), axis=0)
+    mean = np.nansum(values, axis=0) / np.where(n_answered, n_answered, np.nan)
+    deviations = np.where(np.isnan(values), 0, values - mean).T
+    spread = np.array(
+        [norm(item, check_finite=False) for item in deviations]
+    )  # It cannot overflow.
+    return {
+        "n_answered": n_answered,
+        "mean": mean,
+        "sd": spread / np.sqrt(np.where(n_answered > 1, n_answered - 1, np.nan)),
+        "lowest": np.fmin.reduce(values),
+        "highest": np.fmax.reduce(values),
+    }

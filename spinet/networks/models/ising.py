@@ -1,0 +1,137 @@
+"""Ising networks of yes/no items, estimated by eLasso or by `refit`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import get_args
+
+import numpy as np
+
+from spinet.compute.threads import Threads
+from spinet.core.arrays import Array, Flags, Floats
+from spinet.core.errors import InvalidInputError
+from spinet.data.table import Column
+from spinet.maths.design import Design
+from spinet.maths.ising import inference
+from spinet.maths.ising.calibration import calibrate
+from spinet.maths.ising.elasso import solve
+from spinet.maths.ising.model import IsingMethod, IsingModel, IsingSettings
+from spinet.maths.ising.predictability import predictability
+from spinet.maths.ising.rows import BinaryRows, GappedRows, IsingRows
+from spinet.maths.ising.solver.patterns import MOST_COLUMNS
+from spinet.networks.models.base import Estimate, NetworkModel, Population
+from spinet.networks.schema import NetworkView
+from spinet.networks.text import ising as text
+from spinet.networks.text.sample import unshared_pairs
+
+LARGEST_PARAMETER = 1e6
+
+
+class Ising(NetworkModel[IsingRows, IsingSettings, IsingModel]):
+    title = "Ising network"
+    methods = get_args(IsingMethod)
+    settings_class = IsingSettings
+    parameters_class = IsingModel
+    rows_classes = (BinaryRows, GappedRows)
+    with_gaps = "impute"
+    predictability = "the accuracy of a node's regression beyond the majority class"
+    references = text.REFERENCES
+
+    def rows(self, items: Sequence[Column], settings: IsingSettings) -> IsingRows:
+        ones = _as_bits(items, lambda cells: cells == 1)
+        return GappedRows(ones, _as_bits(items, np.isnan)) if settings.missing == "impute" else ones
+
+    def check(self, rows: IsingRows, settings: IsingSettings) -> None:
+        if (n_columns := rows.shape[1]) > MOST_COLUMNS:
+            message = f"A network needs at most {MOST_COLUMNS:,} binary columns, not {n_columns}."
+            raise InvalidInputError(message)
+        super().check(rows, settings)
+        if not settings.min_sum:
+            return
+        sums = rows.sums() if isinstance(rows, BinaryRows) else rows.ones.sums() + rows.gaps.sums()
+        if sums.min() < settings.min_sum:
+            raise InvalidInputError(
+                f"min_sum is {settings.min_sum}, but {np.sum(sums < settings.min_sum)} rows have a "
+                f"lower sum (the lowest is {sums.min()}). Remove those rows, or lower min_sum.",
+                "/min_sum",
+            ).as_case("below-min-sum", lowest=int(sums.min()))
+
+    def estimate(
+        self,
+        rows: IsingRows,
+        design: Design,
+        names: Sequence[str],
+        settings: IsingSettings,
+        threads: Threads,
+    ) -> Estimate[IsingModel]:
+        solution = solve(rows, settings, threads)
+        model, lasso, filled = solution.model, solution.lasso, solution.filled
+        slopes, lambdas = lasso.coefficients[:, :-1], lasso.lambdas
+        if settings.method == "refit":
+            slopes, lambdas = model.weights, np.full(model.size, np.nan)
+        node_fields = {
+            "threshold": model.thresholds,
+            "prevalence": filled.rows.totals() / len(filled.rows),
+            "lambda": lambdas,
+            "predictability": predictability(
+                rows, filled.rows, slopes, model.thresholds, settings.min_sum
+            ),
+            "set_aside": np.isnan(lasso.lambdas),
+            **_descriptives(rows),
+        }
+        if isinstance(rows, GappedRows):
+            node_fields["share_imputed"] = rows.gaps.totals() / len(rows)
+            if filled.n_tables > 1:  # Filled values would hide copies and separation.
+                n_empty = (rows.pair_tables() == 0).sum(axis=(0, 1))
+                lasso = lasso._replace(empty_cells=n_empty * np.isfinite(filled.inflation))
+        notices = [
+            *text.idle_settings(settings),
+            *unshared_pairs(names, np.isinf(filled.inflation), solution.usable),
+            *text.diagnose(names, solution.usable, lasso, model.weights),
+        ]
+        return Estimate(model, node_fields, notices)
+
+    def refit(
+        self, rows: IsingRows, design: Design, settings: IsingSettings, threads: Threads
+    ) -> tuple[Floats, Flags]:
+        solution = solve(rows, settings, threads)
+        model = solution.model
+        if settings.calibrated:
+            model = calibrate(model, solution.filled, settings)
+        return model.weights, ~solution.usable
+
+    def is_sound(self, parameters: IsingModel, network: NetworkView) -> bool:
+        thresholds = [node.threshold for node in network.nodes]
+        numbers = np.append(parameters.weights, parameters.thresholds)
+        return (
+            parameters.thresholds.dtype == float
+            and parameters.thresholds.tolist() == thresholds
+            and bool(np.abs(numbers).max() <= LARGEST_PARAMETER)
+        )
+
+    def describe(self, network: NetworkView) -> str:
+        return text.describe(network)
+
+    def population(
+        self, parameters: IsingModel, rows: IsingRows | None, rng: np.random.Generator
+    ) -> Population:
+        sampler = inference.sampler(parameters, rng)
+        return Population(partial(_draw, sampler.value), sampler.notices)
+
+
+def _as_bits(items: Sequence[Column], is_set: Callable[[Floats], Flags]) -> BinaryRows:
+    by_byte = np.zeros(((len(items) + 7) // 8, items[0].n_rows), np.uint8)
+    for k, item in enumerate(items):
+        by_byte[k // 8][item.rows[is_set(item.cells)]] |= 1 << k % 8
+    return BinaryRows(np.ascontiguousarray(by_byte.T), len(items))
+
+
+def _descriptives(rows: IsingRows) -> dict[str, Array]:
+    if isinstance(rows, GappedRows):
+        n_ones, n_answered = rows.ones.totals(), len(rows) - rows.gaps.totals()
+    else:
+        n_ones, n_answered = rows.totals(), np.full(rows.n_columns, len(rows))
+    return {"n_answered": n_answered, "mean": n_ones / np.where(n_answered, n_answered, np.nan)}
+
+
+def _draw(sampler: inference.Sampler, n_rows: int, rng: np.random.Generator) -> BinaryRows:
+    return BinaryRows.of(sampler.draw(n_rows, np.random.default_rng(int(rng.integers(2**63)))))

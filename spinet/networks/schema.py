@@ -1,0 +1,133 @@
+"""A network in node-link form, as networkx and D3 read it."""
+
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from spinet.core.arrays import Floats
+from spinet.core.errors import counted
+from spinet.core.schema import Concluding, OrNull, WithNotices
+from spinet.maths.graphs.communities import CommunityMethod
+from spinet.maths.graphs.pairs import Pairs
+from spinet.plan.schema import Answer
+
+Coding = Literal["01", "pm1"]
+
+FARTHEST = 1e6  # of a position
+
+
+class Calibration(BaseModel):
+    seed: int
+    exact: bool = Field(description="Whether all sums were exact, so that the seed had no effect.")
+    prevalence_gap: float = Field(description="The largest between the model and the data.")
+    sum_sd: float = Field(description="The SD of the sum score in the model.")
+    observed_sum_sd: float
+
+
+class GraphView(BaseModel):
+    n_rows: int | None = Field(None, description="The rows that were used.")
+    n_rows_dropped: int | None = Field(None, description="The rows that had missing values.")
+    n_rows_discarded: int | None = Field(
+        None, description="Those of them that had none, until `recode` discarded an answer."
+    )
+    n_missing: int | None = Field(None, description="The missing answers in the rows used.")
+    n_nodes: int
+    n_edges: int
+    coding: Coding = "01"
+    settings: dict[str, Any]
+    calibration: Calibration | None = None
+    calibrated_from: str | None = Field(None, description="On a server, the id of its source.")
+    grouped_by: CommunityMethod | None = Field(None, description="If the groups were found.")
+
+    @property
+    def method(self) -> str:
+        return str(self.settings["method"])
+
+
+class Recoded(BaseModel):
+    """How an item's answers became the numbers that were fitted."""
+
+    rule: dict[str, Any] | None = Field(description="The one of `recode` that covered it.")
+    scores: list[tuple[Answer, float | None]] = Field(
+        description="Answers and what each became; null is a blank. Of very many, those at the cut."
+    )
+    n_discarded: int | None = Field(description="The answers that became missing, if known.")
+
+
+class Node(BaseModel):
+    id: str
+    threshold: float | None = None
+    prevalence: float | None = None
+    penalty: OrNull = Field(None, alias="lambda")
+    predictability: OrNull = None
+    share_imputed: float | None = None
+    x: float
+    y: float
+    label: str | None = Field(None, description="The user's own name for it.")
+    wording: str | None = Field(None, description="Its question, if the file has one.")
+    group: str | None = None
+    set_aside: bool | None = Field(None, description="It varied too little to be estimated.")
+    n_answered: int | None = Field(None, description="In the rows that were used.")
+    mean: OrNull = Field(None, description="Of those answers, as they were coded.")
+    sd: OrNull = None
+    lowest: OrNull = None
+    highest: OrNull = None
+    recoded: Recoded | None = None
+
+    @property
+    def rule(self) -> dict[str, Any] | None:
+        return self.recoded.rule if self.recoded else None
+
+
+class Edge(BaseModel):
+    source: str
+    target: str
+    weight: float
+
+
+class NetworkOverview(WithNotices):
+    name: str | None = None
+    graph: GraphView
+
+
+class NetworkView(NetworkOverview, Concluding):
+    directed: bool = False
+    multigraph: bool = False
+    nodes: list[Node]
+    edges: list[Edge]
+
+    def conclude(self) -> str:
+        graph = self.graph
+        origin = "" if graph.n_rows is None else f", from {graph.n_rows:,} rows"
+        size = f"{counted(graph.n_nodes, 'node')} and {counted(graph.n_edges, 'edge')}{origin}"
+        if not self.edges:
+            return f"The network has {size}."
+        top = max(self.edges, key=lambda edge: abs(edge.weight))
+        return (
+            f"The network has {size}; the strongest joins {top.source} and {top.target} "
+            f"({top.weight:.2f})."
+        )
+
+    def weights(self) -> Floats:
+        positions = {node.id: j for j, node in enumerate(self.nodes)}
+        weights = np.zeros((len(positions), len(positions)))
+        for edge in self.edges:
+            source, target = positions[edge.source], positions[edge.target]
+            weights[source, target] = edge.weight
+            if not self.directed:
+                weights[target, source] = edge.weight
+        return weights
+
+
+def edges_of(names: list[str], weights: Floats, pairs: Pairs) -> list[Edge]:
+    return [
+        Edge(source=names[j], target=names[k], weight=float(weights[j, k]))
+        for j, k in pairs.edges(weights)
+    ]
+
+
+def groups_of(nodes: list[Node]) -> dict[str, str] | None:
+    """Give each node's group, or None unless there are two groups for a bridge to join."""
+    groups = {node.id: node.group for node in nodes if node.group}
+    return groups if len(set(groups.values())) > 1 else None

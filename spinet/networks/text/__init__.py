@@ -1,0 +1,1 @@
+"""What is said of an estimate: its methods paragraph and its warnings."""

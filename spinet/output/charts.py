@@ -1,0 +1,75 @@
+"""The parts that charts are built from."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from spinet.output.canvas import BLUE, GREEN, GREY, ORANGE, PURPLE, VERMILION, new_figure
+from spinet.output.names import isolated, shortened
+
+SERIES = [(BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), (PURPLE, "D"), (ORANGE, "v")]
+MOST_ROWS = 100
+_ROW_INCHES = 0.16
+_NAME_WIDTH, _END_WIDTH = 48, 32
+FILLING = {"left": 0, "right": 1, "bottom": 0, "top": 1, "wspace": 0.14}
+
+
+def bar_chart(names: Sequence[str], values: Any, meaning: str) -> Figure:
+    """A bar for each name, the longest first."""
+    lengths = np.nan_to_num(np.asarray(values, float))
+    shown = np.argsort(-np.abs(lengths), kind="stable")[:MOST_ROWS]
+    figure, (axes,) = named_rows(row_names([names[at] for at in shown]), 4)
+    axes.barh(range(len(shown)), lengths[shown], 0.6, color=BLUE)
+    axes.set_xlabel(meaning)
+    note_cut(axes, len(shown), len(names), "largest")
+    return figure
+
+
+def named_rows(
+    names: list[str], width: float, n_panels: int = 1, other_texts: Sequence[str] = ()
+) -> tuple[Figure, list[Axes]]:
+    """Panels side by side, with a row for each name from the top down."""
+    figure = new_figure(width, _ROW_INCHES * max(len(names) + 1, 6), [*names, *other_texts])
+    panels = list(figure.subplots(1, n_panels, squeeze=False, gridspec_kw=FILLING)[0])
+    for axes in panels:
+        axes.set_yticks(range(len(names)), names if axes is panels[0] else [""] * len(names))
+        axes.set_ylim(max(len(names), 1) - 0.3, -0.7)
+        axes.tick_params(axis="y", length=0)
+        axes.xaxis.set_major_locator(MaxNLocator(8 // min(n_panels, 2), steps=[1, 2, 5, 10]))
+        axes.spines.left.set_visible(False)
+        axes.axvline(0, color=GREY, linewidth=0.6)
+        axes.grid(axis="y")
+    return figure, panels
+
+
+def columns_of(items: Sequence[Any], *fields: str) -> list[Any]:
+    return [np.array([getattr(item, field) for item in items], float) for field in fields]
+
+
+def row_names(names: Sequence[str]) -> list[str]:
+    return shortened(names, _NAME_WIDTH)
+
+
+def edge_names(edges: Sequence[tuple[str, str]]) -> list[str]:
+    nodes = list(dict.fromkeys(name for ends in edges for name in ends))
+    short = dict(zip(nodes, map(isolated, shortened(nodes, _END_WIDTH)), strict=True))
+    return [f"{short[source]} \N{EN DASH} {short[target]}" for source, target in edges]
+
+
+def legend_above(axes: Axes, n_columns: int) -> None:
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=n_columns)
+
+
+def say(axes: Axes, text: str) -> None:
+    backing = {"facecolor": "white", "linewidth": 0}
+    axes.text(0.5, 0.5, text, transform=axes.transAxes, ha="center", color=GREY, bbox=backing)
+    axes.set(xlim=(-1, 1), xticks=[0])
+
+
+def note_cut(axes: Axes, n_shown: int, n_all: int, what: str) -> None:
+    if n_shown < n_all:
+        axes.set_ylabel(f"The {n_shown} {what}, of {n_all}")

@@ -1,0 +1,33 @@
+"""How a result is shown: as a table and as a figure."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+import pandas as pd
+from matplotlib.figure import Figure
+from pydantic import BaseModel
+
+from spinet.core.schema import AnyView, Request
+from spinet.output.canvas import drawn
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Presentation(Generic[AnyView]):
+    table: Callable[[AnyView], pd.DataFrame]
+    figure: Callable[..., Figure]
+    """It takes the result, and each field of `figure_options` as a keyword."""
+    figure_options: type[Request] = Request
+
+    def draw(self, result: AnyView, options: Request | None = None) -> Figure:
+        return drawn(self.figure, result, **dict(options or self.figure_options()))
+
+
+def frame_of(
+    rows: Iterable[BaseModel], kind: type[BaseModel], first: Sequence[str] = ("id",)
+) -> pd.DataFrame:
+    """A column for each field of `kind`, with those that name a row in front."""
+    fields = [field.alias or name for name, field in kind.model_fields.items()]
+    columns = sorted(fields, key=lambda column: column not in first)
+    frame = pd.DataFrame([row.model_dump(by_alias=True) for row in rows], columns=columns)
+    return frame.astype({column: float for column in columns if frame[column].isna().all()})

@@ -1,0 +1,1 @@
+"""What a table means: the role, kind, coding and missing codes of each column, and why."""

@@ -1,0 +1,91 @@
+"""A plan as the user sees it: what would become of each column, and why."""
+
+from collections import Counter
+from typing import Literal
+
+import pandas as pd
+from matplotlib.figure import Figure
+from pydantic import BaseModel, Field
+
+from spinet.core.errors import counted
+from spinet.core.schema import Concluding, WithNotices, example
+from spinet.data.table.values import as_text
+from spinet.output.charts import bar_chart
+from spinet.output.presentation import Presentation, frame_of
+
+Role = Literal[
+    "item", "label", "feature", "filter", "id", "date", "comment", "tool", "empty", "unused"
+]
+Answer = float | str | None
+
+
+class ColumnPlan(BaseModel):
+    name: str
+    role: Role = Field(description="An `item` becomes a node. A `filter` selects rows.")
+    kind: str | None = Field(
+        None,
+        description="For a column that is used: `binary`, `rating`, `number`, `category`, `text` "
+        "or `tags`.",
+    )
+    coding: list[tuple[Answer, float | None]] | None = Field(
+        None,
+        description="Each answer, and the number that it becomes. A null answer is a blank, and a "
+        "null number is missing.",
+    )
+    missing_values: list[int | float | str] = Field(
+        [], description="The answers that count as missing."
+    )
+    reason: str = Field(description="Why it has this role.")
+
+
+class PlanView(WithNotices, Concluding):
+    model_config = example(
+        notices=[],
+        n_rows=800,
+        method="elasso",
+        columns=[
+            {"name": "id", "role": "id", "reason": "It looks like an ID or a row name."},
+            {
+                "name": "worry",
+                "role": "item",
+                "kind": "binary",
+                "coding": [["no", 0], ["yes", 1]],
+                "reason": "It holds answers.",
+            },
+        ],
+    )
+
+    n_rows: int = Field(description="The rows that would be used.")
+    method: str
+    columns: list[ColumnPlan] = Field(description="Every column of the data, in its order.")
+
+    def conclude(self) -> str:
+        n_used = sum(column.role in ("item", "label", "feature") for column in self.columns)
+        return (
+            f"The method {self.method} would use {counted(self.n_rows, 'row')}, and {n_used:,} of "
+            f"{counted(len(self.columns), 'column')}."
+        )
+
+
+def _table(plan: PlanView) -> pd.DataFrame:
+    frame = frame_of(plan.columns, ColumnPlan)
+    frame["coding"] = [_coding_in_words(column) for column in plan.columns]
+    frame["missing_values"] = [", ".join(map(str, c.missing_values)) for c in plan.columns]
+    return frame.assign(kind=[column.kind or "" for column in plan.columns])
+
+
+def _coding_in_words(column: ColumnPlan) -> str:
+    """List the answers that change, as in "no: 0, yes: 1"."""
+    return ", ".join(
+        f"{'blank' if answer is None else as_text(answer)}: {number:g}"
+        for answer, number in column.coding or []
+        if number is not None and answer != number
+    )
+
+
+def _figure(plan: PlanView) -> Figure:
+    counts = Counter(column.role for column in plan.columns)
+    return bar_chart(list(counts), list(counts.values()), "Columns")
+
+
+PLAN_PRESENTATION = Presentation(table=_table, figure=_figure)

@@ -1,0 +1,186 @@
+"""The plan of a classifier: its labels, its features, and the rows that it learns from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from pydantic import Field
+
+from spinet.core.arrays import Flags, Floats
+from spinet.core.errors import InvalidInputError, listing, quoted
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice
+from spinet.core.schema import Seeded
+from spinet.data.features.embedding import check_installed
+from spinet.data.features.number import check_magnitude, not_numbers
+from spinet.data.features.preparation import kind_of
+from spinet.data.features.text import Text
+from spinet.data.table import Column, Table
+from spinet.data.table.values import as_given, as_text, has_form_of_code
+from spinet.maths.multilabel.settings import MethodSettings, Unlabelled
+from spinet.plan.declared_missing import DeclaredMissing
+from spinet.plan.labels import (
+    LabelFields,
+    Labels,
+    LabelSource,
+    dropping_unlabelled,
+    notices_after_dropping,
+    select_labels,
+    warning_of_unlabelled,
+)
+from spinet.plan.missing_codes import missing_codes
+from spinet.plan.roles import DATES, EMPTY, IDS, ColumnRoles, Decision, Exclusion
+from spinet.plan.schema import PlanView
+
+_MOST_MIXED_LEVELS = 12  # so few numbers and words together are categories, such as 1, 2, 3, "4+"
+
+
+class TrainingFields(LabelFields, Seeded):
+    features: list[str] | None = Field(
+        None, description="By default, all other columns, less IDs and dates."
+    )
+    exclude: list[str] | None = Field(None, description="Columns to leave out.")
+    unlabelled: Unlabelled = Field(
+        "keep", description="Whether a row with no label is an example of having none, or left out."
+    )
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    dataset_id: str
+    fingerprint: str
+    features: Table
+    labels: Flags  # (N, K)
+    label_names: list[str]
+    label_source: LabelSource
+    declared_missing: DeclaredMissing
+    notices: list[Notice]
+
+    def for_method(self, settings: MethodSettings) -> "TrainingSet":
+        """Keep the rows that a method with these settings learns from."""
+        if settings.embeddings:
+            check_installed()
+            if not any(map(Text.suits, self.features.columns)):
+                message = (
+                    "No feature is a text, so there is nothing to embed. Leave embeddings out."
+                )
+                raise InvalidInputError(message, "/embeddings")
+        return self.with_labels() if settings.unlabelled == "drop" else self
+
+    def with_labels(self) -> "TrainingSet":
+        if not self.labels.any():
+            raise InvalidInputError(
+                'No row has a label. Set unlabelled to "keep".', "/unlabelled"
+            ).as_case("no-labelled-rows")
+        has_one = self.labels.sum(axis=1) > 0
+        return replace(self.take(has_one), notices=notices_after_dropping(self.notices, has_one))
+
+    def take(self, kept: Flags) -> "TrainingSet":
+        return replace(self, features=self.features.take(kept), labels=self.labels[kept])
+
+
+@dataclass(frozen=True)
+class TrainingPlan:
+    data: TrainingSet
+    roles: ColumnRoles
+    labels: Labels
+
+    def describe(self, settings: MethodSettings) -> PlanView:
+        data = self.data.for_method(settings)
+        details = {name: {"kind": "tags"} for name in self.labels.source.columns}
+        details |= {label.name: label.details() for label in self.labels.coded}
+        details |= {column.name: {"kind": kind_of(column).kind} for column in data.features.columns}
+        return PlanView(
+            n_rows=len(data.labels),
+            method=settings.method,
+            columns=self.roles.describe(details),
+            notices=data.notices,
+        )
+
+
+def plan_training(table: Table, fields: TrainingFields, limits: Limits) -> TrainingPlan:
+    limits.check_work("max_training_rows", table.n_rows, "There are {} rows", "Train on a sample")
+    labels = select_labels(table, fields.label_request(), limits)
+    treat = dropping_unlabelled if fields.unlabelled == "drop" else warning_of_unlabelled
+    return plan_features(table, treat(labels), fields.features, fields.exclude or [])
+
+
+def plan_features(
+    table: Table, labels: Labels, features: Sequence[str] | None, exclude: Sequence[str] = ()
+) -> TrainingPlan:
+    """Complete a plan whose labels are known. They may come from outside the table."""
+    roles = ColumnRoles(table.take(labels.known))
+    roles.assign(roles.table.select(labels.source.columns, "/labels"), "label", "It holds labels.")
+    roles.assign_named(exclude, "exclude", "unused")
+    columns = _choose_features(roles, features)
+    for column in columns:
+        check_magnitude(column)
+        if column.n_levels > _MOST_MIXED_LEVELS and (words := column.stray_words()):
+            raise not_numbers(column.name, words)
+    data = TrainingSet(
+        table.dataset_id,
+        table.fingerprint,
+        Table(columns, lines=roles.table.line_numbers),
+        labels.present,
+        labels.names,
+        labels.source,
+        DeclaredMissing.of(table),
+        table.notices + labels.notices + roles.notices + _counted_codes(columns),
+    )
+    return TrainingPlan(data, roles, labels)
+
+
+def _choose_features(roles: ColumnRoles, features: Sequence[str] | None) -> list[Column]:
+    """By default, every column that is no label and can tell something about one."""
+    if features is None:
+        declared = set(roles.table.labels or [])
+        other_labels = Exclusion(
+            Decision("unused", "The file declares it a label."),
+            "are labels by the file's own account",
+            lambda column: column.name in declared,
+        )
+        roles.leave_out(other_labels, EMPTY, DATES, IDS)
+        listed = roles.undecided()
+        roles.assign(listed, "feature", "It may tell something about the labels.")
+    else:
+        listed = roles.assign_named(features, "features", "feature")
+        roles.assign(roles.undecided(), "unused", "It is not named in `features`.")
+        if both := roles.having("label", listed):
+            message = f"{quoted(both[0].name)} is a label, so it cannot also be a feature."
+            raise InvalidInputError(message, "/features")
+    if not (columns := roles.having("feature", listed)):
+        reasons = [notice.message for notice in roles.notices]
+        message = " ".join(
+            ["No feature is left to learn from.", *reasons, "Name some in `features`."]
+        )
+        raise InvalidInputError(message, "/features").as_case("no-features")
+    return columns
+
+
+def _counted_codes(columns: Sequence[Column]) -> list[Notice]:
+    """A single digit can well be a count, and so can a number that occurs once."""
+    found = [
+        (column.name, as_given(code))
+        for column in columns
+        if column.categories is None and _has_code_at_an_end(column.cells)
+        for code in missing_codes(column)
+        if abs(float(code)) > 9 and column.counts[column.levels.index(code)] > 2
+    ]
+    message = (
+        f"These look like codes for a missing value, but count as numbers (column, code): "
+        f"{listing(found)}. If they mean missing, read the data again with `missing_values`."
+    )
+    return (
+        [
+            Notice("missing-code-counted", message, "warning").with_values(
+                columns=list(dict(found)), codes=sorted({str(code) for _, code in found})
+            )
+        ]
+        if found
+        else []
+    )
+
+
+def _has_code_at_an_end(cells: Floats) -> bool:
+    ends = np.nanmin(cells, initial=0), np.nanmax(cells, initial=0)
+    return any(abs(end) > 9 and has_form_of_code(as_text(end)) for end in ends)

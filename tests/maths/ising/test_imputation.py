@@ -1,0 +1,120 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+
+import spinet
+from benchmarks.missing import score
+from spinet.analyses.common.simulation import pool
+from spinet.compute.threads import ONE_THREAD
+from spinet.maths.ising import inference
+from spinet.maths.ising.elasso import join_slopes, regress_nodes, solve
+from spinet.maths.ising.imputation import fill_gaps
+from spinet.maths.ising.model import IsingModel, IsingSettings
+from spinet.maths.ising.rows import BinaryRows, GappedRows
+from spinet.maths.ising.solver.choice import Search
+from spinet.maths.ising.solver.patterns import pack
+from tests.support.advice import warnings_of
+from tests.support.data import awkward_items, item_frame, items
+
+
+def gapped(X, gaps):
+    return GappedRows(BinaryRows.of(X & ~gaps), BinaryRows.of(gaps))
+
+
+def with_gaps(frame, share=0.1):
+    return frame.mask(np.random.default_rng(0).random(frame.shape) < share)
+
+
+@pytest.mark.parametrize("method", ["elasso", "refit"])
+def test_with_nothing_missing_the_network_is_the_usual_one(method):
+    frame = item_frame(300, 8)
+    usual = spinet.fit_network(frame, method=method)
+    assert spinet.fit_network(frame, method=method, missing="impute").weights.equals(usual.weights)
+
+
+@settings(max_examples=20)
+@given(awkward_items())
+def test_answers_are_kept_and_weights_stay_finite(X):
+    gaps = np.random.default_rng(0).random(X.shape) < 0.3
+    solution = solve(gapped(X, gaps), IsingSettings())
+    for table in np.split(solution.filled.rows.values(), solution.filled.n_tables):
+        assert np.array_equal(table[~gaps], X[~gaps])
+    assert np.isfinite(solution.model.weights).all()
+    assert np.isfinite(solution.model.thresholds).all()
+
+
+@pytest.mark.parametrize("method", ["elasso", "refit"])
+def test_gaps_that_depend_on_other_answers_bias_nothing(method):
+    weights = np.diag([2.0, 2.0, 2.0], 1)
+    truth = IsingModel(weights + weights.T, np.array([-1.0, -2, -2, -1]))
+    frame = pd.DataFrame(inference.sample(truth, 6000, seed=1).value.astype(float))
+    whole, rng = frame.copy(), np.random.default_rng(7)
+    frame.loc[(frame[0] == 1) & (frame[2] == 1) & (rng.random(6000) < 0.8), 1] = np.nan
+    assert whole[1].mean() - frame[1].mean() > 0.08
+
+    network = spinet.fit_network(frame, method=method, missing="impute", seed=1)
+    assert network.graph.n_rows == 6000
+    assert network.nodes["prevalence"].to_numpy() == pytest.approx(whole.mean(), abs=0.015)
+    assert network.nodes["share_imputed"].to_numpy() == pytest.approx(frame.isna().mean())
+    assert network.weights.to_numpy() == pytest.approx(truth.weights, abs=0.3)
+    assert spinet.fit_network(frame).weights.iloc[0, 2] < -0.5  # what dropping rows invents
+
+
+def test_edges_are_recovered_from_gaps_at_random_and_skipped_blocks_add_few_false_ones():
+    scores = {name: pool(own) for name, own in score(6, 0, "elasso", ("small_world", 0.1)).items()}
+    assert scores["10% at random imputed"]["f1"] > scores["complete"]["f1"] - 0.05
+    assert scores["10% at random listwise"]["f1"] < scores["complete"]["f1"] - 0.3
+    assert scores["three blocks imputed"]["precision"] >= 0.88
+
+
+def test_inflation_equals_a_smaller_sample():
+    """A stack that says everything twice, and is known to, gives the network of one copy."""
+    rows = BinaryRows.of(items(300, 9))
+    gamma = 0.25 - np.log(2) / (2 * np.log(8))  # makes up for the doubled n in the EBIC's ln n
+    search = Search(np.ones(9, bool), gamma, 0.0, 0, np.full((9, 9), 2.0))
+    found = join_slopes(regress_nodes(pack(rows + rows), search, ONE_THREAD), "and")
+    assert found.weights == pytest.approx(solve(rows, IsingSettings()).model.weights, abs=1e-5)
+
+
+@pytest.mark.parametrize("method", ["elasso", "refit"])
+def test_a_pair_that_nobody_answered_together_gets_no_edge_and_a_warning(method):
+    frame = item_frame(600, 5).astype(float)
+    frame["item2"] = frame["item1"]
+    frame.loc[:299, "item1"] = frame.loc[300:, "item2"] = np.nan
+    network = spinet.fit_network(frame, method=method, missing="impute", seed=1)
+    assert network.weights.loc["item1", "item2"] == 0
+    assert "('item1', 'item2')" in warnings_of(network)["pairs-not-observed"]
+
+
+def test_a_copy_is_named_although_its_filled_values_differ():
+    frame = with_gaps(item_frame(300, 5).assign(copy=lambda own: own["item1"]), share=0.3)
+    network = spinet.fit_network(frame, missing="impute", seed=1)
+    assert "('item1', 'copy')" in warnings_of(network)["identical-columns"]
+
+
+def test_filled_rows_reach_the_sum_that_they_were_selected_on():
+    X = items(600, 7)
+    X = X[X.sum(axis=1) >= 4]
+    gaps = np.random.default_rng(0).random(X.shape) < 0.3
+    assert fill_gaps(gapped(X, gaps), IsingSettings(min_sum=4)).rows.sums().min() == 4
+    with pytest.raises(spinet.SpinetError, match="lower sum"):
+        spinet.fit_network(np.where(gaps, np.nan, X), missing="impute", min_sum=6)
+
+
+def test_the_reported_seed_repeats_the_network():
+    frame = with_gaps(item_frame(300, 6))
+    first = spinet.fit_network(frame, missing="impute")
+    assert spinet.fit_network(frame, **first.graph.settings).to_dict() == first.to_dict()
+    seed = first.graph.settings["seed"]
+    assert not spinet.fit_network(frame, missing="impute", seed=seed + 1).weights.equals(
+        first.weights
+    )
+    estimator = spinet.IsingNetwork(missing="impute", seed=seed).fit(frame)
+    assert estimator.weights_ == pytest.approx(first.weights.to_numpy(), abs=1e-4)
+
+
+def test_dropping_many_rows_points_to_imputation():
+    network = spinet.fit_network(with_gaps(item_frame(300, 6)))
+    assert '"impute"' in warnings_of(network)["many-rows-dropped"]
+    assert "seed" not in network.graph.settings

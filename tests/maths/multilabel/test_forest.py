@@ -1,0 +1,52 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import label_ranking_average_precision_score as average_precision
+from sklearn.tree import ExtraTreeRegressor
+
+from spinet import GKLClassifier, RAkELClassifier
+from spinet.archive.format import Archive
+from spinet.classifiers.fitted import MODEL_PARTS
+from spinet.estimators.inputs import as_sparse
+from spinet.maths.multilabel.gkl import forest
+from spinet.maths.multilabel.scaling import candidate_scalings
+from tests.support.data import bands, multilabel
+
+
+def test_the_arrays_vote_as_scikit_learns_trees_do(monkeypatch):
+    (X, Y), learners = bands(200), []
+
+    def recorded(**settings):
+        learners.append(ExtraTreeRegressor(**settings))
+        return learners[-1]
+
+    monkeypatch.setattr(forest, "ExtraTreeRegressor", recorded)
+    scaling = candidate_scalings(as_sparse(X))[0]
+    values, judged = scaling(X).astype(np.float32), np.arange(150)
+    trees = [forest._grow(values[:150], Y[:150], judged, seed) for seed in range(5)]
+    expected = np.mean([own.predict(values) for own in learners], axis=0)
+    joined = forest._joined(scaling, trees)
+    assert joined(as_sparse(X)) == pytest.approx(2 * expected - 1)
+    for tree, learner in zip(trees, learners, strict=True):
+        assert np.array_equal(
+            tree.shares.toarray(), learner.predict(values[:150]) * tree.unseen[:, None]
+        )
+    with pytest.raises(ValueError, match="loop"):
+        replace(joined, children=joined.children * 0)
+
+
+def test_trees_join_where_they_help_and_are_stored():
+    X, Y = bands(900)
+    model, alike = (kind().fit(X[:400], Y[:400]) for kind in (GKLClassifier, RAkELClassifier))
+    scores, archive = model.decision_function(X[400:]), Archive(*MODEL_PARTS)
+    assert model.settings_["tree_share"] > 0.5
+    without = average_precision(Y[400:], alike.decision_function(X[400:]))
+    assert average_precision(Y[400:], scores) > without + 0.1
+    assert np.array_equal(
+        archive.load(archive.dump(model.model_)).scores(as_sparse(X[400:])), scores
+    )
+
+
+def test_trees_stay_out_where_the_kernel_does_better():
+    assert GKLClassifier().fit(*multilabel(400)).settings_["tree_share"] == 0

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
+
+from spinet.estimators.inputs import as_sparse
+from spinet.maths.multilabel.gkl.kernel import Kernel
+from spinet.maths.multilabel.gkl.labelsets import Powerset, stack_signs
+from spinet.maths.multilabel.gkl.members import Members, VoteRule
+from spinet.maths.multilabel.gkl.paper import fit_duels
+from spinet.maths.multilabel.gkl.ridge import ExactRidge
+from spinet.maths.multilabel.scaling import candidate_scalings
+from tests.support.data import multilabel
+
+
+def test_leave_one_out_outputs_equal_refitting_without_each_row():
+    X, Y = multilabel(n=25, n_labels=2)
+    gram = rbf_kernel(X)
+    left_out = (
+        ExactRidge(gram.copy(), 0.3, np.arange(25)).solve(sparse.csc_array(Y, dtype=float)).unseen
+    )
+    for row in range(25):
+        rest = np.arange(25) != row
+        bordered = np.block(
+            [[gram[rest][:, rest] + 0.3 * np.eye(24), np.ones((24, 1))], [np.ones(24), 0]]
+        )
+        solution = np.linalg.solve(bordered, np.vstack([Y[rest], [0, 0]]))
+        assert left_out[row] == pytest.approx(np.append(gram[row, rest], 1) @ solution)
+
+
+@pytest.mark.parametrize("k", [1, 2, 4])
+def test_an_svm_stored_as_arrays_votes_as_scikit_learns_predicts(k):
+    X, Y = multilabel(n=200, n_labels=k)
+    task, gram, new = Powerset.of(Y[:100] == 1), X[:100] @ X[:100].T, X[100:] @ X[:100].T
+    members = Members(*fit_duels(gram, task.classes, 0.5), VoteRule(True, *stack_signs([task])))
+    expected = SVC(kernel="precomputed", C=0.5).fit(gram, task.classes).predict(new)
+    np.testing.assert_array_equal(members.vote(new)[:, 0], task.signs[expected])
+
+
+def test_dense_features_are_z_scored_and_the_width_follows_the_mean_squared_distance():
+    X = multilabel()[0] * [1, 10, 100, 1, 1, 1] + 50
+    (scaling,) = candidate_scalings(as_sparse(X))
+    anchors = ((X - X.mean(axis=0)) / X.std(axis=0)).astype(np.float32).astype(float)
+    expected = rbf_kernel(anchors, gamma=2 / (2 * 6))
+    np.testing.assert_allclose(Kernel.fit(scaling, as_sparse(X), 2.0).gram(), expected)
+
+
+@pytest.mark.parametrize("linear", [False, True])
+def test_one_row_is_compared_in_double_precision_like_many(linear):
+    X = multilabel(d=37)[0]
+    (scaling,) = candidate_scalings(as_sparse(X))
+    kernel = Kernel.fit(scaling, as_sparse(X[:100]), 1.0, linear=linear)
+    alone = [kernel(row[None])[0] for row in X[100:]]
+    np.testing.assert_allclose(alone, kernel(X[100:]), rtol=0, atol=1e-13)
+
+
+@pytest.mark.parametrize(("usual", "rare"), [(0, 1), (1, 0), (1, 2)])
+def test_two_valued_features_that_are_mostly_one_value_are_sparse_and_not_z_scored(usual, rare):
+    is_rare = np.random.default_rng(0).random((200, 80)) < 0.04
+    features = as_sparse(np.where(is_rare, rare, usual).astype(float))
+    scalings = candidate_scalings(features)
+    rows = scalings[0](features)
+    assert [scaling.name for scaling in scalings] == ["unit-length", "tf-idf"]
+    assert rows.nnz == is_rare.sum()
+    lengths = np.sqrt(is_rare.sum(axis=1, keepdims=True)).clip(1)
+    np.testing.assert_allclose(abs(rows).toarray(), is_rare / lengths)
