@@ -3,15 +3,22 @@ BIN := .venv/bin
 
 # Modules are compiled when they are first imported, and kept: tests start many interpreters.
 INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint kernels
+.PHONY: run test test-slow lint reference kernels
 
 run: kernels  ## Serve on http://127.0.0.1:8000; ARGS="--port 9000" passes flags
 	$(BIN)/spinet serve $(ARGS)
 
-test: .venv/dev .venv/clients kernels
-	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
+test: .venv/dev kernels
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: .venv/dev .venv/clients kernels
+	$(PYTEST) -m slow $(ARGS)
+
+reference: .venv/dev
+	$(BIN)/python -m scripts.reference > docs/reference.md
 
 lint: .venv/dev node_modules
 	$(BIN)/ruff check .

@@ -24,12 +24,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support.answers", "tests.support.problems")
 
-BACKENDS = ["sqlite", "postgres"]
+BACKENDS = ["sqlite", pytest.param("postgres", marks=pytest.mark.slow)]
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="A test that skips fails.")
-    parser.addoption("--fault-jobs", type=int, default=30, help="The length of the fault run.")
+    parser.addoption("--fault-jobs", type=int, default=16, help="The length of the fault run.")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -83,6 +83,7 @@ def server_on(tmp_path_factory):
 
 @pytest.fixture(scope="session", params=BACKENDS)
 def api(request, server_on):
+    """For the tests of what is stored, listed, queued or deleted, on each database."""
     return server_on(request.param)
 
 

@@ -35,12 +35,14 @@ def test_the_readmes_five_lines_write_a_report(folder):
     assert "1,000 nonparametric" in (folder / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_readmes_commands_tag_the_songs(folder, command):
     for line in examples("README.md", "sh")[1].splitlines():
         assert command(*shlex.split(line)[1:]).returncode == 0
     assert len(pd.read_csv("tagged.csv")) == 300
 
 
+@pytest.mark.slow
 def test_the_tutorial_on_networks_finds_what_it_says(folder):
     made = run("docs/tutorial-networks.md")
     assert made["network"].graph.n_rows_dropped == 24
@@ -56,6 +58,7 @@ def test_the_page_on_ratings_uses_every_row_and_the_rating(folder):
     assert network.weights["sleep_trouble"].any()
 
 
+@pytest.mark.slow
 def test_the_tutorial_on_tagging_tags_new_songs(folder, capsys):
     made = run("docs/tutorial-tagging.md")
     assert capsys.readouterr().out == "[['dance']]\n"
@@ -63,6 +66,7 @@ def test_the_tutorial_on_tagging_tags_new_songs(folder, capsys):
     assert (predicted == made["new"].tags.str.get_dummies()).mean(axis=None) > 0.95
 
 
+@pytest.mark.slow
 def test_the_librarys_page_runs_with_no_warning(folder, server):
     code = "\n".join(examples("docs/library.md", "python"))
     names = {"spinet": spinet, "pd": pd, "warnings": warnings, "cross_val_score": cross_val_score}
@@ -70,6 +74,7 @@ def test_the_librarys_page_runs_with_no_warning(folder, server):
     assert names["network"].id
 
 
+@pytest.mark.slow
 def test_the_first_requests_get_a_network_and_a_prediction(server):
     script = examples("docs/api.md", "sh")[0].replace(":8000", f":{server.base_url.port}")
     printed = subprocess.check_output(["bash", "-ec", script], cwd=ROOT, text=True)

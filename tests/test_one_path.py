@@ -10,6 +10,8 @@ import spinet
 from tests.support.answers import without_identity
 from tests.support.data import EXAMPLES
 
+pytestmark = pytest.mark.slow
+
 SURVEY, SONGS = EXAMPLES / "survey.csv", EXAMPLES / "songs.csv"
 RECODE = {"sleep_trouble": {"at_least": 2}}
 NODES = list(pd.read_csv(SURVEY).columns[2:])

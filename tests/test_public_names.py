@@ -82,6 +82,7 @@ def test_every_public_name_documents_each_of_its_parameters_in_numpys_style():
     assert undocumented == []
 
 
+@pytest.mark.slow
 def test_the_library_loads_nothing_of_the_service():
     script = "import sys; from spinet import *; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -61,7 +61,7 @@ class Bridges(Concluding):
 def _run(request: BridgeRequest, context: Context, network: FittedNetwork) -> Bridges:
     if network.model.directed:
         raise InvalidInputError(
-            "This takes an undirected network. Give this one's nodes `groups`, and its "
+            "This takes an undirected network. Put this one's nodes in groups, and its "
             "centralities then include the bridge measures."
         )
     given = request.communities

@@ -111,7 +111,7 @@ def check(request: RecoveryRequest, context: Context) -> None:
         message = f"connectivity must be a number from 0 to 1, not {request.connectivity:g}."
         raise InvalidInputError(message, "/connectivity")
     if request.graph == "small_world" and request.n_nodes <= RING_NEIGHBOURS:
-        message = f"n_nodes must be at least {RING_NEIGHBOURS + 1}, not {request.n_nodes}."
+        message = f"A small world needs at least {RING_NEIGHBOURS + 1} nodes."
         raise InvalidInputError(message, "/n_nodes")
     check_simulation(context.limits, request.n_rows, request.n_nodes, request.repeats)
 

@@ -11,15 +11,6 @@ from spinet.core.notices import MANY_DROPPED, Notice
 from spinet.maths.settings import Missing
 from spinet.plan.coding import CodedColumn
 
-_HOW_GAPS_ARE_USED = {
-    "impute": (
-        "imputed",
-        "They were imputed, which assumes that they are missing at random, given the other "
-        "answers.",
-    ),
-    "pairwise": ("pairwise", "Each correlation uses the rows that answer both of its items."),
-}
-
 
 class KeptRows(NamedTuple):
     kept: Flags
@@ -35,14 +26,9 @@ def keep_rows(items: Sequence[CodedColumn], missing: Missing, with_gaps: Missing
     n_gaps, complete = np.array(list(map(len, gaps))), np.ones(n_rows, bool)
     if not n_gaps.any():
         return KeptRows(complete, 0, 0, [])
-    if missing in _HOW_GAPS_ARE_USED:
-        code, how = _HOW_GAPS_ARE_USED[missing]
-        total, n_cells = int(n_gaps.sum()), n_rows * len(names)
-        message = (
-            f"{total:,} of {n_cells:,} answers ({total / n_cells:.1%}) are missing, most of them "
-            f"in {_worst(names, n_gaps)}. {how}"
-        )
-        return KeptRows(np.ones(n_rows, bool), total, 0, [Notice(code, message)])
+    if missing == with_gaps:
+        notice = _gaps_notice(names, n_gaps, n_rows, missing)
+        return KeptRows(complete, int(n_gaps.sum()), 0, [notice])
 
     complete[np.concatenate(gaps)] = False
     notices = _listwise_notices(complete, _worst(names, n_gaps), missing, with_gaps)
@@ -53,6 +39,23 @@ def keep_rows(items: Sequence[CodedColumn], missing: Missing, with_gaps: Missing
         )
         notices.append(Notice("answers-discarded", message))
     return KeptRows(complete, 0, n_discarded, notices)
+
+
+def _gaps_notice(names: Sequence[str], n_gaps: Integers, n_rows: int, missing: Missing) -> Notice:
+    total, n_cells = int(n_gaps.sum()), n_rows * len(names)
+    found = (
+        f"{total:,} of {n_cells:,} answers ({total / n_cells:.1%}) are missing, most of them "
+        f"in {_worst(names, n_gaps)}."
+    )
+    if missing == "pairwise":
+        return Notice(
+            "pairwise", f"{found} Each correlation uses the rows that answer both of its items."
+        )
+    return Notice(
+        "imputed",
+        f"{found} They were imputed, which assumes that they are missing at random, given the "
+        "other answers.",
+    )
 
 
 def _listwise_notices(

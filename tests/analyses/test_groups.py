@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 import spinet
-from spinet.analyses.common.resampling import Snapshot
+from spinet.analyses.common.resampling import Refitting
 from spinet.analyses.stability import CaseDropping
 from spinet.compute.threads import ONE_THREAD
+from spinet.maths.design import Design
 from spinet.maths.graphs.centrality import MEASURES
+from spinet.maths.ising.model import IsingSettings
 from spinet.maths.ising.rows import BinaryRows
 from tests.support.data import item_frame, rating_frame
 
@@ -39,18 +41,20 @@ def test_every_analysis_has_the_bridge_strength_of_the_networks_groups():
         network.centrality().plot(measures=["bridge_strength"])
 
 
-def test_an_unconnected_node_does_not_make_closeness_look_stable():
+def test_an_unconnected_node_does_not_make_closeness_look_stable(monkeypatch):
     rng = np.random.default_rng(0)
-    rows, is_kept = BinaryRows.of(np.eye(8)), np.arange(8) < 5
+    is_kept = np.arange(8) < 5
+    refitting = Refitting(BinaryRows.of(np.eye(8)), Design(8), IsingSettings(), None)
 
     def snapshot(noise):
         weights = np.zeros((8, 8))
         weights[:5, :5] = (1 - np.eye(5)) * (1 + 0.05 * (noise + noise.T))
-        return Snapshot.of(weights, np.zeros(8, bool), None)
+        return refitting.snapshot(weights, np.zeros(8, bool))
 
     full, part = (snapshot(rng.normal(size=(5, 5))) for _ in range(2))
     at = MEASURES.index("closeness")
-    correlations, _ = CaseDropping(rows, lambda *_: part, full).draw(0, rng, ONE_THREAD)
+    monkeypatch.setattr(Refitting, "fit", lambda *_: part)
+    correlations = CaseDropping(refitting, full).draw(0, rng, ONE_THREAD).correlations
     connected = np.corrcoef(full.centralities[at, is_kept], part.centralities[at, is_kept])[0, 1]
     assert correlations[at] == pytest.approx(connected)
     assert connected < 0.9

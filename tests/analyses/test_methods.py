@@ -38,6 +38,7 @@ def compare(a, b, n_permutations, rng, paired=False):
 
 
 @pytest.mark.parametrize("paired", [False, True])
+@pytest.mark.slow
 def test_the_comparison_rejects_between_2_and_8_percent_of_true_nulls(paired):
     rng, truth, rejected = np.random.default_rng(1), chain(1.5, 1, -1.2), []
     for seed in range(400):

@@ -51,6 +51,7 @@ def test_the_report_keeps_the_newest_intervention_in_each_direction(tmp_path):
     assert "by 1 SD" not in page
 
 
+@pytest.mark.slow
 def test_the_required_rows_reach_the_recall_in_fresh_samples_and_half_as_many_do_not():
     network = spinet.fit_network(item_frame(2000, 7))
     study = network.sample_size(target_recall=0.7, power=0.8, seed=1)

@@ -11,6 +11,8 @@ from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.server import Client, log_lines, serving
 
+pytestmark = pytest.mark.slow
+
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 FRONT_END = "https://app.example"
 

@@ -22,10 +22,10 @@ JOBS = {
 }
 
 
-def test_centrality_gives_predictability_from_each_nodes_regression(api):
-    url = api.network(SYMPTOMS)
-    nodes = api.ok("GET", f"{url}/centrality")["nodes"]
-    network = api.ok("GET", url)
+def test_centrality_gives_predictability_from_each_nodes_regression(server):
+    url = server.network(SYMPTOMS)
+    nodes = server.ok("GET", f"{url}/centrality")["nodes"]
+    network = server.ok("GET", url)
     for node, own in zip(network["nodes"], nodes, strict=True):
         y, X = SYMPTOMS[node["id"]], SYMPTOMS.drop(columns=node["id"])
         X = (X - X.mean()) / X.std(ddof=0)
@@ -36,29 +36,29 @@ def test_centrality_gives_predictability_from_each_nodes_regression(api):
         expected = (peer.fit(X, y).score(X, y) - majority) / (1 - majority)
         assert own["predictability"] == pytest.approx(expected)
     assert np.std([node["strength_z"] for node in nodes], ddof=1) == pytest.approx(1)
-    table = api.get(f"{url}/centrality", headers={"Accept": "text/csv"}).text
+    table = server.get(f"{url}/centrality", headers={"Accept": "text/csv"}).text
     assert table.splitlines()[1].startswith(f"sad,{nodes[0]['strength']},")
 
 
-def test_only_an_unconnected_node_has_no_closeness(api):
-    nodes = api.ok("GET", api.network(SYMPTOMS.assign(never=0)) + "/centrality")["nodes"]
+def test_only_an_unconnected_node_has_no_closeness(server):
+    nodes = server.ok("GET", server.network(SYMPTOMS.assign(never=0)) + "/centrality")["nodes"]
     assert all(node["closeness"] > 0 for node in nodes[:-1])
     assert (nodes[-1]["closeness"], nodes[-1]["predictability"]) == (None, None)
 
 
-def test_communities_may_be_named_with_text_or_numbers(api):
-    url = api.imported(PAIR)
+def test_communities_may_be_named_with_text_or_numbers(server):
+    url = server.imported(PAIR)
     for a, b in (("mood", "sleep"), (1, 2)):
-        nodes = api.ok("POST", f"{url}/bridges", json={"communities": {"b": b, "a": a}})["nodes"]
+        nodes = server.ok("POST", f"{url}/bridges", json={"communities": {"b": b, "a": a}})["nodes"]
         assert [(n["id"], n["community"], n["strength"]) for n in nodes] == [
             ("a", a, 1),
             ("b", b, 1),
         ]
 
 
-def test_a_bootstrap_equals_a_plain_loop_over_its_seeds(api):
+def test_a_bootstrap_equals_a_plain_loop_over_its_seeds(server):
     frame, settings = item_frame(150, 5), {"gamma": 0, "rule": "or"}
-    result = api.run(api.network(frame, **settings) + "/bootstrap", n_resamples=70, seed=3)
+    result = server.run(server.network(frame, **settings) + "/bootstrap", n_resamples=70, seed=3)
     generators = map(np.random.default_rng, np.random.SeedSequence(3).spawn(70))
     resamples = (frame.iloc[rng.integers(150, size=150)] for rng in generators)
     draws = np.array([IsingNetwork(**settings).fit(rows).weights_ for rows in resamples])
@@ -87,15 +87,16 @@ def test_a_bootstrap_equals_a_plain_loop_over_its_seeds(api):
 
 
 @pytest.mark.parametrize("route", ["bootstrap", "stability"])
-def test_a_draw_in_which_an_item_has_no_variance_is_counted_and_the_run_goes_on(api, route):
+def test_a_draw_in_which_an_item_has_no_variance_is_counted_and_the_run_goes_on(server, route):
     frame = item_frame().assign(rare=[1, 1] + [0] * 198, never=0)
-    result = api.run(f"{api.network(frame)}/{route}", **JOBS[route], seed=1)
+    result = server.run(f"{server.network(frame)}/{route}", **JOBS[route], seed=1)
     assert 5 < result["n_without_variance"] < 55
     message = notice(result, "draws-without-variance")
     assert f"In {result['n_without_variance']} of 60" in message
     assert message.endswith("edges: 'rare'.")
 
 
+@pytest.mark.slow
 def test_a_large_sample_is_more_stable_and_every_centrality_is_kept(server):
     rows = server.ok("POST", server.network(SYMPTOMS) + "/sample", json={"n": 8000, "seed": 1})[
         "rows"
@@ -116,24 +117,24 @@ def test_a_large_sample_is_more_stable_and_every_centrality_is_kept(server):
     assert small["cs"]["strength"] == max(passed, default=0)
 
 
-def test_an_intervention_on_two_nodes_is_as_worked_out_by_hand(api):
-    url = api.imported(PAIR | {"weights": [[0, 0], [0, 0]]})
-    result = api.run(f"{url}/interventions", direction="aggravate")
+def test_an_intervention_on_two_nodes_is_as_worked_out_by_hand(server):
+    url = server.imported(PAIR | {"weights": [[0, 0], [0, 0]]})
+    result = server.run(f"{url}/interventions", direction="aggravate")
     assert (result["shift"], result["exact"]) == (pytest.approx(np.sqrt(2)), True)
     assert result["baseline"] == pytest.approx(expit(-1) + 0.5)
     assert result["nodes"][1]["effect"] == pytest.approx(expit(np.sqrt(2)) - 0.5)
 
 
-def test_the_models_baseline_stands_beside_the_observed_mean(api, shared):
-    url = api.network(pd.read_csv(shared / "ising" / "adhd.csv"), exclude=["group"])
-    result = api.run(f"{url}/interventions", direction="alleviate")
+def test_the_models_baseline_stands_beside_the_observed_mean(server, shared):
+    url = server.network(pd.read_csv(shared / "ising" / "adhd.csv"), exclude=["group"])
+    result = server.run(f"{url}/interventions", direction="alleviate")
     assert (result["baseline"], result["observed_mean"]) == pytest.approx((4.21, 6.29), abs=0.006)
     assert "6.29" in notice(result, "baseline-differs")
 
 
-def test_more_rows_recover_more_of_a_given_network(api):
-    result = api.run(
-        f"{api.network(SYMPTOMS, gamma=0.5)}/sample-size",
+def test_more_rows_recover_more_of_a_given_network(server):
+    result = server.run(
+        f"{server.network(SYMPTOMS, gamma=0.5)}/sample-size",
         sample_sizes=[60, 3000],
         repeats=10,
         seed=1,
@@ -150,6 +151,7 @@ def test_a_recovery_study_comes_near_the_papers_f1(server):
     )
 
 
+@pytest.mark.slow
 def test_a_reported_seed_repeats_every_analysis_with_one_process_or_two(server, tmp_path):
     def run_all(server, seeds):
         a, b = (server.network(half, method="refit") for half in (SYMPTOMS[:300], SYMPTOMS[300:]))
@@ -176,25 +178,28 @@ def test_a_reported_seed_repeats_every_analysis_with_one_process_or_two(server, 
     [SYMPTOMS.iloc[:, :2], pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "c": 0})],
     ids=["two columns", "no edges"],
 )
-def test_the_smallest_networks_work_through_every_analysis_and_plot(api, frame, method):
-    url = api.network(frame, method=method)
+@pytest.mark.slow
+def test_the_smallest_networks_work_through_every_analysis_and_plot(server, frame, method):
+    url = server.network(frame, method=method)
     own = url.rpartition("/")[2]
-    jobs = [api.start(f"{url}/{route}", **body) for route, body in JOBS.items()]
-    jobs.append(api.start("/v1/comparisons", network_a=own, network_b=own, n_permutations=9))
-    results = [api.finished(job)["result"]["url"] for job in jobs]
-    api.ok("POST", f"{url}/bridges", json={"communities": {name: name for name in frame}})
+    jobs = [server.start(f"{url}/{route}", **body) for route, body in JOBS.items()]
+    jobs.append(server.start("/v1/comparisons", network_a=own, network_b=own, n_permutations=9))
+    results = [server.finished(job)["result"]["url"] for job in jobs]
+    server.ok("POST", f"{url}/bridges", json={"communities": {name: name for name in frame}})
     for subject in (url, f"{url}/centrality", *results):
-        assert api.get(f"{subject}/plot.svg").text.endswith("</svg>\n")
-    assert api.get(f"{url}/report").text.count("<figure>") >= 9
+        assert server.get(f"{subject}/plot.svg").text.endswith("</svg>\n")
+    assert server.get(f"{url}/report").text.count("<figure>") >= 9
 
 
-def test_analyses_are_listed_by_network_and_outlive_it(api):
-    url, other = api.network(SYMPTOMS), api.network(SYMPTOMS)
-    result, _ = (api.run(f"{own}/bootstrap", n_resamples=2) for own in (url, other))
-    api.ok("DELETE", url)
-    listed = api.ok("GET", "/v1/bootstraps", params={"network_id": result["network_id"]})["items"]
+def test_analyses_are_listed_by_network_and_outlive_it(server):
+    url, other = server.network(SYMPTOMS), server.network(SYMPTOMS)
+    result, _ = (server.run(f"{own}/bootstrap", n_resamples=2) for own in (url, other))
+    server.ok("DELETE", url)
+    listed = server.ok("GET", "/v1/bootstraps", params={"network_id": result["network_id"]})[
+        "items"
+    ]
     assert [item["id"] for item in listed] == [result["id"]]
-    assert api.ok("GET", "/v1/bootstraps", params={"network_id": "\0"})["items"] == []
+    assert server.ok("GET", "/v1/bootstraps", params={"network_id": "\0"})["items"] == []
 
 
 @pytest.mark.parametrize(
@@ -211,13 +216,13 @@ def test_analyses_are_listed_by_network_and_outlive_it(api):
         ("bridges", {"communities": {"a": 1, "b": 1}}, "at least two"),
     ],
 )
-def test_a_bad_request_is_refused_at_once(api, route, body, cause):
-    assert_problem(api.post(f"{api.imported(PAIR)}/{route}", json=body), 422, cause)
+def test_a_bad_request_is_refused_at_once(server, route, body, cause):
+    assert_problem(server.post(f"{server.imported(PAIR)}/{route}", json=body), 422, cause)
 
 
 @pytest.mark.parametrize(
     ("change", "pointer"), [({"connectivity": 2}, "/connectivity"), ({"n_nodes": 4}, "/n_nodes")]
 )
-def test_a_graph_that_cannot_be_is_refused(api, change, pointer):
+def test_a_graph_that_cannot_be_is_refused(server, change, pointer):
     cell = {"graph": "small_world", "connectivity": 0.1, "n_nodes": 10, "n_rows": 500}
-    assert_problem(api.post("/v1/recovery-studies", json=cell | change), 422, pointer=pointer)
+    assert_problem(server.post("/v1/recovery-studies", json=cell | change), 422, pointer=pointer)

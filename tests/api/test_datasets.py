@@ -124,6 +124,7 @@ def test_an_upload_past_a_limit_is_refused_and_the_next_one_works(tmp_path):
         assert api.upload(CSV)["n_rows"] == 3
 
 
+@pytest.mark.slow
 def test_the_api_answers_while_a_parser_is_busy_and_gives_up_on_it_in_time(tmp_path):
     with hosting(tmp_path, 0, max_parse_seconds=3) as api, ThreadPoolExecutor() as pool:
         dataset = api.upload(CSV)
@@ -133,6 +134,7 @@ def test_the_api_answers_while_a_parser_is_busy_and_gives_up_on_it_in_time(tmp_p
         assert_problem(stuck.result(), 413, "SPINET_MAX_PARSE_SECONDS")
 
 
+@pytest.mark.slow
 def test_a_parser_that_dies_costs_one_upload(tmp_path):
     with serving(tmp_path, 0, launch=forked) as api, ThreadPoolExecutor() as pool:
         api.upload(CSV)

@@ -9,21 +9,23 @@ from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.reading import notice
 
+pytestmark = pytest.mark.slow
+
 FRAME = training_frame()
 LABELS = ["label0", "label1", "label2"]
 
 
-def upload(api, frame):
-    return api.upload(frame.to_csv(index=False))
+def upload(server, frame):
+    return server.upload(frame.to_csv(index=False))
 
 
 def means(evaluation, metric):
     return [result["metrics"][metric]["mean"] for result in evaluation["results"]]
 
 
-def test_one_request_ranks_every_method_and_stores_the_winner(api):
-    songs = api.upload(EXAMPLES / "songs.csv")
-    evaluation = api.compute("evaluations", songs, labels=["tags"], train_best=True)
+def test_one_request_ranks_every_method_and_stores_the_winner(server):
+    songs = server.upload(EXAMPLES / "songs.csv")
+    evaluation = server.compute("evaluations", songs, labels=["tags"], train_best=True)
     results = evaluation["results"]
     assert tuple(result["method"] for result in results) == METHODS
     assert min(means(evaluation, "average_precision")) > 0.8
@@ -34,20 +36,20 @@ def test_one_request_ranks_every_method_and_stores_the_winner(api):
     assert {"k", "n_models", "ridge", "hypergraph"} <= results[0]["settings"].keys()
 
     url = f"/v1/classifiers/{evaluation['classifier_id']}"
-    winner = api.ok("GET", url)
+    winner = server.ok("GET", url)
     assert (winner["method"], winner["n_rows"]) == (METHODS[evaluation["best"]], 300)
     rows = [[130, "a club track with a synth groove"]]
-    assert api.ok("POST", f"{url}/predict", json={"rows": rows, "top_k": 1})["predictions"] == [
+    assert server.ok("POST", f"{url}/predict", json={"rows": rows, "top_k": 1})["predictions"] == [
         ["dance"]
     ]
 
 
 def test_methods_see_the_same_folds_and_a_seed_repeats_them_on_any_number_of_processes(
-    api, tmp_path
+    server, tmp_path
 ):
     methods = [{"method": "mlknn"}, {"method": "gkl"}, {"method": "mlknn"}]
     fields = {"labels": LABELS, "methods": methods, "repeats": 2}
-    first = api.compute("evaluations", upload(api, FRAME), **fields)
+    first = server.compute("evaluations", upload(server, FRAME), **fields)
     with hosting(tmp_path, workers=2) as other:
         again, reseeded = (
             other.compute("evaluations", upload(other, FRAME), **fields, seed=seed)
@@ -72,9 +74,9 @@ def test_with_shuffled_labels_every_method_falls_to_chance(server):
     assert means(evaluation, "ranking_loss") == pytest.approx([0.5] * 11, abs=0.05)
 
 
-def test_rows_with_no_label_are_counted_and_a_label_that_a_fold_lacks_is_reported(api):
+def test_rows_with_no_label_are_counted_and_a_label_that_a_fold_lacks_is_reported(server):
     frame, labels = FRAME.assign(rare=[1] + [0] * 119), [*LABELS, "rare"]
-    evaluation = api.compute("evaluations", upload(api, frame), labels=labels, methods=[{}])
+    evaluation = server.compute("evaluations", upload(server, frame), labels=labels, methods=[{}])
     assert evaluation["n_rows_unranked"] == frame[labels].sum(axis=1).isin([0, 4]).sum() > 0
     assert "'rare'" in notice(evaluation, "constant-labels")
     per_label = evaluation["results"][0]["per_label"]
@@ -82,39 +84,41 @@ def test_rows_with_no_label_are_counted_and_a_label_that_a_fold_lacks_is_reporte
     assert per_label[3]["recall"] == 0
 
 
-def test_with_one_label_the_ranking_metrics_are_null(api):
-    evaluation = api.compute("evaluations", upload(api, FRAME), labels=["label0"], methods=[{}])
+def test_with_one_label_the_ranking_metrics_are_null(server):
+    evaluation = server.compute(
+        "evaluations", upload(server, FRAME), labels=["label0"], methods=[{}]
+    )
     (result,) = evaluation["results"]
     assert (means(evaluation, "ranking_loss"), result["ranks"]["ranking_loss"]) == ([None], None)
     assert result["mean_rank"] == 1
 
 
-def test_a_stored_classifier_is_scored_on_new_rows_as_scikit_learn_would(api):
-    trained_on, new = upload(api, FRAME[:60]), upload(api, FRAME[60:][FRAME.columns[::-1]])
-    classifier_id = api.compute("classifiers", trained_on, labels=LABELS)["id"]
+def test_a_stored_classifier_is_scored_on_new_rows_as_scikit_learn_would(server):
+    trained_on, new = upload(server, FRAME[:60]), upload(server, FRAME[60:][FRAME.columns[::-1]])
+    classifier_id = server.compute("classifiers", trained_on, labels=LABELS)["id"]
     url = f"/v1/classifiers/{classifier_id}/predict"
-    answer = api.ok("POST", url, json={"dataset_id": new["id"]})
+    answer = server.ok("POST", url, json={"dataset_id": new["id"]})
     truth = FRAME[60:][LABELS]
     predicted = [[label in row for label in LABELS] for row in answer["predictions"]]
 
-    evaluation = api.compute("evaluations", new, classifier_id=classifier_id)
+    evaluation = server.compute("evaluations", new, classifier_id=classifier_id)
     assert means(evaluation, "hamming_loss") == [reference.hamming_loss(truth, predicted)]
     precision, recall, _, support = reference.precision_recall_fscore_support(truth, predicted)
     per_label = pd.DataFrame(evaluation["results"][0]["per_label"]).set_index("label")
     np.testing.assert_allclose(per_label.loc[LABELS].T, [precision, recall, support])
-    flattered = api.compute("evaluations", trained_on, classifier_id=classifier_id)
+    flattered = server.compute("evaluations", trained_on, classifier_id=classifier_id)
     assert "trained on this" in notice(flattered, "training-data")
 
 
-def test_scoring_matches_tags_by_name_and_says_which_it_left_out(api):
+def test_scoring_matches_tags_by_name_and_says_which_it_left_out(server):
     songs = pd.read_csv(EXAMPLES / "songs.csv")
-    classifier = api.compute("classifiers", upload(api, songs), labels=["tags"])
-    new = upload(api, songs[:3].assign(tags=["Dance", "rock|polka", "rock"]))
-    evaluation = api.compute("evaluations", new, classifier_id=classifier["id"])
+    classifier = server.compute("classifiers", upload(server, songs), labels=["tags"])
+    new = upload(server, songs[:3].assign(tags=["Dance", "rock|polka", "rock"]))
+    evaluation = server.compute("evaluations", new, classifier_id=classifier["id"])
     assert [label["support"] for label in evaluation["results"][0]["per_label"]] == [0, 1, 2, 0]
     assert "'polka'" in notice(evaluation, "labels-left-out")
-    body = {"dataset_id": upload(api, FRAME)["id"], "classifier_id": classifier["id"]}
-    assert_problem(api.post("/v1/evaluations", json=body), 422, "no column 'tags'")
+    body = {"dataset_id": upload(server, FRAME)["id"], "classifier_id": classifier["id"]}
+    assert_problem(server.post("/v1/evaluations", json=body), 422, "no column 'tags'")
 
 
 @pytest.mark.parametrize(
@@ -129,6 +133,6 @@ def test_scoring_matches_tags_by_name_and_says_which_it_left_out(api):
         ({"classifier_id": "nope", "methods": [{}]}, 422, "leave out methods", None),
     ],
 )
-def test_a_bad_request_is_refused_at_submission(api, fields, status, cause, pointer):
-    body = {"dataset_id": upload(api, FRAME)["id"], "labels": LABELS, **fields}
-    assert_problem(api.post("/v1/evaluations", json=body), status, cause, pointer=pointer)
+def test_a_bad_request_is_refused_at_submission(server, fields, status, cause, pointer):
+    body = {"dataset_id": upload(server, FRAME)["id"], "labels": LABELS, **fields}
+    assert_problem(server.post("/v1/evaluations", json=body), status, cause, pointer=pointer)

@@ -18,6 +18,8 @@ from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
 from tests.support.server import eventually, has_ended, helpers_of, serving
 
+pytestmark = pytest.mark.slow
+
 PAIR = {"nodes": ["a", "b"], "weights": [[0, 1], [1, 0]], "thresholds": [0, 0]}
 DENSE = {
     "nodes": [f"x{j}" for j in range(200)],

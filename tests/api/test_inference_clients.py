@@ -9,6 +9,8 @@ from app.api.binary_tensors import HEADER
 from tests.support.data import EXAMPLES
 from tests.support.problems import assert_problem
 
+pytestmark = pytest.mark.slow
+
 CLIENTS_PYTHON = Path(sys.prefix, "clients", "bin", "python")
 ROWS = [[130, "a club track with a synth groove"], [None, "müde guitar"]]
 

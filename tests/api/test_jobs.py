@@ -1,6 +1,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.data import EXAMPLES
@@ -24,6 +25,7 @@ def test_a_repeated_key_returns_the_first_job_also_in_a_race(api):
     assert submit(api, "other").json()["id"] != job_id
 
 
+@pytest.mark.slow
 def test_a_repeat_needs_nothing_that_the_first_request_needed(api):
     body = {"dataset_id": api.upload(EXAMPLES / "songs.csv")["id"], "labels": ["tags"]}
     options = {"json": body, "headers": {"Idempotency-Key": "songs", "Prefer": "wait=600"}}
@@ -32,6 +34,7 @@ def test_a_repeat_needs_nothing_that_the_first_request_needed(api):
     assert api.ok("POST", "/v1/classifiers", **options) == first
 
 
+@pytest.mark.slow
 def test_events_follow_a_job_to_its_end(api):
     job, seen = api.start("/v1/recovery-studies", **CELL | {"repeats": 100_000}), []
     with api.stream("GET", f"/v1/jobs/{job['id']}/events") as response:

@@ -11,6 +11,8 @@ from tests.support.answers import without_identity
 from tests.support.data import item_frame, rating_frame
 from tests.support.problems import assert_problem
 
+pytestmark = pytest.mark.slow
+
 GAPS = np.random.default_rng(0).random((300, 5)) < 0.05
 ITEMS, RATINGS = (own.mask(GAPS) for own in (item_frame(300, 5), rating_frame(300, 5)))
 WAYS = {

@@ -20,8 +20,8 @@ PAIR = {"nodes": ["a", "b"], "weights": [[0, 1], [1, 0]], "thresholds": [-1, 0]}
 
 
 @pytest.fixture
-def pair(api):
-    return api.imported(PAIR)
+def pair(server):
+    return server.imported(PAIR)
 
 
 def weights_of(network):
@@ -29,11 +29,11 @@ def weights_of(network):
 
 
 @pytest.mark.parametrize("name", REFERENCES)
-def test_the_network_is_isingfits(api, shared, name):
+def test_the_network_is_isingfits(server, shared, name):
     reference = json.loads((shared / "ising" / f"{name}.reference.json").read_text())
-    dataset, tolerance = api.upload(shared / "ising" / f"{name}.csv"), reference["tolerance"]
+    dataset, tolerance = server.upload(shared / "ising" / f"{name}.csv"), reference["tolerance"]
     for fit in reference["fits"]:
-        network = api.compute("networks", dataset, **fit["settings"])
+        network = server.compute("networks", dataset, **fit["settings"])
         edges = {(edge["source"], edge["target"]): edge["weight"] for edge in network["edges"]}
         assert edges == pytest.approx({(a, b): w for a, b, w in fit["edges"]}, abs=tolerance)
         assert [node["id"] for node in network["nodes"]] == reference["nodes"]
@@ -45,31 +45,31 @@ def test_the_network_is_isingfits(api, shared, name):
                 assert node["threshold"] == pytest.approx(threshold, abs=tolerance)
 
 
-def test_networkx_reads_the_answer_and_its_settings_repeat_it(api):
-    dataset = api.upload(EXAMPLES / "symptoms.csv")
-    network = api.compute("networks", dataset, gamma=0.5, exclude=["panic"])
+def test_networkx_reads_the_answer_and_its_settings_repeat_it(server):
+    dataset = server.upload(EXAMPLES / "symptoms.csv")
+    network = server.compute("networks", dataset, gamma=0.5, exclude=["panic"])
     graph = nx.node_link_graph(network)
     assert type(graph) is nx.Graph
     assert graph["sad"]["no_interest"]["weight"] == pytest.approx(1.8, abs=0.4)
     assert set(graph.nodes["sad"]) >= {"threshold", "prevalence", "lambda", "x", "y"}
-    again = api.compute("networks", dataset, **graph.graph["settings"])
+    again = server.compute("networks", dataset, **graph.graph["settings"])
     assert (again["nodes"], again["edges"]) == (network["nodes"], network["edges"])
 
 
-def test_every_format_gives_the_same_network(api):
+def test_every_format_gives_the_same_network(server):
     frame = item_frame().astype(float)
     frame.loc[:4, "item2"] = np.nan
     expected = IsingNetwork().fit(frame).weights_
     for write in WRITERS.values():
-        network = api.compute("networks", api.upload(write(frame)))
+        network = server.compute("networks", server.upload(write(frame)))
         np.testing.assert_allclose(weights_of(network), expected, atol=1e-9)
         assert (network["graph"]["n_rows"], network["graph"]["n_rows_dropped"]) == (195, 5)
 
 
-def test_where_and_recode_reach_the_fit_and_its_notices(api):
+def test_where_and_recode_reach_the_fit_and_its_notices(server):
     frame = item_frame()
-    dataset = api.upload((3 * frame + 1).assign(group=[1, 2] * 100).to_csv(index=False))
-    network = api.compute("networks", dataset, where={"group": 2}, recode={"*": {"at_least": 3}})
+    dataset = server.upload((3 * frame + 1).assign(group=[1, 2] * 100).to_csv(index=False))
+    network = server.compute("networks", dataset, where={"group": 2}, recode={"*": {"at_least": 3}})
     np.testing.assert_allclose(weights_of(network), IsingNetwork().fit(frame[1::2]).weights_)
     assert "4 became 1" in notice(network, "recoded")
 
@@ -91,58 +91,60 @@ def test_where_and_recode_reach_the_fit_and_its_notices(api):
         ({"\ud800": 1}, "", None),
     ],
 )
-def test_what_can_be_known_at_submission_is_refused_then(api, fields, cause, pointer):
-    dataset = api.upload("a,b,scale\n0,0,0\n1,1,1\n0,1,2\n1,0,1\n1,1,0\n,1,0\n")
+def test_what_can_be_known_at_submission_is_refused_then(server, fields, cause, pointer):
+    dataset = server.upload("a,b,scale\n0,0,0\n1,1,1\n0,1,2\n1,0,1\n1,1,0\n,1,0\n")
     body = json.dumps({"dataset_id": dataset["id"], "exclude": ["scale"], **fields})
-    response = api.post("/v1/networks", content=body, headers={"Content-Type": "application/json"})
+    response = server.post(
+        "/v1/networks", content=body, headers={"Content-Type": "application/json"}
+    )
     assert_problem(response, 422, cause, pointer=pointer)
 
 
-def test_a_dataset_stays_while_its_network_exists(api):
-    dataset = api.upload(EXAMPLES / "symptoms.csv")
-    network = api.compute("networks", dataset)
-    assert api.ok("GET", "/v1/networks")["items"][0]["id"] == network["id"]
-    assert_problem(api.delete(f"/v1/datasets/{dataset['id']}"), 409, network["id"])
-    api.ok("POST", f"/v1/networks/{network['id']}/sample", json={"n": 1})
-    api.ok("DELETE", f"/v1/networks/{network['id']}")
-    api.ok("DELETE", f"/v1/datasets/{dataset['id']}")
-    assert_problem(api.post(f"/v1/networks/{network['id']}/sample", json={"n": 1}), 404)
+def test_a_dataset_stays_while_its_network_exists(server):
+    dataset = server.upload(EXAMPLES / "symptoms.csv")
+    network = server.compute("networks", dataset)
+    assert server.ok("GET", "/v1/networks")["items"][0]["id"] == network["id"]
+    assert_problem(server.delete(f"/v1/datasets/{dataset['id']}"), 409, network["id"])
+    server.ok("POST", f"/v1/networks/{network['id']}/sample", json={"n": 1})
+    server.ok("DELETE", f"/v1/networks/{network['id']}")
+    server.ok("DELETE", f"/v1/datasets/{dataset['id']}")
+    assert_problem(server.post(f"/v1/networks/{network['id']}/sample", json={"n": 1}), 404)
 
 
-def test_an_imported_network_gives_the_probabilities_worked_out_by_hand(api, pair):
+def test_an_imported_network_gives_the_probabilities_worked_out_by_hand(server, pair):
     z = 3 + np.exp(-1)
-    answer = api.ok("POST", f"{pair}/probability", json={"rows": [[1, 0], {"b": True, "a": 1}]})
+    answer = server.ok("POST", f"{pair}/probability", json={"rows": [[1, 0], {"b": True, "a": 1}]})
     assert answer["energy"] == [1, 0]
     assert answer["probability"] == pytest.approx([np.exp(-1) / z, 1 / z])
     assert (answer["log_partition"], answer["exact"]) == (pytest.approx(np.log(z)), True)
 
-    answer = api.ok("POST", f"{pair}/predict", json={"rows": [[None, 1], {}]})
+    answer = server.ok("POST", f"{pair}/predict", json={"rows": [[None, 1], {}]})
     assert answer["nodes"] == ["a", "b"]
     np.testing.assert_allclose(answer["probabilities"], [[0.5, 2 / z], [1 - 2 / z, 2 / z]])
 
 
-def test_the_plus_minus_coding_is_served(api, pair):
-    network = api.ok("GET", pair, params={"coding": "pm1"})
+def test_the_plus_minus_coding_is_served(server, pair):
+    network = server.ok("GET", pair, params={"coding": "pm1"})
     assert [node["threshold"] for node in network["nodes"]] == [-0.25, 0.25]
     assert (network["edges"][0]["weight"], network["graph"]["coding"]) == (0.25, "pm1")
 
 
-def test_a_sample_repeats_from_its_reported_seed_also_as_csv(api, pair):
-    first = api.ok("POST", f"{pair}/sample", json={"n": 50})
+def test_a_sample_repeats_from_its_reported_seed_also_as_csv(server, pair):
+    first = server.ok("POST", f"{pair}/sample", json={"n": 50})
     body = {"n": 50, "seed": first["seed"]}
-    text = api.post(f"{pair}/sample", json=body, headers={"Accept": "text/csv"}).text
+    text = server.post(f"{pair}/sample", json=body, headers={"Accept": "text/csv"}).text
     assert text.splitlines() == ["a,b", *(f"{a},{b}" for a, b in first["rows"])]
 
 
-def test_names_in_csv_stay_text_in_a_spreadsheet_and_come_back_unchanged(api):
+def test_names_in_csv_stay_text_in_a_spreadsheet_and_come_back_unchanged(server):
     names = ["=1+1", "-x", "@a", "+b", 'q";=2', "größe"]
     body = {"nodes": names, "weights": np.zeros((6, 6)).tolist(), "thresholds": [0] * 6}
-    url = f"/v1/networks/{api.ok('POST', '/v1/networks/import', json=body)['id']}/sample"
-    content = api.post(url, json={"n": 9}, headers={"Accept": "text/csv"}).content
+    url = f"/v1/networks/{server.ok('POST', '/v1/networks/import', json=body)['id']}/sample"
+    content = server.post(url, json={"n": 9}, headers={"Accept": "text/csv"}).content
     assert content.startswith(b"\xef\xbb\xbf")
     header = next(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
     assert header == ["'=1+1", "'-x", "'@a", "'+b", 'q";=2', "größe"]
-    assert [column["name"] for column in api.upload(content)["columns"]] == names
+    assert [column["name"] for column in server.upload(content)["columns"]] == names
 
 
 @pytest.mark.parametrize(
@@ -157,8 +159,8 @@ def test_names_in_csv_stay_text_in_a_spreadsheet_and_come_back_unchanged(api):
         ("sample", {"n": 10**12}, "SPINET_MAX_ANSWER_CELLS"),
     ],
 )
-def test_a_bad_question_names_its_cause(api, pair, route, body, cause):
-    assert_problem(api.post(f"{pair}/{route}", json=body), 422, cause)
+def test_a_bad_question_names_its_cause(server, pair, route, body, cause):
+    assert_problem(server.post(f"{pair}/{route}", json=body), 422, cause)
 
 
 @pytest.mark.parametrize(
@@ -171,5 +173,5 @@ def test_a_bad_question_names_its_cause(api, pair, route, body, cause):
         ({"nodes": ["a", "a"]}, "name of its own"),
     ],
 )
-def test_a_bad_import_names_its_cause(api, change, cause):
-    assert_problem(api.post("/v1/networks/import", json=PAIR | change), 422, cause)
+def test_a_bad_import_names_its_cause(server, change, cause):
+    assert_problem(server.post("/v1/networks/import", json=PAIR | change), 422, cause)

@@ -16,6 +16,8 @@ from tests.support.problems import assert_problem
 from tests.support.programs import nginx
 from tests.support.server import Client
 
+pytestmark = pytest.mark.slow
+
 KEY = {"Authorization": "Bearer key"}
 
 

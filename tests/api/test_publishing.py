@@ -36,11 +36,11 @@ class Page(HTMLParser):
 
 
 @pytest.mark.parametrize("coding", ["01", "pm1"])
-def test_every_export_reads_back_as_the_same_network(api, coding):
-    url = api.network(SYMPTOMS.rename(columns=NAMES).assign(never=0))
+def test_every_export_reads_back_as_the_same_network(server, coding):
+    url = server.network(SYMPTOMS.rename(columns=NAMES).assign(never=0))
 
     def get(form):
-        return api.get(url, params={"format": form, "coding": coding})
+        return server.get(url, params={"format": form, "coding": coding})
 
     expected = nx.to_pandas_adjacency(nx.node_link_graph(get("node_link").json()))
     graphology = get("graphology").json()
@@ -54,43 +54,43 @@ def test_every_export_reads_back_as_the_same_network(api, coding):
     assert_problem(get("gexf"), 422, "'graphml'")
 
 
-def test_a_cut_off_changes_the_picture_only(api):
-    url = api.network(SYMPTOMS)
-    network, whole = api.ok("GET", url), api.get(f"{url}/plot.svg").text
-    cut = api.get(f"{url}/plot.svg", params={"min_weight": 1}).text
+def test_a_cut_off_changes_the_picture_only(server):
+    url = server.network(SYMPTOMS)
+    network, whole = server.ok("GET", url), server.get(f"{url}/plot.svg").text
+    cut = server.get(f"{url}/plot.svg", params={"min_weight": 1}).text
     n_weak = sum(abs(edge["weight"]) < 1 for edge in network["edges"])
     assert whole.count("stroke: #0072b2") - cut.count("stroke: #0072b2") == n_weak > 0
     assert f"{n_weak} edges weaker than 1 are hidden" in cut
-    assert (api.ok("GET", url), api.get(f"{url}/plot.svg").text) == (network, whole)
-    assert_problem(api.get(f"{url}/plot.svg?gamma=1"), 422, "'min_weight'")
+    assert (server.ok("GET", url), server.get(f"{url}/plot.svg").text) == (network, whole)
+    assert_problem(server.get(f"{url}/plot.svg?gamma=1"), 422, "'min_weight'")
 
 
-def test_a_png_has_the_resolution_for_print(api):
-    image = Image.open(io.BytesIO(api.get(api.network(SYMPTOMS) + "/plot.png").content))
+def test_a_png_has_the_resolution_for_print(server):
+    image = Image.open(io.BytesIO(server.get(server.network(SYMPTOMS) + "/plot.png").content))
     assert image.info["dpi"] == pytest.approx((300, 300), abs=0.1)
     assert (np.array(image.convert("L")) < 128).mean() > 0.01
 
 
-def test_two_networks_can_share_a_layout(api):
-    a, b = api.network(SYMPTOMS[:150]), api.network(SYMPTOMS)
+def test_two_networks_can_share_a_layout(server):
+    a, b = server.network(SYMPTOMS[:150]), server.network(SYMPTOMS)
 
     def circles(url, **query):
-        svg = api.get(f"{url}/plot.svg", params=query).text
+        svg = server.get(f"{url}/plot.svg", params=query).text
         starts = re.findall(r'd="M (\S+) (\S+) \nC[^>]*fill: #ffffff', svg)
         return np.diff(np.array(starts, float), axis=0).round(2).tolist()
 
     assert circles(a, layout_of=b.rpartition("/")[2]) == circles(b) != circles(a)
-    fewer = api.network(SYMPTOMS, exclude=["sad"]).rpartition("/")[2]
-    assert_problem(api.get(f"{a}/plot.svg", params={"layout_of": fewer}), 422, "'sad'")
+    fewer = server.network(SYMPTOMS, exclude=["sad"]).rpartition("/")[2]
+    assert_problem(server.get(f"{a}/plot.svg", params={"layout_of": fewer}), 422, "'sad'")
 
 
-def test_the_report_stands_alone_and_names_stay_text(api):
+def test_the_report_stands_alone_and_names_stay_text(server):
     frame = SYMPTOMS.rename(columns=NAMES).astype(float).assign(site=["A", "B"] * 500)
     frame.iloc[:6, 1] = np.nan
-    url = api.network(frame, gamma=0.5, rule="or", where={"site": "A"})
-    api.run(f"{url}/bootstrap", n_resamples=20, seed=1)
-    api.run(f"{url}/bootstrap", n_resamples=30, seed=77)
-    response = api.get(f"{url}/report")
+    url = server.network(frame, gamma=0.5, rule="or", where={"site": "A"})
+    server.run(f"{url}/bootstrap", n_resamples=20, seed=1)
+    server.run(f"{url}/bootstrap", n_resamples=30, seed=77)
+    response = server.get(f"{url}/report")
     page = Page(response.text)
 
     for fact in ("9 binary items", "497 rows", "removed 3 further", "= 0.5 and the OR rule"):

@@ -5,8 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.everything import make_everything
 from tests.support.in_process import hosting
+
+pytestmark = pytest.mark.slow
 
 CHECKS = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
@@ -15,6 +19,8 @@ CHECKS = (
 SMALL = {"max_draws": 2000, "max_rows": 2000, "max_nodes": 30, "max_job_seconds": 2}
 
 
+# Postgres refuses more than SQLite does, such as a NUL in a text.
+@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
 def test_every_route_keeps_to_its_schema(tmp_path, database_url, caplog):
     caplog.set_level(logging.INFO, "app")
     # With real ids, generated requests get past the 404. Making those must not run out of time.

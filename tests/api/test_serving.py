@@ -27,13 +27,15 @@ TENSORS = [
 
 @pytest.fixture(scope="module")
 def elsewhere(tmp_path_factory):
-    with hosting(tmp_path_factory.mktemp("elsewhere"), workers=0) as api:
-        yield api
+    with hosting(tmp_path_factory.mktemp("elsewhere"), workers=0) as server:
+        yield server
 
 
 @pytest.fixture(scope="module")
-def tagger(api):
-    return api.compute("classifiers", api.upload(EXAMPLES / "songs.csv"), labels=["tags"])["id"]
+def tagger(server):
+    return server.compute("classifiers", server.upload(EXAMPLES / "songs.csv"), labels=["tags"])[
+        "id"
+    ]
 
 
 def signed(body):
@@ -41,36 +43,36 @@ def signed(body):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_classifier_predicts_the_same_on_another_server(api, elsewhere, method):
-    songs = api.upload(EXAMPLES / "songs.csv")
-    url = (
-        f"/v1/classifiers/{api.compute('classifiers', songs, labels=['tags'], method=method)['id']}"
-    )
-    copy = elsewhere.post("/v1/import", content=api.get(f"{url}/export").content).headers[
+@pytest.mark.slow
+def test_a_classifier_predicts_the_same_on_another_server(server, elsewhere, method):
+    songs = server.upload(EXAMPLES / "songs.csv")
+    classifier = server.compute("classifiers", songs, labels=["tags"], method=method)
+    url = f"/v1/classifiers/{classifier['id']}"
+    copy = elsewhere.post("/v1/import", content=server.get(f"{url}/export").content).headers[
         "Location"
     ]
-    assert elsewhere.ok("POST", f"{copy}/predict", json=SONGS) == api.ok(
+    assert elsewhere.ok("POST", f"{copy}/predict", json=SONGS) == server.ok(
         "POST", f"{url}/predict", json=SONGS
     )
 
 
-def test_a_network_arrives_whole_but_without_its_rows(api, elsewhere):
-    url = api.network(pd.read_csv(EXAMPLES / "symptoms.csv"), gamma=0.5)
-    copy = elsewhere.ok("POST", "/v1/import", files={"file": api.get(f"{url}/export").content})
-    original, there = api.ok("GET", url), f"/v1/networks/{copy['id']}"
+def test_a_network_arrives_whole_but_without_its_rows(server, elsewhere):
+    url = server.network(pd.read_csv(EXAMPLES / "symptoms.csv"), gamma=0.5)
+    copy = elsewhere.ok("POST", "/v1/import", files={"file": server.get(f"{url}/export").content})
+    original, there = server.ok("GET", url), f"/v1/networks/{copy['id']}"
     assert (copy["nodes"], copy["edges"]) == (original["nodes"], original["edges"])
     assert copy["graph"] == original["graph"] | {"dataset_id": None}
     assert "stayed behind" in notice(copy, "imported")
     unknown = {"json": {"rows": [{"sad": 1}]}}
-    assert elsewhere.ok("POST", f"{there}/predict", **unknown) == api.ok(
+    assert elsewhere.ok("POST", f"{there}/predict", **unknown) == server.ok(
         "POST", f"{url}/predict", **unknown
     )
     assert "1,000 rows" in elsewhere.get(f"{there}/report").text
     assert_problem(elsewhere.post(f"{there}/bootstrap", json={}), 422, "has none")
 
 
-def test_a_damaged_file_is_refused(api, elsewhere, tagger):
-    file = api.get(f"/v1/classifiers/{tagger}/export").content
+def test_a_damaged_file_is_refused(server, elsewhere, tagger):
+    file = server.get(f"/v1/classifiers/{tagger}/export").content
     body = file[:-32]
     for content in (
         b"a,b\n0,1\n",
@@ -94,17 +96,17 @@ def test_a_model_that_another_server_deleted_leaves_the_cache(tmp_path, database
         hosting(tmp_path, 0, database_url=database_url) as other,
     ):
         url, rows = one.imported(network), {"rows": [[1]]}
-        for api in (one, other):
-            api.ok("POST", f"{url}/predict", json=rows)
+        for server in (one, other):
+            server.ok("POST", f"{url}/predict", json=rows)
         one.ok("DELETE", url)
         assert_problem(one.post(f"{url}/predict", json=rows), 404)
         assert_problem(other.post(f"{url}/predict", json=rows), 404)
 
 
-def test_open_inference_gives_the_same_predictions(api, tagger):
-    plain = api.ok("POST", f"/v1/classifiers/{tagger}/predict", json=SONGS | {"top_k": 2})
+def test_open_inference_gives_the_same_predictions(server, tagger):
+    plain = server.ok("POST", f"/v1/classifiers/{tagger}/predict", json=SONGS | {"top_k": 2})
     body = {"id": "7", "inputs": TENSORS, "parameters": {"top_k": 2}}
-    answer = api.ok("POST", f"/v2/models/{tagger}/infer", json=body)
+    answer = server.ok("POST", f"/v2/models/{tagger}/infer", json=body)
     outputs = {own["name"]: np.reshape(own["data"], own["shape"]) for own in answer["outputs"]}
     assert (answer["id"], answer["model_name"]) == ("7", tagger)
     assert outputs["scores"].tolist() == plain["scores"]
@@ -112,26 +114,26 @@ def test_open_inference_gives_the_same_predictions(api, tagger):
         map(set, plain["predictions"])
     )
 
-    described = api.ok("GET", f"/v2/models/{tagger}")
+    described = server.ok("GET", f"/v2/models/{tagger}")
     assert [(own["name"], own["datatype"]) for own in described["inputs"]] == [
         ("tempo", "FP64"),
         ("review", "BYTES"),
     ]
     assert [own["name"] for own in described["outputs"]] == list(outputs)
     for path in ("", "/health/live", "/health/ready", f"/models/{tagger}/ready"):
-        assert api.get(f"/v2{path}").status_code == 200
+        assert server.get(f"/v2{path}").status_code == 200
 
 
-def test_open_inference_takes_one_matrix(api):
+def test_open_inference_takes_one_matrix(server):
     frame = training_frame()
-    model = api.compute(
-        "classifiers", api.upload(frame.to_csv(index=False)), labels=list(frame)[4:]
+    model = server.compute(
+        "classifiers", server.upload(frame.to_csv(index=False)), labels=list(frame)[4:]
     )["id"]
     rows = frame.iloc[:3, :4].to_numpy()
     tensor = {"name": "input-0", "datatype": "FP64", "shape": [3, 4], "data": rows.ravel().tolist()}
     body = {"inputs": [tensor], "outputs": [{"name": "scores"}]}
-    (scores,) = api.ok("POST", f"/v2/models/{model}/infer", json=body)["outputs"]
-    plain = api.ok("POST", f"/v1/classifiers/{model}/predict", json={"rows": rows.tolist()})
+    (scores,) = server.ok("POST", f"/v2/models/{model}/infer", json=body)["outputs"]
+    plain = server.ok("POST", f"/v1/classifiers/{model}/predict", json={"rows": rows.tolist()})
     assert scores["data"] == np.ravel(plain["scores"]).tolist()
 
 
@@ -145,33 +147,33 @@ def test_open_inference_takes_one_matrix(api):
         ({"parameters": {"top_k": 0}}, "top_k"),
     ],
 )
-def test_open_inference_errors_are_where_its_clients_look(api, tagger, change, cause):
-    response = api.post(f"/v2/models/{tagger}/infer", json={"inputs": TENSORS} | change)
+def test_open_inference_errors_are_where_its_clients_look(server, tagger, change, cause):
+    response = server.post(f"/v2/models/{tagger}/infer", json={"inputs": TENSORS} | change)
     assert_problem(response, 422, cause)
     assert cause in response.json()["error"]
 
 
 @pytest.mark.parametrize("method", ["gkl", "mlknn", "bpmll"])
 @pytest.mark.parametrize("density", [1, 0.05])
-def test_one_row_of_plain_numbers_gets_what_it_gets_in_a_table(api, method, density):
+def test_one_row_of_plain_numbers_gets_what_it_gets_in_a_table(server, method, density):
     frame = training_frame()
     features = frame.iloc[:, :4] * (np.random.default_rng(0).random((120, 4)) < density)
-    dataset = api.upload(features.join(frame.iloc[:, 4:]).to_csv(index=False))
-    model = api.compute("classifiers", dataset, labels=list(frame)[4:], method=method)
+    dataset = server.upload(features.join(frame.iloc[:, 4:]).to_csv(index=False))
+    model = server.compute("classifiers", dataset, labels=list(frame)[4:], method=method)
     url = f"/v1/classifiers/{model['id']}/predict"
-    whole = api.ok("POST", url, json={"dataset_id": dataset["id"]})
+    whole = server.ok("POST", url, json={"dataset_id": dataset["id"]})
     for at, row in features[:20].iterrows():
         for given in (row.tolist(), row[::-1].to_dict()):
-            alone = api.ok("POST", url, json={"rows": [given]})
+            alone = server.ok("POST", url, json={"rows": [given]})
             np.testing.assert_allclose(alone["scores"][0], whole["scores"][at], atol=1e-6)
-    assert_problem(api.post(url, json={"rows": [[1e200, 0, 0, 0]]}), 422, "Rescale")
+    assert_problem(server.post(url, json={"rows": [[1e200, 0, 0, 0]]}), 422, "Rescale")
 
 
-def test_rows_that_arrive_together_each_get_their_own_answer(api):
+def test_rows_that_arrive_together_each_get_their_own_answer(server):
     frame = training_frame()
-    dataset = api.upload(frame.to_csv(index=False))
+    dataset = server.upload(frame.to_csv(index=False))
     models = [
-        api.compute("classifiers", dataset, labels=list(frame)[4:], method=method)["id"]
+        server.compute("classifiers", dataset, labels=list(frame)[4:], method=method)["id"]
         for method in ("gkl", "mlknn")
     ]
     requests = [
@@ -180,10 +182,10 @@ def test_rows_that_arrive_together_each_get_their_own_answer(api):
         for decision in ({}, {"top_k": 1}, {"top_k": 9}, {"threshold": 0.01})
         for model in models
     ]
-    alone = [api.ok("POST", url, json=body) for url, body in requests]
+    alone = [server.ok("POST", url, json=body) for url, body in requests]
     with ThreadPoolExecutor(16) as crowd:
         refused, *together = crowd.map(
-            lambda request: api.post(request[0], json=request[1]).json(),
+            lambda request: server.post(request[0], json=request[1]).json(),
             [(requests[0][0], {"rows": [[1]]}), *requests],
         )
     assert refused["status"] == 422

@@ -2,6 +2,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.data import ROOT
 
 CALLER = """from spinet.compute.compiled import compiled
@@ -20,6 +22,7 @@ def step():
 ASK = "from spinet.caller import answer; print(answer(), len(answer.stats.cache_hits))"
 
 
+@pytest.mark.slow
 def test_a_kernel_is_cached_until_anything_that_it_calls_is_upgraded(tmp_path):
     package = tmp_path / "spinet"
     (package / "compute").mkdir(parents=True)

@@ -138,6 +138,7 @@ def test_the_top_label_is_forced_only_where_nearly_every_training_row_has_one():
     assert not GKLClassifier().fit(X, Y).predict(X).any(axis=1).all()
 
 
+@pytest.mark.slow
 def test_large_sparse_input_is_never_made_dense(model):
     features = sparse.random_array((600, 100_000), density=2e-4, format="csr", rng=0)
     tracemalloc.start()
@@ -164,8 +165,8 @@ def test_more_members_than_labelsets_are_capped_with_a_notice():
     [
         ({"k": 6}, Y, "at most 5"),
         ({"k": 2, "n_models": 2}, Y, "at least 3 members"),
-        ({"k": 1.5}, Y, "whole number"),
-        ({"preset": "fast"}, Y, "'auto', 'paper'"),
+        ({"k": 1.5}, Y, "k: .*integer"),
+        ({"preset": "fast"}, Y, "'auto' or 'paper'"),
         ({}, Y + Y[::-1], "holds 0, 1, 2"),
         ({}, Y[:10], "must match"),
     ],

@@ -69,6 +69,7 @@ def failed_checks(estimator, reasons):
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
+@pytest.mark.slow
 def test_a_classifier_passes_each_check_that_applies(name):
     estimator = getattr(spinet, name)()
     cannot = CLASSIFIERS_CANNOT

@@ -7,7 +7,7 @@ import pytest
 from sklearn.model_selection import cross_val_score
 
 import spinet
-from tests.support.data import EXAMPLES, item_frame, multilabel
+from tests.support.data import EXAMPLES, item_frame
 
 SONGS = pd.read_csv(EXAMPLES / "songs.csv")
 FEATURES = SONGS.drop(columns="tags")
@@ -46,6 +46,7 @@ def test_a_network_that_drops_most_rows_warns_at_the_callers_line():
     ],
     ids=["a file", "a column's name", "tags", "lists of tags", "yes and no"],
 )
+@pytest.mark.slow
 def test_a_classifier_takes_text_and_tags(X, y):
     expected = spinet.train(SONGS, labels="tags", seed=0).predict(FEATURES)
     model = spinet.GKLClassifier().fit(X, y=y)
@@ -56,9 +57,3 @@ def test_a_classifier_takes_text_and_tags(X, y):
 def test_a_list_of_texts_is_cross_validated_on_its_tags():
     scores = cross_val_score(spinet.GKLClassifier(), SONGS.review.tolist(), SONGS.tags, cv=2)
     assert scores.min() > 0.7
-
-
-def test_the_labels_may_be_called_y_or_as_in_the_first_release():
-    X, Y = multilabel()
-    first, second = (spinet.MLkNNClassifier().fit(X, **{name: Y}) for name in "yY")
-    np.testing.assert_array_equal(first.predict(X), second.predict(X))

@@ -16,6 +16,8 @@ from tests.support.answers import assert_holds
 from tests.support.data import EXAMPLES
 from tests.support.problems import assert_problem
 
+pytestmark = pytest.mark.slow
+
 SONGS = pd.read_csv(EXAMPLES / "songs.csv")
 LABELS = ["common", "usual", "rare", "faint"]
 

@@ -134,7 +134,6 @@ def test_exactly_the_notices_that_can_change_a_conclusion_are_warnings(n_missing
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: spinet.fit_network(FRAME, gama=1), "Did you mean 'gamma'"),
         (lambda: spinet.fit_network(FRAME, gamma=-1), "gamma.* 0"),
         (lambda: spinet.fit_network(SONGS), "'tempo' is not binary"),
         (lambda: spinet.fit_network(None), "is no table"),

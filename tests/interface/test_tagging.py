@@ -23,6 +23,7 @@ def client(server):
         yield client
 
 
+@pytest.mark.slow
 def test_a_blank_line_shifts_no_answer(client, tmp_path):
     (tmp_path / "new.csv").write_text(
         'tempo,review\n130,"a synth\ngroove"\n\n60,soft piano\n,\n90,riff\n'
@@ -69,6 +70,7 @@ def test_a_code_of_one_spss_variable_stays_a_number_in_another(tmp_path):
     assert model.predict([[1, 7, 1, 1]]).scores != model.predict([[1, None, 1, 1]]).scores
 
 
+@pytest.mark.slow
 def test_untagged_rows_are_a_warning_whose_cure_gives_the_clean_classifier(command, tmp_path):
     tagged = SONGS.dropna()
     frame = pd.concat([tagged, tagged.assign(tags=None)[:150]]).sort_index(kind="stable")

@@ -20,6 +20,8 @@ from spinet.compute.tasks import SplitWork
 from tests.support.data import EXAMPLES, item_frame, multilabel
 from tests.support.server import eventually
 
+pytestmark = pytest.mark.slow
+
 SYMPTOMS = str(EXAMPLES / "symptoms.csv")
 
 

@@ -69,6 +69,7 @@ def assert_legible(network, **options):
     return drawn(check)
 
 
+@pytest.mark.slow
 def test_no_edge_crosses_a_third_node_and_no_labels_overlap_in_the_reference_networks(shared):
     paths = [
         path.with_suffix("").with_suffix(".csv") for path in shared.glob("ising/*.reference.json")
@@ -99,6 +100,7 @@ def test_any_names_stay_legible(p, density, name):
 
 
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 3)), min_size=3, unique=True))
+@pytest.mark.slow
 def test_edges_bend_round_nodes_that_the_user_put_in_their_way(places):
     network = network_of([f"x{j}" for j in range(len(places))], 0.3)
     for node, (x, y) in zip(network.nodes, places, strict=True):

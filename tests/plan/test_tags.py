@@ -56,6 +56,7 @@ def test_tags_are_split_from_what_the_file_said(name, separator, expected):
 
 @pytest.mark.parametrize("style", STYLES)
 @given(st.lists(st.lists(st.sampled_from(TAGS), unique=True), min_size=2, max_size=6).filter(any))
+@pytest.mark.slow
 def test_a_list_in_any_style_gives_its_tags(style, rows):
     assert tags_by_row(labels_of(list(map(STYLES[style], rows)))) == list(map(set, rows))
 

@@ -14,6 +14,8 @@ from tests.support.docs import examples
 from tests.support.problems import assert_problem
 from tests.support.server import serving
 
+pytestmark = pytest.mark.slow
+
 
 def register(source, registry, name, entry, listed):
     """Add the module beside the registry, and put its entry before those that are `listed`."""

@@ -14,6 +14,8 @@ from tests.support.problems import assert_problem
 from tests.support.programs import pgbouncer
 from tests.support.server import eventually
 
+pytestmark = pytest.mark.slow
+
 NETWORK = {"nodes": ["a"], "weights": [[0]], "thresholds": [0]}
 
 

@@ -21,6 +21,16 @@ VERSIONS = sorted(
     (path.name.removesuffix(".db.gz") for path in RELEASES.glob("*.db.gz")), key=Version
 )
 
+# The changelog has the upgrade step for each of these.
+RENAMED_OPERATIONS = {
+    "compare_networks", "get_bridges", "get_centrality", "intervene", "predict_nodes",
+    "row_probability", "sample_rows", "study_recovery", "study_sizes", "study_stability",
+}  # fmt: skip
+DEFAULTS_BY_METHOD = {
+    ("components", "schemas", "NetworkRequest", "properties", field, "default", default)
+    for field, default in [("gamma", 0.25), ("missing", "listwise")]
+}
+
 
 def unpacked(version, suffix):
     return gzip.decompress((RELEASES / f"{version}.{suffix}.gz").read_bytes())
@@ -54,6 +64,7 @@ def test_each_release_has_a_database_with_every_kind_of_object():
 
 
 @pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.slow
 def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, database_url, tmp_path):
     is_sqlite = database_url.startswith("sqlite")
     file = tmp_path / ("spinet.db" if is_sqlite else "source.db")
@@ -98,7 +109,8 @@ def names_in(schema, path=()):
 @pytest.mark.parametrize("version", VERSIONS)
 def test_all_of_its_api_is_still_there(version, server):
     then, now = json.loads(unpacked(version, "openapi")), server.ok("GET", "/openapi.json")
-    assert set(names_in(then)) - set(names_in(now)) == set()
+    gone = set(names_in(then)) - set(names_in(now))
+    assert {name for name in gone if name[-1] not in RENAMED_OPERATIONS} <= DEFAULTS_BY_METHOD
     for name, schema in then["components"]["schemas"].items():
         if schema.get("additionalProperties") is False:  # a request, which may demand no more
             demanded = now["components"]["schemas"][name].get("required", [])

@@ -28,6 +28,7 @@ def on_disk(folder):
 
 
 @pytest.mark.parametrize("origin", ["new", "0.1.0"])
+@pytest.mark.slow
 def test_deleted_data_leaves_the_disk(tmp_path, origin):
     if origin != "new":
         content = gzip.decompress((RELEASES / f"{origin}.db.gz").read_bytes())

@@ -26,6 +26,8 @@ from tests.web.acting import (
     warning,
 )
 
+pytestmark = pytest.mark.slow
+
 WORDS = ["Never", "Sometimes", "Often", "Always"]
 
 

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from spinet.maths.ising.random_networks import random_model
@@ -25,6 +26,8 @@ from tests.web.acting import (
     shown_object,
     warning,
 )
+
+pytestmark = pytest.mark.slow
 
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 MARKUP = "<img src=x onerror=alert(1)>"

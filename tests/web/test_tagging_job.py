@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.acting import (
@@ -19,6 +20,8 @@ from tests.web.acting import (
     shown_object,
     warning,
 )
+
+pytestmark = pytest.mark.slow
 
 TOPICS = {
     "billing": ["invoice", "refund", "charged"],

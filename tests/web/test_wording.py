@@ -12,6 +12,8 @@ import app
 from app.jobs.registry import JOB_KINDS
 from spinet.core.errors import ERRORS_BY_CODE
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(app.__file__).parents[1]
 JARGON = re.compile(r"`|curl|/v[12]\b|SPINET_|\b[a-z]+_[a-z]+\b|\"\w+\": ")
 

@@ -15,6 +15,8 @@ from tests.support.forked import forked
 from tests.support.in_process import hosting
 from tests.support.server import eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
 BOOTSTRAP = {"n_resamples": 500, "seed": 1}

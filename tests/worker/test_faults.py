@@ -18,6 +18,8 @@ from tests.support.postgres import own_cluster
 from tests.support.problems import assert_problem
 from tests.support.server import SPINET, Client, eventually, free_port, helpers_of, serving
 
+pytestmark = pytest.mark.slow
+
 COLLECTIONS = ("networks", "bootstraps", "stabilities", "classifiers")
 JOBS_PER_FAULT = 4
 
@@ -78,17 +80,18 @@ class Deployment:
         return eventually(attempt)
 
     def strike(self, victim, rng):
-        worker = rng.choice(self._processes[1:])
+        api, *workers = self._processes
         if victim == "database":
             self._cluster.crash()
             time.sleep(rng.uniform(0, 2))
             self._cluster.start()
         elif victim == "compute":
-            with suppress(psutil.NoSuchProcess):
-                for child in helpers_of(worker):
-                    child.kill()
+            for worker in workers:
+                with suppress(psutil.NoSuchProcess):
+                    for child in helpers_of(worker):
+                        child.kill()
         else:
-            (worker if victim == "worker" else self._processes[0]).kill()
+            (rng.choice(workers) if victim == "worker" else api).kill()
 
 
 @pytest.fixture(scope="module")
@@ -114,14 +117,16 @@ def test_no_job_is_lost_stuck_or_done_twice(backend, quiet_results, tmp_path):
             url, body = request(number)
             jobs.append(insist("POST", url, json=body, headers={"Idempotency-Key": str(number)}))
             if number % JOBS_PER_FAULT == JOBS_PER_FAULT - 1:
-                # Strike when the workers are back at this batch, so that faults hit running jobs.
-                batch = f"/v1/jobs/{jobs[-3]['id']}"
-                eventually(lambda batch=batch: insist("GET", batch)["state"] != "queued")
-                time.sleep(rng.uniform(0, 0.1))
                 kinds = ["api", "worker", "compute", *(["database"] if cluster else [])]
                 victims = victims or rng.sample(kinds, len(kinds))
-                struck[victims[-1]] += 1
-                deployment.strike(victims.pop(), rng)
+                victim = victims.pop()
+                # A fault waits for a job of this batch to start. The last one trains for seconds,
+                # so the death of the compute processes is sure to hit it.
+                url = f"/v1/jobs/{jobs[-1 if victim == 'compute' else -3]['id']}"
+                eventually(lambda url=url: insist("GET", url)["state"] != "queued")
+                time.sleep(rng.uniform(0, 0.1))
+                struck[victim] += 1
+                deployment.strike(victim, rng)
 
         def ended(job):
             now = insist("GET", f"/v1/jobs/{job['id']}", headers={"Prefer": "wait=1"})
@@ -131,7 +136,8 @@ def test_no_job_is_lost_stuck_or_done_twice(backend, quiet_results, tmp_path):
         assert_holds([content(api, job) for job in jobs], quiet_results)
         listed = {c: api.ok("GET", f"/v1/{c}?limit=1000")["items"] for c in (*COLLECTIONS, "jobs")}
     assert len(listed.pop("jobs")) == sum(map(len, listed.values())) == len(jobs) + 1
-    print(f"{dict(struck)}; {sum(job['attempts'] > 1 for job in jobs)} jobs were tried again")
+    assert struck.keys() == set(kinds)
+    assert sum(job["attempts"] > 1 for job in jobs) >= struck["compute"]
 
 
 def test_a_database_that_is_down_gives_a_503_and_all_resumes(tmp_path):

@@ -11,6 +11,8 @@ from app.worker.turns import Borrower, Turns
 from tests.support.data import EXAMPLES
 from tests.support.in_process import hosting, working
 
+pytestmark = pytest.mark.slow
+
 SYMPTOMS = pd.read_csv(EXAMPLES / "symptoms.csv")
 KEYS = "greedy:greedy,modest:modest"
 
@@ -65,7 +67,7 @@ def test_the_default_number_of_processes_keeps_to_a_containers_quota():
 
     def cores_under(quota):
         script = f'mount -t tmpfs none /sys/fs/cgroup; echo {quota} >/sys/fs/cgroup/cpu.max; "$@"'
-        code = "from spinet.core.parallel import count_cores; print(count_cores())"
+        code = "from spinet.compute.threads import count_cores; print(count_cores())"
         command = [*private, "sh", "-ec", script, "sh", sys.executable, "-c", code]
         return int(subprocess.check_output(command))
 

@@ -16,6 +16,8 @@ from tests.support.in_process import compute_processes_of, hosting, working
 from tests.support.problems import assert_problem
 from tests.support.server import SPINET, eventually, has_ended, helpers_of
 
+pytestmark = pytest.mark.slow
+
 WORKER = [SPINET, "worker", "--workers", "1"]
 # A single draw that takes minutes, in compiled code, and hundreds of megabytes.
 ENDLESS = {"graph": "random", "connectivity": 0.5, "n_nodes": 200, "n_rows": 10**6, "repeats": 1}

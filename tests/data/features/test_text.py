@@ -86,6 +86,7 @@ def embedded():
     return spinet.train(SONGS[["review", "tags"]], labels="tags", embeddings=True, seed=1)
 
 
+@pytest.mark.slow
 def test_embeddings_put_like_meanings_together_in_any_batch(embedded):
     embed = embedding.Embedding.of_settings()
     texts = [
@@ -100,6 +101,7 @@ def test_embeddings_put_like_meanings_together_in_any_batch(embedded):
     assert embed(texts[2:3])[0] == pytest.approx(vectors[2], abs=1e-5)
 
 
+@pytest.mark.slow
 def test_a_classifier_with_embeddings_knows_words_that_it_never_saw(embedded, server):
     rows = [["electronic disco nightclub"]]
     assert embedded.settings["embedding_model"] == "Xenova/all-MiniLM-L6-v2"
@@ -110,6 +112,7 @@ def test_a_classifier_with_embeddings_knows_words_that_it_never_saw(embedded, se
     assert answer["scores"][0] == pytest.approx(embedded.predict(rows).scores[0], abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_copy_of_the_encoder_serves_and_another_or_none_is_named(embedded, tmp_path, monkeypatch):
     expected = embedded.predict(["a synth groove"]).scores
     embedded.save(tmp_path / "model")

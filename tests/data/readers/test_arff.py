@@ -24,6 +24,7 @@ def as_liac_reads_it(text):
     }
 
 
+@pytest.mark.slow
 def test_every_public_arff_file_reads_as_in_liac_arff(shared):
     paths = sorted(shared.rglob("*.arff"))
     assert len(paths) >= 8

@@ -176,6 +176,7 @@ def test_a_word_among_numbers_is_kept_and_reported():
     assert "('age', 'refused')" in notice(table, "words-among-numbers")
 
 
+@pytest.mark.slow
 def test_rows_far_below_the_sample_are_read_and_checked():
     text = "a,b\n" + "1,0\n" * 300_000
     assert cells(read(text + "0,late\n"))["b"][-2:] == [0, "late"]

@@ -103,6 +103,7 @@ def plain_outcome(data):
         return outcome(data)
 
 
+@pytest.mark.slow
 def test_arrows_parser_agrees_with_the_plain_one(monkeypatch):
     read_regular, read_by_arrow = delimited.read_regular, []
 

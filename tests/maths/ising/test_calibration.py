@@ -58,6 +58,7 @@ def test_sampled_steps_find_the_optimum_that_exact_ones_find(monkeypatch):
     assert sampled.weights == pytest.approx(exact.weights, abs=0.08)
 
 
+@pytest.mark.slow
 def test_data_with_two_deep_humps_is_reproduced():
     X = inference.sample(equal_weights(22, 0.25, -2.66), 3000, seed=1).value
     _, model = calibrated(X, gamma=0, rule="or")
@@ -67,6 +68,7 @@ def test_data_with_two_deep_humps_is_reproduced():
 
 
 @pytest.mark.parametrize("name", ["ability", "adhd", "bfi", "emotions_labels"])
+@pytest.mark.slow
 def test_real_prevalences_and_sum_scores_are_reproduced(shared, name):
     frame = pd.read_csv(shared / "ising" / f"{name}.csv").dropna()
     network = spinet.fit_network(frame).calibrate(seed=1)

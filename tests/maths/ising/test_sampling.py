@@ -33,6 +33,7 @@ def test_chances_are_within_two_hundredths(case):
 
 
 @pytest.mark.parametrize("case", HUMPS.values(), ids=HUMPS)
+@pytest.mark.slow
 def test_sampled_sum_scores_have_the_exact_distribution(case):
     rows = inference.sample(equal_weights(*case), 6000, seed=1).value
     shares = np.bincount(rows.sum(axis=1), minlength=case[0] + 1) / len(rows)
