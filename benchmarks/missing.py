@@ -14,6 +14,7 @@ from benchmarks.measure import print_head, print_row
 from spinet.analyses.common.simulation import RecoveryCounts, pool
 from spinet.analyses.recovery import PaperCell
 from spinet.core.arrays import Array, Flags
+from spinet.maths.design import Design
 from spinet.maths.graphs.pairs import Pairs
 from spinet.maths.ising.elasso import solve
 from spinet.maths.ising.model import IsingSettings
@@ -84,7 +85,9 @@ def score(
                 samples[f"{design} listwise"] = BinaryRows.of(complete)
         with threadpool_limits(1):
             for name, rows in samples.items():
-                found = solve(rows, IsingSettings(method=method, seed=repeat)).model.weights
+                found = solve(
+                    rows, Design(len(rows)), IsingSettings(method=method, seed=repeat)
+                ).model.weights
                 counts[name].append(RecoveryCounts.of(truth.weights, found, Pairs(truth.size)))
     return dict(counts)
 

@@ -36,7 +36,9 @@ def main(seed: int = 1, keep: Path | None = None) -> None:
     for key, reference in references.items():
         name, correlation = key.split(".")
         kind = cast(Correlation, correlation)
-        ours = spinet.fit_network(arrays[name], method="glasso", correlation=kind).weights
+        ours = spinet.fit_network(
+            arrays[name], method="glasso", correlation=kind, exclude=[]
+        ).weights
         counts = (np.count_nonzero(weights) // 2 for weights in (reference, ours))
         print_row(name, correlation, *counts, f"{np.abs(ours.to_numpy() - reference).max():.0e}")
     if keep:

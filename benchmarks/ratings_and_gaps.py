@@ -11,6 +11,7 @@ import spinet
 from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
 from benchmarks.questionnaires import ratings, yes_no
 from benchmarks.r_peer import QGRAPH_FIT, on_one_thread
+from spinet.maths.design import Design
 from spinet.maths.gaussian.estimation import solve
 from spinet.maths.gaussian.model import GaussianSettings, NumberRows
 
@@ -28,7 +29,9 @@ def glasso_beside_qgraph(data: Path, repeats: int, seed: int) -> None:
             timers = {
                 "qgraph": partial(qgraph.seconds, X),
                 "whole": partial(seconds_of, whole),
-                "refit": partial(seconds_of, partial(solve, NumberRows(X * 1.0), settings)),
+                "refit": partial(
+                    seconds_of, partial(solve, NumberRows(X * 1.0), Design(len(X)), settings)
+                ),
             }
             in_turns(timers, 1)
             theirs, *ours = in_turns(timers, _ROUNDS * repeats)
@@ -54,6 +57,25 @@ def impute_beside_complete(data: Path, repeats: int, seed: int) -> None:
             "complete": partial(seconds_of, partial(spinet.IsingNetwork().fit, X)),
         }
         in_turns(timers, 1)
+        ours, complete = in_turns(timers, repeats)
+        shape = f"{len(X):,} by {X.shape[1]}"
+        print_row(name, shape, f"{statistics.median(ours):.2f}", Ratio(ours, complete))
+
+
+def bootstrap_with_few_gaps(data: Path, repeats: int, seed: int) -> None:
+    rng = np.random.default_rng(seed)
+    sets = [
+        (name, pd.read_csv(data / "ising" / f"{name}.csv").to_numpy()) for name in ("adhd", "bfi")
+    ]
+    sets += [("simulated", yes_no(*shape, rng)) for shape in ((200, 10), (5000, 9), (1000, 50))]
+    print_head("A gap in 2% of the rows", "Shape", "100 resamples, s", "Times the complete data's")
+    for name, X in sets:
+        gapped, rows = X.astype(float), rng.permutation(len(X))[: len(X) // 50]
+        gapped[rows, rng.integers(X.shape[1], size=len(rows))] = np.nan
+        timers = {
+            kind: partial(seconds_of, partial(spinet.fit_network(values).bootstrap, 100, seed=seed))
+            for kind, values in {"gapped": gapped, "complete": X}.items()
+        }
         ours, complete = in_turns(timers, repeats)
         shape = f"{len(X):,} by {X.shape[1]}"
         print_row(name, shape, f"{statistics.median(ours):.2f}", Ratio(ours, complete))

@@ -23,6 +23,7 @@ class Part(StrEnum):
     resamples = auto()
     glasso = auto()
     impute = auto()
+    gaps = auto()
     large = auto()
     gkl = auto()
     documents = auto()
@@ -53,6 +54,7 @@ def main(
         Part.resamples: partial(elasso.on_resamples, ising, repeats, seed),
         Part.glasso: partial(ratings_and_gaps.glasso_beside_qgraph, data, repeats, seed),
         Part.impute: partial(ratings_and_gaps.impute_beside_complete, data, repeats, seed),
+        Part.gaps: partial(ratings_and_gaps.bootstrap_with_few_gaps, data, repeats, seed),
         Part.large: partial(elasso.on_large_data, repeats),
         Part.gkl: partial(gkl.beside_svc, data / "multilabel", repeats),
         Part.documents: gkl.on_large_data,

@@ -25,9 +25,10 @@ from spinet.core.operation import Context
 from spinet.core.schema import Request
 from spinet.data.table import Column, Table
 from spinet.data.table.values import tidy
-from spinet.networks.fitted import FittedNetwork
+from spinet.networks.fitted import FittedNetwork, OnDemand
 from spinet.networks.models import NETWORK_MODELS
 from spinet.networks.models.base import Parameters
+from spinet.networks.publishing import for_publication
 from spinet.networks.request import NetworkRequest
 from spinet.networks.schema import FARTHEST, NetworkView
 
@@ -54,10 +55,13 @@ _ARCHIVE = Archive(
 
 
 def write_model_file(model: FittedNetwork | FittedClassifier) -> bytes:
-    view = model.view.model_dump_json(by_alias=True)
+    """A network's file has its calibrated parameters, if they have been worked out."""
     if isinstance(model, FittedNetwork):
+        fields = for_publication(model.view).model_dump(mode="json", by_alias=True)
+        view = json.dumps(fields | model.calibrated.dump(), ensure_ascii=False)
         content = _ARCHIVE.dump(NetworkFile(view, model.parameters))
     else:
+        view = model.view.model_dump_json(by_alias=True)
         content = _ARCHIVE.dump(ClassifierFile(view, np.frombuffer(model.dump(), np.uint8)))
     return content + hashlib.sha256(content).digest()
 
@@ -71,7 +75,7 @@ def read_model_file(content: bytes, limits: Limits) -> FittedNetwork | FittedCla
         view = json.loads(file.view)
         json.dumps(view, allow_nan=False, ensure_ascii=False).encode()  # both must be servable
         if isinstance(file, NetworkFile):
-            return _network(NetworkView.model_validate(view), file.parameters, limits)
+            return _network(view, file.parameters, limits)
         return _classifier(view, file.payload.tobytes(), limits)
     except (ConflictError, TooMuchWorkError):
         raise
@@ -82,7 +86,8 @@ def read_model_file(content: bytes, limits: Limits) -> FittedNetwork | FittedCla
         ).as_case("not-a-model") from None
 
 
-def _network(view: NetworkView, parameters: Parameters, limits: Limits) -> FittedNetwork:
+def _network(fields: dict[str, Any], parameters: Parameters, limits: Limits) -> FittedNetwork:
+    view, calibrated = NetworkView.model_validate(fields), OnDemand.load(fields)
     n_nodes, settings = len(view.nodes), view.graph.settings
     limits.check_work("max_nodes", n_nodes, "The network has {} nodes", "Send a smaller one")
     for node in view.nodes:
@@ -97,7 +102,9 @@ def _network(view: NetworkView, parameters: Parameters, limits: Limits) -> Fitte
         if request.as_recorded().keys() - settings.keys() or (request.min_sum or 0) > n_nodes:
             raise ValueError("its settings are not as Spinet records them")
     notices = _as_imported(view.notices)
-    network = FittedNetwork(parameters, view.graph, view.nodes, notices, name=view.name)
+    network = FittedNetwork(
+        parameters, view.graph, view.nodes, notices, name=view.name, calibrated=calibrated
+    )
     if not (
         isinstance(parameters, network.model.parameters_class)
         and network.weights.dtype == float
@@ -106,6 +113,9 @@ def _network(view: NetworkView, parameters: Parameters, limits: Limits) -> Fitte
         and network.model.is_sound(network.parameters, view)
     ):
         raise ValueError("its parameters do not fit its description")
+    found = calibrated.parameters
+    if found and (len(found.thresholds), len(found.weights)) != (n_nodes, len(view.edges)):
+        raise ValueError("its calibrated parameters do not fit its edges")
     return network
 
 

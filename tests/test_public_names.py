@@ -170,7 +170,11 @@ def test_a_figure_with_options_has_its_own_plot_method():
 def test_a_results_declared_attributes_are_the_fields_of_its_answer(result):
     declared = {name: bare(kind) for name, kind in inspect.get_annotations(result).items()}
     fields = VIEWS[result].model_fields
-    plain = fields.keys() - {"notices", *vars(result)}  # A property can take a field's place.
+    plain = fields.keys() - {
+        "notices",
+        "node_labels",
+        *vars(result),
+    }  # A property can take a field's place.
     assert declared == {name: bare(fields[name].annotation) for name in plain}
 
 

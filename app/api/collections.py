@@ -61,4 +61,4 @@ def add_result_routes(
         "/{id}", name=f"get_{kind.name}", response_model=kind.view, responses=file_content("csv")
     )
     def get(workspace: TheWorkspace, id: str, request: Request) -> Any:
-        return as_asked(request, presentation, workspace.catalogue.get(kind, id))
+        return as_asked(request, presentation, workspace.publishing.result(kind, id))

@@ -39,7 +39,7 @@ def as_asked(request: Request, presentation: Presentation[Any], result: BaseMode
     seed = getattr(result, "seed", None)
     headers = {} if seed is None else {"Spinet-Seed": str(seed)}
     headers |= naming_notices(getattr(result, "notices", []))
-    return csv_response(frame_as_csv(presentation.table(result)), headers)
+    return csv_response(frame_as_csv(presentation.tabulate(result)), headers)
 
 
 async def answer_as_asked(

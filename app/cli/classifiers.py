@@ -14,13 +14,14 @@ from app.cli.options import (
     Exclude,
     File,
     Labels,
+    MissingValues,
     Read,
     Recode,
     Seed,
     TagSeparator,
     Unlabelled,
     check_outputs,
-    parse_recode,
+    json_option,
     read_dataset,
     read_training_set,
 )
@@ -47,6 +48,7 @@ def train(
     exclude: Exclude = None,
     tag_separator: TagSeparator = None,
     recode: Recode = None,
+    missing_values: MissingValues = None,
     unlabelled: Unlabelled = "keep",
     objective: Objective = "hamming",
     min_precision: MinPrecision = None,
@@ -64,7 +66,8 @@ def train(
     dataset, names = read_training_set(file, read, labels)
     fields: dict[str, Any] = {
         "labels": names,
-        "recode": parse_recode(recode),
+        "recode": json_option(recode),
+        "missing_values": json_option(missing_values),
         "method": method,
         "preset": preset,
         "k": k,
@@ -144,6 +147,7 @@ def evaluate(
     exclude: Exclude = None,
     tag_separator: TagSeparator = None,
     recode: Recode = None,
+    missing_values: MissingValues = None,
     unlabelled: Unlabelled = "keep",
     objective: Objective = "hamming",
     min_precision: MinPrecision = None,
@@ -166,7 +170,8 @@ def evaluate(
         seed=seed,
         exclude=exclude,
         tag_separator=tag_separator,
-        recode=parse_recode(recode),
+        recode=json_option(recode),
+        missing_values=json_option(missing_values),
         unlabelled=unlabelled,
     )
     if as_json:

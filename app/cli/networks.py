@@ -1,5 +1,6 @@
 """The command that takes a file to a network, its analyses and its report."""
 
+import warnings
 from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
@@ -11,14 +12,14 @@ from app.cli.display import LOCAL_ID, print_json, print_plan, print_result
 from app.cli.options import (
     AsJson,
     AsPlan,
-    Exclude,
     File,
+    MissingValues,
     Read,
     Recode,
     Seed,
     check_outputs,
+    json_option,
     pairs,
-    parse_recode,
     read_dataset,
 )
 from spinet.core.errors import InvalidInputError, listing
@@ -37,19 +38,34 @@ def network(
     ] = None,
     rule: Annotated[str, typer.Option(help="and, or.")] = "and",
     columns: Annotated[list[str] | None, typer.Option(help="A column to use. Repeatable.")] = None,
-    exclude: Exclude = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A column to leave out. Repeatable. With it, or with '', all others count."
+        ),
+    ] = None,
     where: Annotated[
         list[str] | None,
         typer.Option(help="Selects rows: COLUMN=VALUE, COLUMN>=N or COLUMN<=N. Repeatable."),
     ] = None,
     recode: Recode = None,
+    missing_values: MissingValues = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(help="The column whose rows belong together, or false. By default, an ID."),
+    ] = None,
+    sample_weight: Annotated[str | None, typer.Option(help="A column of survey weights.")] = None,
+    covariates: Annotated[
+        list[str] | None, typer.Option(help="A column to adjust for. Repeatable.")
+    ] = None,
     min_sum: Annotated[
         int | None, typer.Option(help="The sum score that rows were selected on.")
     ] = None,
     lambda_min: Annotated[float | None, typer.Option(help="Bars smaller penalties.")] = None,
     method: Annotated[str, typer.Option(help="elasso, refit; glasso for ratings.")] = "elasso",
     missing: Annotated[
-        str | None, typer.Option(help="listwise, error, impute; for glasso, pairwise by default.")
+        str | None,
+        typer.Option(help="impute, or for glasso pairwise, by default; listwise, error."),
     ] = None,
     correlation: Annotated[
         str | None, typer.Option(help="For glasso: spearman by default, pearson, polychoric.")
@@ -65,7 +81,8 @@ def network(
         str | None, typer.Option(help="Compare the two groups that this column tells apart.")
     ] = None,
     group: Annotated[
-        list[str] | None, typer.Option(help="Give it twice to choose two of more groups.")
+        list[str] | None,
+        typer.Option(help="The `values` of --compare-by: give it twice to choose two groups."),
     ] = None,
     permutations: Annotated[int, typer.Option(help="For --compare-by.")] = 1000,
     adjust: Annotated[str, typer.Option(help="For --compare-by: none, holm, bh.")] = "none",
@@ -88,14 +105,20 @@ def network(
     _check_plot_name(plot)
     if group and compare_by is None:
         raise InvalidInputError("--group names values of a column. Name that with --compare-by.")
+    if group and len(group) != 2:
+        raise InvalidInputError("Give --group twice, as in --group A --group B.")
     check_outputs([file], plot, report, out)
     fields: dict[str, Any] = {
         "gamma": gamma,
         "rule": rule,
         "columns": columns,
-        "exclude": exclude if compare_by is None else [*(exclude or []), compare_by],
+        "exclude": exclude and list(filter(None, exclude)),
         "where": _conditions(where or []) or None,
-        "recode": parse_recode(recode),
+        "recode": json_option(recode),
+        "missing_values": json_option(missing_values),
+        "cluster": False if cluster == "false" else cluster,
+        "sample_weight": sample_weight,
+        "covariates": covariates,
         "min_sum": min_sum,
         "lambda_min": lambda_min,
         "method": method,
@@ -105,6 +128,8 @@ def network(
         "seed": seed,
     }
     dataset = read_dataset(file, read)
+    if compare_by is not None:
+        fields = _without_node(dataset, fields, compare_by)
     if as_plan:
         print_plan(spinet.plan_network(dataset, **fields), as_json=as_json)
         return
@@ -113,10 +138,9 @@ def network(
         fitted = fitted.calibrate(seed=seed)
     results: dict[str, Any] = {}
     if compare_by is not None:
-        values = _two_groups(dataset, compare_by, group)
         results["comparison"] = fitted.compare(
             compare_by,
-            values,
+            group or None,
             n_permutations=permutations,
             adjust=cast("Adjustment", adjust),
             seed=seed,
@@ -141,17 +165,18 @@ def _check_plot_name(plot: Path | None) -> None:
         raise InvalidInputError(message)
 
 
-def _two_groups(dataset: "Dataset", column: str, values: list[Any] | None) -> list[Any]:
-    if not values:
-        names = dataset.columns["name"].str.casefold()
-        values = dataset.columns["levels"][names == column.casefold()].iloc[0]
-    if not isinstance(values, list) or len(values) != 2:
-        found = listing(values) if isinstance(values, list) else "many"
-        raise InvalidInputError(
-            f"A comparison needs two values of {column!r}, and not {found}. Choose them with "
-            "--group A --group B."
-        )
-    return values
+def _without_node(dataset: "Dataset", fields: dict[str, Any], name: str) -> dict[str, Any]:
+    """Keep the column that tells the groups apart out of the network, and change nothing else."""
+    if fields["exclude"] is not None or fields["columns"]:
+        others = [
+            column for column in fields["exclude"] or [] if column.casefold() != name.casefold()
+        ]
+        return fields | {"exclude": [*others, name]}
+    with warnings.catch_warnings(action="ignore"):  # The fit gives them again.
+        trial = spinet.plan_network(dataset, **fields)
+    items = [column.name for column in trial.columns if column.role == "item"]
+    others = [item for item in items if item.casefold() != name.casefold()]
+    return fields if others == items else fields | {"columns": others}
 
 
 def _save_plot(fitted: "Network", path: Path) -> None:

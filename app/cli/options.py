@@ -33,6 +33,9 @@ Unlabelled = Annotated[Literal["keep", "drop"], typer.Option(help="For rows with
 Recode = Annotated[
     str | None, typer.Option(help='Which values count as 1, such as {"*": {"at_least": 2}}.')
 ]
+MissingValues = Annotated[
+    str | None, typer.Option(help='What means missing, by column, such as {"income": [77, 99]}.')
+]
 Seed = Annotated[int | None, typer.Option(help="Drawn and reported if left out.")]
 
 
@@ -73,7 +76,7 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, Any]:
     return dict(text.split("=", 1) for text in given or [])
 
 
-def parse_recode(given: str | None) -> Any:
+def json_option(given: str | None) -> Any:
     from spinet.data.readers.strict_json import parse_json
 
     return parse_json(given) if given else None

@@ -48,7 +48,7 @@ class Network(NetworkView, Stored):
 
 
 def network_fields(network: FittedNetwork, calibrated_from: str | None) -> dict[str, Any]:
-    fields = fields_of(network.view)
+    fields = fields_of(network.view) | network.calibrated.dump()
     fields["graph"]["dataset_id"] = network.origin.dataset_id if network.origin else None
     fields["graph"]["calibrated_from"] = calibrated_from
     return fields

@@ -36,6 +36,7 @@ class NewObject:
     needs: list[str] = field(default_factory=list)  # objects that must outlive this one
     companions: dict[str, "NewObject"] = field(default_factory=dict)  # by the field for their id
     file: Path | None = None  # what a dataset was read from
+    amends: dict[str, dict[str, Any]] = field(default_factory=dict)  # fields for others, by id
 
 
 View = TypeVar("View", bound=Stored)

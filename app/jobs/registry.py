@@ -1,6 +1,6 @@
 """Every kind of job and of stored object, and how a compute process runs a job."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from spinet.compute.tasks import SplitWork
 from spinet.compute.threads import Threads, limit_blas
 from spinet.core.limits import Limits
 from spinet.core.operation import Context
+from spinet.networks.chances import awaits_calibration
 from spinet.networks.warm_up import load_kernels
 
 JOB_KINDS = {
@@ -49,13 +50,17 @@ class JobTask:
         _, inputs = kind.gather(
             request, ids, lambda need: OBJECT_TYPES[need.kind].load(self.objects[need.id])
         )
+        network = inputs.get("network")
+        was_awaiting = network is not None and awaits_calibration(network)
         made = kind.operation.run(request, Context(self.limits, threads), **inputs)
-        store = partial(_store, self.kind, ids)
+        # Calibrated parameters that this job had to work out are kept with their network.
+        learnt = network.calibrated.dump() if network and was_awaiting else {}
+        store = partial(_store, self.kind, ids, {str(ids["network_id"]): learnt} if learnt else {})
         return made.then(store) if isinstance(made, SplitWork) else store(made)
 
 
-def _store(kind: str, ids: Ids, made: Any) -> NewObject:
-    return JOB_KINDS[kind].store(ids, made)
+def _store(kind: str, ids: Ids, amends: dict[str, dict[str, Any]], made: Any) -> NewObject:
+    return replace(JOB_KINDS[kind].store(ids, made), amends=amends)
 
 
 def warm_up() -> None:

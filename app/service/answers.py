@@ -14,6 +14,7 @@ from app.service.heavy import Answer, Heavy, in_helper
 from app.service.helpers import Helpers
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import FEW_NODES, Analysis
+from spinet.analyses.common.result import as_of_now
 from spinet.classifiers.prediction import Predictions, Predictor
 from spinet.compute.tasks import SplitWork
 from spinet.compute.threads import stop_if_interrupted
@@ -23,6 +24,7 @@ from spinet.core.operation import Context, Made, Operation
 from spinet.core.schema import Concluding, Request
 from spinet.data.summary import DatasetRow, rows_between, rows_on_lines
 from spinet.data.table import Table
+from spinet.networks.chances import UsingChances, awaits_calibration, calibrated_parameters
 from spinet.networks.editing import NetworkChanges, edited
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.importing import NetworkImport, import_network
@@ -49,7 +51,21 @@ class Answers:
         network = self._catalogue.load(NETWORK, network_id)
         accepted = analysis.accepted(request, self._limits, network=network)
         work = partial(_analyse, analysis.name, dict(accepted), self._limits, network)
+        if isinstance(request, UsingChances) and request.calibrated and awaits_calibration(network):
+
+            def calibrate_first() -> Concluding:
+                self.calibrate(network_id, network)
+                return self._apart(work)
+
+            return Heavy(calibrate_first)
         return work() if analysis.is_quick(accepted, network) else Heavy(partial(self._apart, work))
+
+    def calibrate(self, network_id: str, network: FittedNetwork) -> None:
+        """Work out the network's calibrated parameters, and store them for every later need."""
+        if awaits_calibration(network):
+            work = partial(calibrated_parameters, network, Context(self._limits))
+            network.calibrated.parameters = self._apart(work)
+            self._catalogue.revise(NETWORK, network_id, lambda _: network.calibrated.dump())
 
     def import_network(self, request: NetworkImport) -> Stored | Heavy[Stored]:
         work = partial(_imported, request, self._limits)
@@ -175,7 +191,7 @@ def _analyse(
     request = analysis.request.model_construct(**fields)
     result = analysis.run(request, Context(limits), network=network)
     assert isinstance(result, Concluding), "work that splits needs a job, and so a collection"
-    return result
+    return as_of_now(network.nodes, result)
 
 
 def _imported(request: NetworkImport, limits: Limits) -> NewObject:

@@ -167,6 +167,8 @@ def insert_object(connection: sa.Connection, owner: str, object_id: str, new: Ne
         new.payload,
         new.needs,
     )
+    for other_id, fields in new.amends.items():
+        objects.amend(connection, other_id, fields)
     if new.file:
         files.insert(connection, object_id, new.file)
 

@@ -1,4 +1,4 @@
-"""Figures and reports of stored results. All are heavy, so call these from that lane."""
+"""Stored results as they are shown. Figures and reports are heavy: call those from that lane."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,12 +13,14 @@ from app.jobs.classifiers import CLASSIFIER
 from app.jobs.datasets import DATASET
 from app.jobs.evaluations import EVALUATION
 from app.jobs.networks import NETWORK
+from app.jobs.objects import ObjectType
 from app.service.answers import Answers
 from app.service.catalogue import Catalogue
 from app.service.heavy import in_helper, now
 from app.service.helpers import Helpers, Result
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.result import as_of_now
 from spinet.classifiers.curves import CURVES, draw_curves
 from spinet.classifiers.presentation import CLASSIFIER_PRESENTATION, EVALUATION_PRESENTATION
 from spinet.classifiers.suspects import SUSPECTS, SUSPECTS_PRESENTATION, SuspectsRequest
@@ -27,7 +29,7 @@ from spinet.core.limits import Limits
 from spinet.core.schema import Request
 from spinet.networks.figure import NetworkFigureOptions, draw_network, with_layout_of
 from spinet.networks.naming import with_node_labels
-from spinet.networks.schema import NetworkView
+from spinet.networks.schema import NetworkView, Node
 from spinet.output.canvas import ImageFormat, as_file, drawn
 from spinet.report import THIS_NETWORK, write_report
 from spinet.report.text import Finding
@@ -66,12 +68,21 @@ class Publishing:
             result = now(self._answers.analyse(analysis, object_id, analysis.request()))
         else:
             stored = self._catalogue.get(ANALYSIS_JOBS[analysis.name].result, object_id)
-            network_id = getattr(stored, "network_id", None) or getattr(stored, "network_a", None)
-            result = as_in_the_library(analysis, stored)
-        if network_id:
-            with suppress(NotFoundError):  # a result outlives its network
-                result = with_node_labels(self._catalogue.get(NETWORK, network_id).nodes, result)
+            network_id, result = _network_of(stored), as_in_the_library(analysis, stored)
+        result = with_node_labels(self._nodes(network_id), result)
         return self._draw(partial(_chart, analysis.name, result, form, dict(options)))
+
+    def result(self, kind: ObjectType[Any], object_id: str) -> Any:
+        """Get a stored result, as of the names and groups that its network has now."""
+        stored = self._catalogue.get(kind, object_id)
+        nodes = self._nodes(_network_of(stored))
+        return as_of_now(nodes, stored) if nodes else stored
+
+    def _nodes(self, network_id: str | None) -> list[Node]:
+        """A result outlives its network, which then has no nodes to give."""
+        with suppress(NotFoundError):
+            return self._catalogue.get(NETWORK, network_id).nodes if network_id else []
+        return []
 
     def classifier_figure(self, classifier_id: str, form: ImageFormat) -> bytes:
         classifier = self._catalogue.get(CLASSIFIER, classifier_id)
@@ -122,6 +133,10 @@ class Publishing:
 
     def _draw(self, draw: Callable[[], Result]) -> Result:
         return in_helper(self._drawers, self._limits, "max_figure_seconds", draw)
+
+
+def _network_of(result: BaseModel) -> str | None:
+    return getattr(result, "network_id", None) or getattr(result, "network_a", None)
 
 
 def _chart(analysis: str, result: BaseModel, form: ImageFormat, options: dict[str, Any]) -> bytes:

@@ -56,15 +56,16 @@ class Service:
 
     def workspace(self, owner: str) -> Workspace:
         limits, catalogue = self.settings.limits(), Catalogue(self._database, self.cache, owner)
+        answers = Answers(catalogue, self._helpers, limits)
         return Workspace(
             limits,
             catalogue,
             Aliases(self._database, catalogue, owner),
             Jobs(self._database, catalogue, limits, owner, self.queue.wake),
-            Answers(catalogue, self._helpers, limits),
+            answers,
             Uploads(catalogue, self._parsers, limits),
             Publishing(catalogue, self._helpers, limits),
-            Transfer(catalogue, self._parsers, limits),
+            Transfer(catalogue, answers, self._parsers, limits),
         )
 
     def warm_up(self) -> None:

@@ -1,5 +1,6 @@
 """Models out to a file, and in from one."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,23 +10,31 @@ from app.jobs.classifiers import new_classifier
 from app.jobs.networks import new_network
 from app.jobs.objects import NewObject, ObjectType, Stored
 from app.jobs.registry import OBJECT_TYPES
+from app.service.answers import Answers
 from app.service.catalogue import Catalogue
 from app.service.helpers import Helpers
 from spinet.compute.threads import Progress
-from spinet.core.errors import OutOfMemoryError, UnreadableFileError
+from spinet.core.errors import OutOfMemoryError, TooMuchWorkError, UnreadableFileError
 from spinet.core.limits import Limits
 from spinet.model_file import read_model_file, write_model_file
 from spinet.networks.fitted import FittedNetwork
 
 
 class Transfer:
-    def __init__(self, catalogue: Catalogue, parsers: Helpers, limits: Limits) -> None:
+    def __init__(
+        self, catalogue: Catalogue, answers: Answers, parsers: Helpers, limits: Limits
+    ) -> None:
         self._catalogue = catalogue
+        self._answers = answers
         self._parsers = parsers
         self._limits = limits
 
     def export(self, kind: ObjectType[Any], object_id: str) -> bytes:
-        return write_model_file(self._catalogue.load(kind, object_id))
+        model = self._catalogue.load(kind, object_id)
+        if isinstance(model, FittedNetwork):
+            with suppress(TooMuchWorkError):  # Its chances then say that they are not calibrated.
+                self._answers.calibrate(object_id, model)
+        return write_model_file(model)
 
     def import_(self, path: Path, idempotency_key: str | None) -> tuple[ObjectType[Any], Stored]:
         try:

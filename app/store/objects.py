@@ -65,6 +65,16 @@ def revise(
     return connection.execute(update.values(changes)).rowcount > 0
 
 
+def amend(connection: sa.Connection, object_id: str, fields: dict[str, Any]) -> None:
+    """Add fields to the view that can be worked out again. An edit at the same moment wins."""
+    query = sa.select(objects.c.view, objects.c.revision).where(objects.c.id == object_id)
+    if row := connection.execute(query).first():
+        update = objects.update().where(
+            objects.c.id == object_id, objects.c.revision == row.revision
+        )
+        connection.execute(update.values(view=row.view | fields, revision=row.revision + 1))
+
+
 def view(connection: sa.Connection, object_id: str) -> dict[str, Any]:
     """Empty if there is no such object."""
     return connection.scalar(sa.select(objects.c.view).where(objects.c.id == object_id)) or {}

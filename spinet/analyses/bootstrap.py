@@ -28,13 +28,14 @@ from spinet.analyses.common.resampling import (
     count_without_variance,
     interval,
 )
+from spinet.analyses.common.result import NodeResult
 from spinet.analyses.common.section import Chart, Grid, Section, Subject, number, span
 from spinet.compute.tasks import SplitWork, split_draws
 from spinet.compute.threads import Threads
 from spinet.core.arrays import Floats, Integers
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, OrNull, Request, Seeded, WithNotices, example
+from spinet.core.schema import OrNull, Request, Seeded, WithNotices, example
 from spinet.maths.graphs.centrality import MEASURES
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.schema import Edge, groups_of
@@ -50,6 +51,7 @@ from spinet.output.charts import (
 )
 from spinet.output.presentation import frame_of
 
+_FEW_RESAMPLES = 100  # With fewer, the ends of a 95% interval rest on two draws or less.
 _CELL_INCHES = 0.135
 _ALIKE, _DIFFERENT = 1, 2  # and 0 for a pair that was not tested
 _INTERVALS = (
@@ -126,7 +128,7 @@ class BootstrapSummary(WithNotices):
     n_without_variance: WithoutVariance
 
 
-class Bootstrap(BootstrapSummary, WithMeasures, Concluding):
+class Bootstrap(BootstrapSummary, WithMeasures, NodeResult):
     model_config = example(
         notices=[],
         seed=1,
@@ -221,6 +223,12 @@ def _summarise(
     n_lost, notices = count_without_variance(
         names, full.set_aside, [draw.set_aside for draw in draws], "resamples"
     )
+    if len(draws) < _FEW_RESAMPLES:
+        message = (
+            f"With {len(draws)} resamples the intervals are rough, and usually too narrow. "
+            "Publish from 1,000."
+        )
+        notices.append(Notice("few-draws", message, "warning"))
     if max(len(names), n_edges) > most:
         message = (
             f"Differences were tested among at most {most} of the strongest edges, and of the most "
@@ -356,9 +364,10 @@ def section(bootstrap: Bootstrap, subject: Subject) -> Section:
         for tested, caption in _MATRICES.items()
         if tested in ("edges", *measures) and getattr(bootstrap.differences, tested)
     ]
+    of_clusters = " of whole clusters" if subject.network.graph.n_clusters else ""
     methods = (
         f"We took 95% percentile intervals from {bootstrap.n_resamples:,} nonparametric bootstrap "
-        f"resamples (Epskamp et al., 2018), with seed {bootstrap.seed}."
+        f"resamples{of_clusters} (Epskamp et al., 2018), with seed {bootstrap.seed}."
     )
     if matrices:
         methods += (

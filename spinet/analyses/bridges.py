@@ -11,10 +11,11 @@ from spinet.analyses.common.measures import (
     draw_z_scores,
     highest,
 )
+from spinet.analyses.common.result import NodeResult
 from spinet.core.errors import InvalidInputError, in_words, listing
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, OrNull, Request, example
+from spinet.core.schema import OrNull, Request, example
 from spinet.maths.graphs.centrality import bridge_centralities
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.presentation import frame_of
@@ -43,7 +44,7 @@ class BridgeRequest(Request):
     communities: dict[str, str | int] = Field(description="Each node's community.")
 
 
-class Bridges(Concluding):
+class Bridges(NodeResult):
     model_config = example(nodes=[MEASURES_EXAMPLE | {"community": "anxiety"}], notices=[])
 
     nodes: list[NodeBridges]

@@ -1,6 +1,6 @@
 """Which nodes are central, and which join the groups."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -20,11 +20,12 @@ from spinet.analyses.common.measures import (
     highest,
     title_of,
 )
+from spinet.analyses.common.result import NodeResult
 from spinet.analyses.common.section import Chart, Grid, Section, Subject, number
 from spinet.core.errors import in_words
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, OrNull, Request, example
+from spinet.core.schema import OrNull, Request, example
 from spinet.maths.graphs.centrality import bridge_forms
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.models import model_for
@@ -82,7 +83,7 @@ class NodeCentrality(PerMeasure[OrNull]):
     bridge_in_expected_influence_z: OrNull = UNLESS_NULL
 
 
-class Centrality(WithMeasures, Concluding):
+class Centrality(WithMeasures, NodeResult):
     model_config = example(nodes=[MEASURES_EXAMPLE | {"predictability": 0.3}], notices=[])
 
     nodes: list[NodeCentrality]
@@ -92,15 +93,20 @@ class Centrality(WithMeasures, Concluding):
     def has_groups(self) -> bool:
         return getattr(self.nodes[0], f"bridge_{self.measures[0]}") is not None
 
-    def conclude(self) -> str:
-        measure = self.measures[0]
+    def conclude(self, unstable: Collection[str] = ()) -> str:
+        """It names no node by a measure that is known to be `unstable`."""
+        measure, title = self.measures[0], title_of(self.measures[0]).lower()
         if not (top := highest(self.nodes, measure)):
             return "The network has no edges, so no node is central."
         names, verb = in_words([node.id for node in top], 4), "is" if len(top) == 1 else "are"
-        bridges = in_words([node.id for node in highest(self.nodes, f"bridge_{measure}")], 4)
-        joins = f", and the groups are joined most strongly through {bridges}" if bridges else ""
-        value = f"{title_of(measure).lower()} {getattr(top[0], measure):.2f}"
-        return f"{names} {verb} most strongly connected ({value}){joins}."
+        central = f"{names} {verb} most strongly connected ({title} {getattr(top[0], measure):.2f})"
+        if measure in unstable:
+            central = f"The order by {title} is too unstable to call any node the most central"
+        if not (bridges := [node.id for node in highest(self.nodes, f"bridge_{measure}")]):
+            return f"{central}."
+        if f"bridge_{measure}" in unstable:
+            return f"{central}, and bridge {title} is too unstable to single out a bridge."
+        return f"{central}, and the groups are joined most strongly through {in_words(bridges, 4)}."
 
 
 def table(centrality: Centrality) -> pd.DataFrame:
@@ -128,8 +134,13 @@ def section(centrality: Centrality, subject: Subject) -> Section:
         caption = "Centralities towards the other groups, as z-scores."
         bridges = bridge_forms(centrality.usual_measures)
         parts += [Chart(caption, {"measures": bridges}), _grid(centrality, bridges)]
+    unstable = []
+    if stability := subject.results.get("stability"):
+        studied = stability.main_measures(with_bridges=subject.has_groups(stability.groups))
+        unstable = list(filter(stability.rules_out, studied))
     return Section(
         title="Centrality",
+        conclusion=centrality.conclude(unstable),
         parts=parts,
         methods=_methods(centrality, subject.network),
         references=_REFERENCES,

@@ -8,11 +8,12 @@ from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.result import NodeResult
 from spinet.compute.tasks import MAX_SEED
 from spinet.core.errors import counted, listing
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, Request, WithNotices, example
+from spinet.core.schema import Request, WithNotices, example
 from spinet.maths.graphs.communities import (
     DEFAULT_SEED,
     CommunityMethod,
@@ -27,7 +28,7 @@ class CommunityRequest(Request):
     seed: int = Field(DEFAULT_SEED, ge=0, le=MAX_SEED, description="For `louvain`.")
 
 
-class Communities(WithNotices, Concluding):
+class Communities(WithNotices, NodeResult):
     model_config = example(
         notices=[],
         method="walktrap",

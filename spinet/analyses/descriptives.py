@@ -6,9 +6,10 @@ from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.result import NodeResult
 from spinet.analyses.common.section import NO_VALUE, Grid, Section, Subject, number
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, Request, example
+from spinet.core.schema import Request, example
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.schema import Node
 from spinet.output.charts import bar_chart
@@ -27,7 +28,7 @@ class ItemDescriptives(BaseModel):
     highest: float | None
 
 
-class Descriptives(Concluding):
+class Descriptives(NodeResult):
     model_config = example(
         n_rows=800,
         nodes=[

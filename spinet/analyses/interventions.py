@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.result import NodeResult
 from spinet.analyses.common.section import Chart, Paragraph, Section, Subject, number
 from spinet.compute.tasks import SplitWork, split_draws
 from spinet.compute.threads import Threads
@@ -18,12 +19,13 @@ from spinet.core.arrays import Flags, Floats, Integers
 from spinet.core.errors import InvalidInputError, in_words, listing
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, Seeded, WithNotices, example
+from spinet.core.schema import WithNotices, example
 from spinet.maths.graphs.centrality import varies
 from spinet.maths.ising import enumeration, sampling
 from spinet.maths.ising.inference import IN_DOUBT, is_small
 from spinet.maths.ising.model import IsingModel
 from spinet.maths.ising.sampling import LEAST_SWEEPS
+from spinet.networks.chances import FromChances, UsingChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.canvas import BLUE
 from spinet.output.charts import MOST_ROWS, columns_of, named_rows, note_cut, row_names
@@ -38,7 +40,7 @@ _REFERENCES = {
 }
 
 
-class InterventionRequest(Seeded):
+class InterventionRequest(UsingChances):
     model_config = example(direction="alleviate", shift_sd=2)
 
     direction: Direction = Field(description="`alleviate` lowers a threshold.")
@@ -55,7 +57,7 @@ class NodeEffect(BaseModel):
     standard_error: float = Field(description="Of the simulation. 0 where the effect is exact.")
 
 
-class InterventionSummary(WithNotices):
+class InterventionSummary(WithNotices, FromChances):
     seed: int
     direction: Direction
     shift_sd: float
@@ -66,7 +68,7 @@ class InterventionSummary(WithNotices):
     target: list[str] | None = Field(None, description="The nodes of the sum, if not all.")
 
 
-class Intervention(InterventionSummary, Concluding):
+class Intervention(InterventionSummary, NodeResult):
     model_config = example(
         notices=[],
         seed=1,
@@ -159,19 +161,21 @@ def check(request: InterventionRequest, context: Context, network: FittedNetwork
         raise InvalidInputError(
             "One threshold has no SD to shift by. Use at least 2 nodes that vary."
         )
+    check_chances(request, network, context.limits)
 
 
 def run(
     request: InterventionRequest, context: Context, network: FittedNetwork
 ) -> SplitWork[Intervention]:
-    model, estimated = network.require_ising("An intervention"), ~network.set_aside
+    source, estimated = chance_model(request, network, context), ~network.set_aside
+    model, request = source.model, request.model_copy(update={"calibrated": source.is_calibrated})
     thresholds, sign = model.thresholds[estimated], 1 if request.direction == "aggravate" else -1
     shift = sign * request.shift_sd * float(thresholds.std(ddof=1))
     counted = np.array([name in (request.target or [name]) for name in network.names])
     steps = context.limits.max_inference_steps
     study = Shifting(model, model.components(), np.where(estimated, shift, 0.0), counted, steps)
 
-    notices = list(network.misfit_notices)
+    notices = list(source.notices)
     if not varies(thresholds):
         notices.append(
             Notice("no-shift", "All thresholds are equal, so their SD shifts nothing.", "warning")
@@ -258,7 +262,8 @@ def section(study: Intervention, subject: Subject) -> Section:
         title=f"Simulated interventions: {moving} thresholds",
         parts=[Paragraph(f"{means}."), Chart(caption)],
         methods=f"We simulated interventions (Lunansky et al., 2022) by {moving} {which} in turn "
-        f"by {study.shift_sd:g} SD, and computed the expected {study.watched} {how}.",
+        f"by {study.shift_sd:g} SD, and computed the expected {study.watched} {how}."
+        + study.describe_parameters(subject.network.graph),
         references=_REFERENCES,
     )
 

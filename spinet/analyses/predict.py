@@ -6,17 +6,19 @@ from matplotlib.figure import Figure
 
 from spinet.analyses.common.analysis import FEW_NODES, Analysis
 from spinet.analyses.common.node_rows import FEW_CELLS, SEED_IF_USED, NodeRows, node_values
+from spinet.analyses.common.result import NodeResult
 from spinet.compute.tasks import seed_or_new
 from spinet.core.errors import counted
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, WithNotices, example
+from spinet.core.schema import WithNotices, example
 from spinet.maths.ising import prediction
 from spinet.maths.ising.inference import EXACT_NODES
+from spinet.networks.chances import FromChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.charts import bar_chart
 
 
-class NodePredictions(WithNotices, Concluding):
+class NodePredictions(WithNotices, FromChances, NodeResult):
     model_config = example(
         nodes=["worry", "tense"], probabilities=[[0.23, 0.62]], exact=True, notices=[], seed=None
     )
@@ -38,6 +40,7 @@ class NodePredictions(WithNotices, Concluding):
 def _check(request: NodeRows, context: Context, network: FittedNetwork) -> None:
     network.require_ising("A prediction")
     context.limits.check_answer(len(request.rows), len(network.names))
+    check_chances(request, network, context.limits)
 
 
 def _is_quick(request: NodeRows, network: FittedNetwork) -> bool:
@@ -51,15 +54,17 @@ def _is_quick(request: NodeRows, network: FittedNetwork) -> bool:
 
 
 def _run(request: NodeRows, context: Context, network: FittedNetwork) -> NodePredictions:
-    model, limits = network.require_ising("A prediction"), context.limits
+    limits = context.limits
     rows, seed = node_values(network.names, request.rows, limits), seed_or_new(request.seed)
-    answer = prediction.predict(model, rows, seed, limits.max_inference_steps)
+    source = chance_model(request, network, context)
+    answer = prediction.predict(source.model, rows, seed, limits.max_inference_steps)
     return NodePredictions(
         nodes=network.names,
         probabilities=answer.value.tolist(),
         exact=answer.exact,
         seed=None if answer.exact else seed,
-        notices=answer.notices + network.misfit_notices,
+        calibrated=source.is_calibrated,
+        notices=answer.notices + source.notices,
     )
 
 

@@ -6,16 +6,18 @@ from matplotlib.figure import Figure
 
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.node_rows import SEED_IF_USED, NodeRows, is_quick_to_list, node_values
+from spinet.analyses.common.result import NodeResult
 from spinet.compute.tasks import seed_or_new
 from spinet.core.errors import InvalidInputError, pointer_to, quoted
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, WithNotices, example
+from spinet.core.schema import WithNotices, example
 from spinet.maths.ising import effort, inference
+from spinet.networks.chances import FromChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.charts import bar_chart
 
 
-class Probabilities(WithNotices, Concluding):
+class Probabilities(WithNotices, FromChances, NodeResult):
     model_config = example(
         energy=[1.2], probability=[0.137], log_partition=0.79, exact=True, notices=[], seed=None
     )
@@ -37,10 +39,10 @@ def _check(request: NodeRows, context: Context, network: FittedNetwork) -> None:
     steps = effort.of_log_partition(network.require_ising("A probability"))
     what, cure = "Summing over this network's states takes {} steps", "Use a smaller network"
     context.limits.check_work("max_inference_steps", steps, what, cure)
+    check_chances(request, network, context.limits)
 
 
 def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabilities:
-    model = network.require_ising("A probability")
     rows, seed = node_values(network.names, request.rows, context.limits), seed_or_new(request.seed)
     if np.isnan(rows).any():
         i, j = np.argwhere(np.isnan(rows))[0]
@@ -49,6 +51,7 @@ def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabi
             "node; /predict takes unknown ones.",
             pointer_to("rows", i),
         )
+    model, is_calibrated, notices = chance_model(request, network, context)
     energy = model.energy(rows)
     log_partition = inference.log_partition(model, seed, context.limits.max_inference_steps)
     return Probabilities(
@@ -57,7 +60,8 @@ def _run(request: NodeRows, context: Context, network: FittedNetwork) -> Probabi
         log_partition=log_partition.value,
         exact=log_partition.exact,
         seed=None if log_partition.exact else seed,
-        notices=log_partition.notices + network.misfit_notices,
+        calibrated=is_calibrated,
+        notices=log_partition.notices + notices,
     )
 
 

@@ -7,22 +7,24 @@ from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.node_rows import is_quick_to_list
+from spinet.analyses.common.result import NodeResult
 from spinet.compute.tasks import seed_or_new
 from spinet.core.errors import counted
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, Seeded, WithNotices, example
+from spinet.core.schema import WithNotices, example
 from spinet.maths.ising import effort, inference
+from spinet.networks.chances import FromChances, UsingChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.charts import bar_chart
 
 
-class SampleRequest(Seeded):
+class SampleRequest(UsingChances):
     model_config = example(n=100, seed=1)
 
     n: int = Field(ge=1, description="The number of rows.")
 
 
-class Sample(WithNotices, Concluding):
+class Sample(WithNotices, FromChances, NodeResult):
     model_config = example(
         columns=["worry", "tense"], rows=[[0, 0], [1, 1]], exact=True, notices=[], seed=1
     )
@@ -45,18 +47,20 @@ def _check(request: SampleRequest, context: Context, network: FittedNetwork) -> 
     steps = effort.of_sample(network.require_ising("A sample"), request.n)
     what, cure = "Drawing these rows takes {} steps", "Ask for fewer at a time"
     context.limits.check_work("max_inference_steps", steps, what, cure)
+    check_chances(request, network, context.limits)
 
 
 def _run(request: SampleRequest, context: Context, network: FittedNetwork) -> Sample:
     seed = seed_or_new(request.seed)
-    model = network.require_ising("A sample")
+    model, is_calibrated, notices = chance_model(request, network, context)
     answer = inference.sample(model, request.n, seed, context.limits.max_inference_steps)
     return Sample(
         columns=network.names,
         rows=answer.value.tolist(),
         exact=answer.exact,
         seed=seed,
-        notices=answer.notices + network.misfit_notices,
+        calibrated=is_calibrated,
+        notices=answer.notices + notices,
     )
 
 

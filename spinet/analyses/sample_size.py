@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.result import NodeResult
 from spinet.analyses.common.section import Chart, Grid, Section, Subject, number
 from spinet.analyses.common.simulation import (
     SCORES_EXAMPLE,
@@ -27,10 +28,11 @@ from spinet.core.errors import InvalidInputError, counted, in_words, listing, qu
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, Seeded, WithNotices, example
+from spinet.core.schema import WithNotices, example
 from spinet.maths.design import Design
-from spinet.maths.ising.model import IsingSettings
+from spinet.maths.ising.model import IsingModel, IsingSettings
 from spinet.maths.settings import MIN_ROWS, Rule, Settings
+from spinet.networks.chances import FromChances, UsingChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.models import model_for
 from spinet.networks.models.base import Population
@@ -65,7 +67,7 @@ class Target(NamedTuple):
 _USUAL = Target(0.6, 0.8)
 
 
-class SampleSizeRequest(Seeded):
+class SampleSizeRequest(UsingChances):
     model_config = example(sample_sizes=[250, 500, 1000], repeats=100)
 
     sample_sizes: list[Annotated[int, Field(ge=MIN_ROWS)]] | None = Field(
@@ -97,7 +99,7 @@ class ScoresAtSize(Scores):
     power: float | None = Field(None, description="The share of samples that reach the target.")
 
 
-class SampleSizeSummary(WithNotices):
+class SampleSizeSummary(WithNotices, FromChances):
     seed: int
     repeats: int
     gamma: float
@@ -110,7 +112,7 @@ class SampleSizeSummary(WithNotices):
     )
 
 
-class SampleSizeStudy(SampleSizeSummary, Concluding):
+class SampleSizeStudy(SampleSizeSummary, NodeResult):
     model_config = example(
         notices=[],
         seed=1,
@@ -202,6 +204,7 @@ def check(request: SampleSizeRequest, context: Context, network: FittedNetwork) 
             "This network has no edges, so no number of rows can find a share of them. Start from "
             "one with a lower gamma, or import the network that you expect."
         )
+    check_chances(request, network, context.limits)
     if sizes:
         check_simulation(context.limits, max(sizes), p, len(sizes) * request.repeats)
     else:
@@ -218,23 +221,31 @@ def run(
     asked = request.model_dump(include=_CHANGEABLE, exclude_none=True)
     settings = NetworkRequest.model_validate(recorded | {"min_sum": None} | asked).settings()
     rows = network.origin.rows if network.origin else None
-    population = network.model.population(
-        network.parameters, rows, np.random.default_rng(request.seed)
-    )
-    study = SampleSizes(network.weights, population, request.sample_sizes or [], settings)
+    truth, is_calibrated, of_truth = network.parameters, False, list[Notice]()
+    if isinstance(truth, IsingModel):
+        truth, is_calibrated, of_truth = chance_model(request, network, context)
+    request = request.model_copy(update={"calibrated": is_calibrated})
+    population = network.model.population(truth, rows, np.random.default_rng(request.seed))
+    study = SampleSizes(truth.weights, population, request.sample_sizes or [], settings)
     if not study.sizes:
         is_enough = partial(_pilot_reaches_target, request, study, context.threads)
         most = _most_rows(context.limits, graph.n_nodes)
         study = replace(study, sizes=sizes_around_answer(is_enough, most))
 
     notices = idle_settings(settings) if isinstance(settings, IsingSettings) else []
-    notices += population.notices + network.misfit_notices
+    notices += population.notices + of_truth
     if recorded.get("min_sum"):
         message = "The rows were simulated from the whole population, so min_sum was not applied."
         notices.append(Notice("min-sum-ignored", message, "warning"))
     if graph.n_missing:
         message = "The simulated rows have no missing answers. With gaps, a study needs more rows."
         notices.append(Notice("complete-simulation", message))
+    if (effect := graph.design_effect or 1) > 1:
+        message = (
+            "The simulated rows are independent and of equal weight. With this study's design, it "
+            f"takes about {effect:.2f} times as many."
+        )
+        notices.append(Notice("independent-simulation", message, "warning"))
     finish, shape = partial(_summarise, request, study, notices), (max(study.sizes), graph.n_nodes)
     return split_draws(study.draw, len(study.sizes) * request.repeats, request.seed, shape, finish)
 
@@ -271,7 +282,8 @@ def _summarise(
 ) -> SampleSizeStudy:
     by_size = [draws[at :: len(study.sizes)] for at in range(len(study.sizes))]
     sizes = [{"n_rows": n} | pool(counts) for n, counts in zip(study.sizes, by_size, strict=True)]
-    fields = vars(study.settings) | {"seed": request.seed, "sizes": sizes, "notices": notices}
+    fields = {name: getattr(study.settings, name, None) for name in _CHANGEABLE}
+    fields |= {"sizes": sizes, "notices": notices}
     if target := request.target:
         powers = [
             sum(_reaches(draw, target) for draw in counts) / len(counts) for counts in by_size
@@ -352,7 +364,7 @@ def _methods(study: SampleSizeStudy, graph: GraphView) -> str:
     text = (
         f"To study sample size, we simulated {counted(study.repeats, 'complete sample')} from the "
         f"network at each size ({sizes}), with seed {study.seed}, and estimated a network from "
-        f"each, with {in_words(settings)}."
+        f"each, with {in_words(settings)}.{study.describe_parameters(graph)}"
     )
     return f"{text} {study.conclusion}" if study.power else text
 

@@ -31,6 +31,7 @@ from spinet.analyses.common.resampling import (
     count_without_variance,
     interval,
 )
+from spinet.analyses.common.result import GROUPS_CHANGED, NodeResult
 from spinet.analyses.common.section import Chart, Grid, Section, Subject, number
 from spinet.compute.tasks import SplitWork, split_draws
 from spinet.compute.threads import Threads
@@ -38,7 +39,7 @@ from spinet.core.arrays import Flags, Floats
 from spinet.core.errors import in_words
 from spinet.core.notices import Notice
 from spinet.core.operation import Context
-from spinet.core.schema import Concluding, Seeded, WithNotices, example
+from spinet.core.schema import Seeded, WithNotices, example
 from spinet.maths.graphs.centrality import MEASURES, bridge_forms
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.schema import groups_of
@@ -135,7 +136,7 @@ class StabilitySummary(WithNotices):
     cs: Coefficients
 
 
-class Stability(StabilitySummary, WithMeasures, Concluding):
+class Stability(StabilitySummary, WithMeasures, NodeResult):
     model_config = example(
         notices=[],
         seed=1,
@@ -152,14 +153,28 @@ class Stability(StabilitySummary, WithMeasures, Concluding):
     groups: NodeGroups = None
 
     def conclude(self) -> str:
-        cs = getattr(self.cs, self.measures[0])
-        verdict = "too unstable to interpret"
-        if cs >= _LEAST:
-            verdict = "stable" if cs > _ENOUGH else "only moderately stable"
+        measure = self.measures[0]
+        cs, title = getattr(self.cs, measure), title_of(measure).lower()
+        own = f"The order of the nodes by {title} is {_verdict(cs)}"
+        if not self.groups:
+            return f"{own}: its CS coefficient is {cs:.2f}, and should be above {_ENOUGH}."
+        bridge = getattr(self.cs, f"bridge_{measure}")
+        earlier = ", for other groups than the current ones," * (GROUPS_CHANGED in self.notices)
+        joint = "and" if _verdict(bridge) == _verdict(cs) else "but"
         return (
-            f"The order of the nodes by {title_of(self.measures[0]).lower()} is {verdict}: its CS "
-            f"coefficient is {cs:.2f}, and should be above {_ENOUGH}."
+            f"{own}, {joint} that by bridge {title}{earlier} is {_verdict(bridge)}: their CS "
+            f"coefficients are {cs:.2f} and {bridge:.2f}, and should be above {_ENOUGH}."
         )
+
+    def rules_out(self, measure: str) -> bool:
+        """Whether the nodes' order by this measure must not be interpreted."""
+        return (cs := getattr(self.cs, measure)) is not None and cs < _LEAST
+
+
+def _verdict(cs: float) -> str:
+    if cs < _LEAST:
+        return "too unstable to interpret"
+    return "stable" if cs > _ENOUGH else "only moderately stable"
 
 
 def check(request: StabilityRequest, context: Context, network: FittedNetwork) -> None:
@@ -249,7 +264,8 @@ def draw(stability: Stability, measures: Sequence[str] | None = None) -> Figure:
 def section(stability: Stability, subject: Subject) -> Section:
     caption = (
         "How well centralities in subsamples agree with the full sample's. CS is the largest share "
-        "of rows that can be dropped while over 95% of subsamples correlate above .7."
+        f"of {subject.units} that can be dropped while over 95% of subsamples correlate above "
+        ".7."
     )
     charts, measures = [Chart(caption)], stability.usual_measures
     if subject.has_groups(stability.groups):
@@ -268,7 +284,7 @@ def section(stability: Stability, subject: Subject) -> Section:
         title="Stability",
         parts=[*charts, Grid([*headings, *map(title_of, measures), "Edges"], rows)],
         methods=f"Stability was assessed in {stability.n_resamples:,} subsamples that dropped 5% "
-        f"to 75% of the rows (Epskamp et al., 2018), with seed {stability.seed}. The CS "
+        f"to 75% of the {subject.units} (Epskamp et al., 2018), with seed {stability.seed}. The CS "
         f"coefficient was {in_words(coefficients)}.",
         references=RESAMPLING_REFERENCES,
     )

@@ -57,10 +57,23 @@ def upgraded_view(view: Fields) -> Fields:
     """Upgrade the view of any kind of object, or the summary of it that a list shows."""
     if "notices" in view:
         view = view | {"notices": list(map(_with_severity, view["notices"]))}
-    graph = view.get("graph", {})
+    # In a recovery study, `graph` is the name of a family of graphs.
+    graph = view["graph"] if isinstance(view.get("graph"), dict) else {}
+    if graph and "weight_scale" not in graph:
+        view = view | {"graph": _graph_fields(graph) | graph}
     if "nodes" in view and graph.get("n_rows") is not None:
         view = view | {"nodes": [_estimated_node(node, graph) for node in view["nodes"]]}
     return view
+
+
+def _graph_fields(graph: Fields) -> Fields:
+    """Imputation always made 16 tables."""
+    if graph["settings"]["method"] == "glasso":
+        return {"weight_scale": "partial_correlation"}
+    return {
+        "weight_scale": "log_odds_ratio",
+        "n_imputations": 16 if graph.get("n_missing") else None,
+    }
 
 
 def _with_severity(notice: Fields) -> Fields:

@@ -33,7 +33,10 @@ def compiled(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """A function for compiled callers that allocates nothing, so it need not count references."""
+    """A function for compiled callers that allocates nothing, so it need not count references.
+
+    `register_jitable` documents `_nrt` for this. Without it, a fit takes up to twice as long.
+    """
     return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
 
 

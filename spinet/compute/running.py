@@ -42,9 +42,8 @@ class ProgressBar:
     def show(self, done: int, total: int) -> None:
         if time.monotonic() < self._due:
             return
-        if (
-            self._bar is None
-        ):  # It is made late, since even a hidden one leaves a gap in a notebook.
+        # It is made late, since even a hidden one leaves a gap in a notebook.
+        if self._bar is None:
             self._bar = tqdm(
                 desc=self._title, total=100, leave=False, disable=None, bar_format=_BAR_FORMAT
             )

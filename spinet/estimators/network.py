@@ -1,5 +1,7 @@
 """eLasso as a scikit-learn estimator."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -13,10 +15,11 @@ from spinet.compute.running import run_to_end
 from spinet.compute.tasks import seed_or_new
 from spinet.core.arrays import Array, Floats
 from spinet.core.errors import InvalidInputError
-from spinet.core.limits import NO_LIMITS
+from spinet.core.limits import NO_LIMITS, current_limits
 from spinet.core.notices import Notice, warn_of
 from spinet.core.schema import Request
 from spinet.estimators.inputs import (
+    has_names,
     table_like_training,
     training_table,
 )
@@ -25,15 +28,30 @@ from spinet.maths.ising import inference, prediction
 from spinet.maths.ising.data_fit import DataFit
 from spinet.maths.ising.model import IsingMethod, IsingModel
 from spinet.maths.settings import Missing, Rule
+from spinet.networks.calibration import Uncalibrated, warnings_of
 from spinet.networks.fitting import PlannedFit
 from spinet.networks.request import NetworkRequest
+from spinet.networks.schema import Calibration
 from spinet.plan.coding import AnswerCoding
 
 Value = TypeVar("Value")
 
 
-class _Threads(Request):
+class _OwnParameters(Request):
     n_jobs: int | None = Field(ge=1)
+    calibrated: bool
+
+
+@dataclass(frozen=True)
+class _Calibration:
+    """It is worked out when it is first needed, since it takes far longer than the fit."""
+
+    estimate: Uncalibrated
+
+    @cached_property
+    def result(self) -> tuple[IsingModel, Calibration]:
+        self.estimate.check_size(current_limits(), "Set calibrated=False")
+        return run_to_end("calibration", lambda threads: self.estimate.calibrated(threads.progress))
 
 
 class IsingNetwork(BaseEstimator):  # type: ignore[misc]
@@ -55,15 +73,18 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         Bars smaller penalties.
     method : {"elasso", "refit"}, default "elasso"
         "refit" shrinks the weights less, and finds more edges from few rows.
-    missing : {"listwise", "error", "impute"}, default "listwise"
+    missing : {"listwise", "error", "impute"}, default "impute"
         Whether incomplete rows are dropped, refused or used.
     seed : int, optional
-        The seed for "impute".
+        For imputation and calibration. By default 0.
+    calibrated : bool, default True
+        Whether chances and samples come from parameters that reproduce the data. With False, they
+        come from `weights_` and `thresholds_`, as in the paper.
 
     Attributes
     ----------
     nodes_ : list of str
-        The columns that became nodes: all but IDs and dates.
+        The columns that became nodes: all of an array's, and a table's items as in `fit_network`.
     weights_ : ndarray of shape (n_nodes, n_nodes)
         Symmetric, for values coded 0 and 1.
     thresholds_ : ndarray of shape (n_nodes,)
@@ -79,6 +100,7 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
     lambdas_: Floats
     notices_: list[Notice]
     _data_fit: DataFit | None = None
+    _calibration: "_Calibration | None" = None
 
     def __init__(
         self,
@@ -89,8 +111,9 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         min_sum: int | None = None,
         lambda_min: float | None = None,
         method: IsingMethod = "elasso",
-        missing: Missing = "listwise",
+        missing: Missing = "impute",
         seed: int | None = None,
+        calibrated: bool = True,
     ) -> None:
         self.gamma = gamma
         self.rule = rule
@@ -100,6 +123,7 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         self.method = method
         self.missing = missing
         self.seed = seed
+        self.calibrated = calibrated
 
     def fit(self, X: Any, y: None = None) -> Self:
         """Estimate the network.
@@ -120,11 +144,14 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         SpinetWarning
             For each notice that can change a conclusion, such as many dropped rows.
         """
-        request = request_from(NetworkRequest, self.get_params() | {"seed": seed_or_new(self.seed)})
-        n_threads = request_from(_Threads, {"n_jobs": None if self.n_jobs == -1 else self.n_jobs})
+        request = request_from(
+            NetworkRequest, self.get_params() | {"exclude": None if has_names(X) else []}
+        )
+        n_jobs = None if self.n_jobs == -1 else self.n_jobs
+        own = request_from(_OwnParameters, {"n_jobs": n_jobs, "calibrated": self.calibrated})
         table = training_table(self, X, min_rows=2)
         fit = PlannedFit.of(request, table, NO_LIMITS)
-        estimate = run_to_end("network", fit.estimate, n_threads.n_jobs)
+        estimate = run_to_end("network", fit.estimate, own.n_jobs)
 
         model = estimate.parameters
         self.nodes_, self.weights_, self.thresholds_ = (
@@ -136,6 +163,9 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         self._columns, self._codings = table.names, [item.without_rows() for item in fit.plan.items]
         prevalences = estimate.node_fields["prevalence"]
         self._data_fit = DataFit(model, self.nodes_, prevalences, request.min_sum or 0)
+        self._calibration = _Calibration(
+            Uncalibrated.of(model, fit.rows, fit.plan.design, fit.settings)
+        )
         warn_of(self.notices_)
         return self
 
@@ -198,11 +228,16 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         )
 
     def _warn_and_unwrap(self, answer: inference.Answer[Value]) -> Value:
-        warn_of(answer.notices + (self._data_fit.notices if self._data_fit else []))
+        if self.calibrated and self._calibration:
+            warn_of(answer.notices + warnings_of(self._calibration.result[1]))
+        else:
+            warn_of(answer.notices + (self._data_fit.notices if self._data_fit else []))
         return answer.value
 
     def _model(self) -> IsingModel:
         check_is_fitted(self, "weights_")
+        if self.calibrated and self._calibration:
+            return self._calibration.result[0]
         return IsingModel(self.weights_, self.thresholds_)
 
     def _rows(self, X: Any) -> Floats:

@@ -1,6 +1,7 @@
 """Where the work is done. `LOCAL` works in this process, and the client's backend on a server."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -10,13 +11,16 @@ from pydantic import BaseModel
 from spinet.classifiers.evaluation.schema import Evaluated
 from spinet.compute.running import run_to_end
 from spinet.compute.threads import Threads
+from spinet.core.errors import TooMuchWorkError
 from spinet.core.limits import current_limits
 from spinet.core.operation import Context, Operation
 from spinet.core.schema import Request
 from spinet.data.source import Source
 from spinet.data.summary import DatasetView
 from spinet.model_file import read_model_file, write_model_file
+from spinet.networks.chances import calibrated_parameters
 from spinet.networks.editing import NetworkChanges, edited
+from spinet.networks.fitted import FittedNetwork
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,12 @@ class LocalBackend:
         return _handle_of(edited(network.content, changes, current_limits()))
 
     def export(self, model: Handle) -> bytes:
+        if isinstance(network := model.content, FittedNetwork):
+            limits = current_limits()
+            with suppress(TooMuchWorkError):  # Its chances then say that they are not calibrated.
+                run_to_end(
+                    "calibration", lambda t: calibrated_parameters(network, Context(limits, t))
+                )
         return write_model_file(model.content)
 
     def load(self, path: Path) -> Handle:

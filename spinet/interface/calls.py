@@ -23,9 +23,11 @@ from spinet.interface.dataset import Dataset, Plan, as_dataset, source_of
 from spinet.interface.findings import Comparison
 from spinet.interface.keywords import (
     UNCHANGED,
+    Codes,
     Data,
     FilePath,
     Names,
+    NodeGroups,
     Rules,
     Unchanged,
     as_plain,
@@ -112,6 +114,10 @@ class Calls:
         recode: Rules | None = None,
         labels: Literal[True] | Names | None = None,
         tag_separator: str | None = None,
+        missing_values: Codes | None = None,
+        cluster: str | Literal[False] | None = None,
+        sample_weight: str | None = None,
+        covariates: Names | None = None,
         method: Method = "elasso",
         missing: Missing | None = None,
         gamma: float | None = None,
@@ -119,7 +125,7 @@ class Calls:
         correlation: Correlation | None = None,
         min_sum: int | None = None,
         lambda_min: float | None = None,
-        groups: Mapping[str, str | int] | CommunityMethod | None = None,
+        groups: NodeGroups | CommunityMethod | None = None,
         seed: int | None = None,
     ) -> Network:
         """Estimate a network from yes/no items, or with "glasso" from ratings and numbers too.
@@ -129,9 +135,11 @@ class Calls:
         data : path, data frame, array or Dataset
             A row for each person, and a column for each item.
         columns : list of str, optional
-            The nodes. By default, every column but IDs, dates, comments and a survey tool's own.
+            The nodes. By default, the columns that share answer scales, or all that hold answers
+            if those are under half of them. `plan_network` shows the choice.
         exclude : list of str, optional
-            Columns to leave out.
+            Columns to leave out. With it, even if it is empty, all others that hold answers are
+            nodes.
         where : dict, optional
             Keeps the rows in which a column has a value, one of a list, or a number in a range, as
             in `{"wave": 1, "age": {"at_least": 18}}`. Those columns are left out.
@@ -143,12 +151,21 @@ class Calls:
             tags in one column.
         tag_separator : str, optional
             What stands between those tags. By default, it is detected.
+        missing_values : dict, optional
+            The values that mean missing, by column. They replace the codes that are found in that
+            column, such as -99, so an empty list keeps all of its values.
+        cluster : str or False, optional
+            The column that says which rows belong together. By default, an ID that repeats.
+        sample_weight : str, optional
+            A column of survey weights.
+        covariates : list of str, optional
+            Columns that every edge is adjusted for. They are no nodes.
         method : {"elasso", "refit", "glasso"}, default "elasso"
             "elasso" and "refit" take yes/no items, and "refit" shrinks the weights less. "glasso"
             takes ratings and numbers too.
         missing : {"listwise", "error", "impute", "pairwise"}, optional
-            "listwise", the default, drops incomplete rows, and "error" refuses them. "impute" uses
-            every row, and so does "pairwise", which is the default of "glasso".
+            By default every answer is used: by "impute", or for "glasso" by "pairwise". "listwise"
+            drops incomplete rows, and "error" refuses them.
         gamma : float, optional
             The EBIC's extra penalty on edges. By default 0.25, and 0.5 for "glasso".
         rule : {"and", "or"}, default "and"
@@ -160,9 +177,9 @@ class Calls:
         lambda_min : float, optional
             Bars smaller penalties.
         groups : dict or {"walktrap", "louvain"}, optional
-            Each node's group, or a method that finds them.
+            Each node's group, or each group's nodes, or a method that finds them.
         seed : int, optional
-            For "impute". By default, one is drawn and reported.
+            For "impute". By default 0, so that a fit repeats.
 
         Returns
         -------
@@ -189,6 +206,10 @@ class Calls:
         recode: Rules | None = None,
         labels: Literal[True] | Names | None = None,
         tag_separator: str | None = None,
+        missing_values: Codes | None = None,
+        cluster: str | Literal[False] | None = None,
+        sample_weight: str | None = None,
+        covariates: Names | None = None,
         method: Method = "elasso",
         missing: Missing | None = None,
         gamma: float | None = None,
@@ -196,7 +217,7 @@ class Calls:
         correlation: Correlation | None = None,
         min_sum: int | None = None,
         lambda_min: float | None = None,
-        groups: Mapping[str, str | int] | CommunityMethod | None = None,
+        groups: NodeGroups | CommunityMethod | None = None,
         seed: int | None = None,
     ) -> Plan:
         """Say what `fit_network` would do with each column, and why. It fits nothing.
@@ -205,7 +226,7 @@ class Calls:
         ----------
         data, columns, exclude, where, recode, labels, tag_separator : as in `fit_network`
         method, missing, gamma, rule, correlation, min_sum, lambda_min : as in `fit_network`
-        groups, seed : as in `fit_network`
+        missing_values, cluster, sample_weight, covariates, groups, seed : as in `fit_network`
 
         Returns
         -------
@@ -234,7 +255,8 @@ class Calls:
         n_permutations : int, default 1000
             The smallest possible p-value is 1 / (n_permutations + 1).
         pair_by : str, optional
-            The column of IDs, if both groups hold the same people.
+            Compares only the people whom this column of IDs has in both groups. Without it, all
+            rows are kept, and those of one person are still paired.
         adjust : {"none", "holm", "bh"}, default "none"
             The correction of the single tests. "bh" is Benjamini and Hochberg's.
         edges : list of pairs of str, optional
@@ -260,6 +282,7 @@ class Calls:
         recode: Rules | None = None,
         features: Names | None = None,
         exclude: Names | None = None,
+        missing_values: Codes | None = None,
         unlabelled: multilabel.Unlabelled = "keep",
         method: multilabel.Method = "gkl",
         preset: multilabel.Preset = "auto",
@@ -288,6 +311,8 @@ class Calls:
             By default, all other columns but IDs and dates.
         exclude : list of str, optional
             Columns to leave out.
+        missing_values : dict, optional
+            The values that mean missing, by feature. They replace the codes that are found there.
         unlabelled : {"keep", "drop"}, default "keep"
             Whether a row with no label is an example of having none, or is left out.
         method : str, default "gkl"
@@ -326,6 +351,7 @@ class Calls:
         recode: Rules | None = None,
         features: Names | None = None,
         exclude: Names | None = None,
+        missing_values: Codes | None = None,
         unlabelled: multilabel.Unlabelled = "keep",
         method: multilabel.Method = "gkl",
         preset: multilabel.Preset = "auto",
@@ -342,7 +368,8 @@ class Calls:
 
         Parameters
         ----------
-        data, labels, tag_separator, recode, features, exclude, unlabelled : as in `train`
+        data, labels, tag_separator, recode, features, exclude : as in `train`
+        missing_values, unlabelled : as in `train`
         method, preset, k, n_models, ridge, hypergraph, objective : as in `train`
         min_precision, embeddings, seed : as in `train`
 
@@ -363,6 +390,7 @@ class Calls:
         recode: Rules | None = None,
         features: Names | None = None,
         exclude: Names | None = None,
+        missing_values: Codes | None = None,
         unlabelled: multilabel.Unlabelled = "keep",
         methods: str | Iterable[str | Mapping[str, Any]] | None = None,
         folds: int = 3,
@@ -378,7 +406,8 @@ class Calls:
             The labels, beside columns of numbers, categories or text.
         classifier : Classifier, optional
             It is scored, in place of `methods`.
-        labels, tag_separator, recode, features, exclude, unlabelled : as in `train`
+        labels, tag_separator, recode, features, exclude : as in `train`
+        missing_values, unlabelled : as in `train`
         methods : list of str or dict, optional
             Each is a name such as "mlknn" or "rakel:paper", or a dict of the settings that `train`
             takes. By default, all seven methods.

@@ -1,6 +1,7 @@
 """The results of a network's analyses, each with its fields and the options of its figure."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import pandas as pd
@@ -22,6 +23,7 @@ from spinet.analyses import (
 )
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.measures import Measure
+from spinet.analyses.common.result import as_of_now
 from spinet.analyses.comparison import schema as compared
 from spinet.analyses.comparison.presentation import Shown
 from spinet.core.errors import InvalidInputError
@@ -46,11 +48,15 @@ class AnalysisResult(Result):
 
     _analysis: ClassVar[Analysis[Any, Any]]
 
+    node_labels: dict[str, str]
+
     def __init__(
         self, handle: Handle, networks: Mapping[str, "Network"], index: pd.Index | None = None
     ) -> None:
         super().__init__(handle, self._analysis, index)
         self._networks = networks
+        self._follow_network()
+        next(iter(networks.values()))._results.add(self)
         if self._analysis.section:
             question = self._analysis.name, self._analysis.question(handle.view)
             for network in networks.values():
@@ -76,6 +82,13 @@ class AnalysisResult(Result):
         analysis, inputs = cls._analysis, {name: net._handle for name, net in networks.items()}
         request = request_from(analysis.request, arguments)
         return cls(backend.run(analysis, request, inputs, analysis.result), networks, index)
+
+    def _follow_network(self) -> None:
+        """Take the names and the groups that its first network has now."""
+        first = next(iter(self._networks.values()))
+        self._adopt(
+            replace(self._handle, view=as_of_now(first._handle.view.nodes, self._handle.view))
+        )
 
     def _to_draw(self) -> Any:
         first = next(iter(self._networks.values()))
@@ -216,6 +229,9 @@ class Comparison(AnalysisResult):
     seed: int
     n_permutations: int
     pair_by: str | None
+    n_paired: int | None
+    cluster: str | None
+    n_clusters: int | None
     adjust: compared.Adjustment
     name_a: str
     name_b: str
@@ -261,6 +277,7 @@ class Interventions(AnalysisResult):
     baseline: float
     observed_mean: float | None
     exact: bool
+    calibrated: bool
     target: list[str] | None
     nodes: list[interventions.NodeEffect]
 
@@ -272,6 +289,7 @@ class SampleSize(AnalysisResult):
 
     seed: int
     repeats: int
+    calibrated: bool
     gamma: float
     rule: Rule | None
     method: str
@@ -289,6 +307,7 @@ class Chances(AnalysisResult):
     nodes: list[str]
     probabilities: list[list[float]]
     exact: bool
+    calibrated: bool
     seed: int | None
 
 
@@ -301,6 +320,7 @@ class Probabilities(AnalysisResult):
     probability: list[float]
     log_partition: float
     exact: bool
+    calibrated: bool
     seed: int | None
 
 
@@ -312,4 +332,5 @@ class Sample(AnalysisResult):
     columns: list[str]
     rows: list[list[int]]
     exact: bool
+    calibrated: bool
     seed: int

@@ -14,6 +14,8 @@ from spinet.core.schema import Model, validated
 Data: TypeAlias = Any  # a path, a data frame, an array, a sparse matrix or a `Dataset`
 FilePath: TypeAlias = str | os.PathLike[str]
 Names: TypeAlias = str | Iterable[str]
+Codes: TypeAlias = Mapping[str, Iterable[Any]]
+NodeGroups: TypeAlias = Mapping[str, str | int] | Mapping[str, Iterable[str]]
 Rules: TypeAlias = Mapping[str, Mapping[str, Any]]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
+from weakref import WeakSet
 
 import networkx as nx
 import pandas as pd
@@ -30,7 +31,15 @@ from spinet.interface.findings import (
     SampleSize,
     Stability,
 )
-from spinet.interface.keywords import UNCHANGED, Data, FilePath, Names, Unchanged, request_from
+from spinet.interface.keywords import (
+    UNCHANGED,
+    Data,
+    FilePath,
+    Names,
+    NodeGroups,
+    Unchanged,
+    request_from,
+)
 from spinet.interface.result import Result
 from spinet.maths.graphs.communities import CommunityMethod
 from spinet.maths.settings import Rule
@@ -69,6 +78,7 @@ class Network(Result):
         super().__init__(handle, NETWORK_PRESENTATION)
         self._backend, self._dataset_name = backend, dataset_name
         self._findings: dict[Hashable, Finding] = {}
+        self._results: WeakSet[AnalysisResult] = WeakSet()
 
     @property
     def weights(self) -> pd.DataFrame:
@@ -120,7 +130,7 @@ class Network(Result):
         self,
         *,
         name: str | Unchanged | None = UNCHANGED,
-        groups: Mapping[str, str | int] | CommunityMethod | Unchanged | None = UNCHANGED,
+        groups: NodeGroups | CommunityMethod | Unchanged | None = UNCHANGED,
         labels: Mapping[str, str | None] | Unchanged | None = UNCHANGED,
         positions: Mapping[str, Sequence[float]] | Unchanged | None = UNCHANGED,
     ) -> Self:
@@ -133,10 +143,10 @@ class Network(Result):
         name : str, optional
             The network's name in lists, comparisons and the report.
         groups : dict or {"walktrap", "louvain"}, optional
-            Each node's group, or a method that finds them. Groups colour the figures, and add the
-            bridge measures to later analyses.
+            Each node's group, or each group's nodes, or a method that finds them. Groups colour the
+            figures, and add the bridge measures to later analyses.
         labels : dict, optional
-            Names for figures and the report. Nodes that are not listed keep theirs.
+            Names for figures, tables and conclusions. Nodes that are not listed keep theirs.
         positions : dict, optional
             (x, y) by node, with y upwards. The default positions lie between -1 and 1.
 
@@ -146,6 +156,8 @@ class Network(Result):
             This one.
         """
         self._adopt(self._backend.edit(self._handle, request_from(NetworkChanges, locals())))
+        for result in self._results:
+            result._follow_network()
         return self
 
     def descriptives(self) -> Descriptives:
@@ -258,7 +270,8 @@ class Network(Result):
         n_permutations : int, default 1000
             The smallest possible p-value is 1 / (n_permutations + 1).
         pair_by : str, optional
-            The column of IDs, if both groups hold the same people.
+            Compares only the people whom this column of IDs has in both groups. Without it, all
+            rows are kept, and those of one person are still paired.
         adjust : {"none", "holm", "bh"}, default "none"
             The correction of the single tests. "bh" is Benjamini and Hochberg's.
         edges : list of pairs of str, optional
@@ -282,6 +295,8 @@ class Network(Result):
         shift_sd: float = 2,
         target: Names | None = None,
         seed: int | None = None,
+        *,
+        calibrated: bool = True,
     ) -> Interventions:
         """Shift each node's threshold in turn, and compute the expected sum score.
 
@@ -295,6 +310,8 @@ class Network(Result):
             The nodes whose sum is watched. By default, all.
         seed : int, optional
             The same seed gives the same result. By default, one is drawn and reported.
+        calibrated : bool, default True
+            With False, it uses the network's own shrunk parameters, as the paper does.
 
         Returns
         -------
@@ -312,6 +329,8 @@ class Network(Result):
         rule: Rule | None = None,
         method: Method | None = None,
         seed: int | None = None,
+        *,
+        calibrated: bool = True,
     ) -> SampleSize:
         """Find how many rows it takes to recover this network, by simulating from it.
 
@@ -329,6 +348,8 @@ class Network(Result):
             How each sample is fitted, as in `fit_network`. By default, as this network was.
         seed : int, optional
             The same seed gives the same result. By default, one is drawn and reported.
+        calibrated : bool, default True
+            With False, it uses the network's own shrunk parameters, as the paper does.
 
         Returns
         -------
@@ -336,7 +357,7 @@ class Network(Result):
         """
         return self._analyse(SampleSize, locals())
 
-    def predict(self, rows: Data, *, seed: int | None = None) -> Chances:
+    def predict(self, rows: Data, *, seed: int | None = None, calibrated: bool = True) -> Chances:
         """Compute each node's chance of a 1, given the row's other known values.
 
         Parameters
@@ -345,6 +366,8 @@ class Network(Result):
             Values of 0 and 1, or no and yes. A missing value or column is unknown.
         seed : int, optional
             For over 20 connected unknown nodes, whose chances are simulated.
+        calibrated : bool, default True
+            With False, it uses the network's own shrunk parameters, as the paper does.
 
         Returns
         -------
@@ -352,7 +375,9 @@ class Network(Result):
         """
         return self._ask_about(Chances, rows, locals())
 
-    def probability(self, rows: Data, *, seed: int | None = None) -> Probabilities:
+    def probability(
+        self, rows: Data, *, seed: int | None = None, calibrated: bool = True
+    ) -> Probabilities:
         """Compute the energy and the probability of complete rows.
 
         Parameters
@@ -361,6 +386,8 @@ class Network(Result):
             Values of 0 and 1, or no and yes.
         seed : int, optional
             For over 20 connected nodes, whose partition function is simulated.
+        calibrated : bool, default True
+            With False, it uses the network's own shrunk parameters, as the paper does.
 
         Returns
         -------
@@ -368,7 +395,7 @@ class Network(Result):
         """
         return self._ask_about(Probabilities, rows, locals())
 
-    def sample(self, n: int, seed: int | None = None) -> Sample:
+    def sample(self, n: int, seed: int | None = None, *, calibrated: bool = True) -> Sample:
         """Draw independent rows from the network.
 
         Parameters
@@ -377,6 +404,8 @@ class Network(Result):
             The number of rows.
         seed : int, optional
             The same seed gives the same result. By default, one is drawn and reported.
+        calibrated : bool, default True
+            With False, it uses the network's own shrunk parameters, as the paper does.
 
         Returns
         -------
@@ -386,6 +415,8 @@ class Network(Result):
 
     def calibrate(self, *, seed: int | None = None) -> "Network":
         """Make a new network with the same edges, whose parameters reproduce the data.
+
+        Chances and simulations use such parameters anyway. This is for looking at them.
 
         Parameters
         ----------
@@ -435,7 +466,8 @@ class Network(Result):
     def save(self, path: FilePath) -> None:
         """Write a model file, which `load` and a server's `POST /v1/import` read.
 
-        The file holds no rows, so a loaded network cannot be bootstrapped or compared.
+        The file holds no rows, so a loaded network cannot be bootstrapped or compared. It has the
+        calibrated parameters, which take seconds to work out past 20 connected nodes.
 
         Parameters
         ----------

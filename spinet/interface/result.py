@@ -61,7 +61,7 @@ class Result:
         pandas.DataFrame
             Predictions for a data frame keep that frame's index.
         """
-        frame = self._presentation.table(self._handle.view)
+        frame = self._presentation.tabulate(self._handle.view)
         return frame if self._index is None else frame.set_axis(self._index)
 
     def plot(self) -> Figure:

@@ -1,12 +1,15 @@
 """How the rows of a study came about. All resampling, subsampling and permuting follows from it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from spinet.core.arrays import Flags, Integers
+from spinet.core.arrays import Array, Flags, Floats, Integers
+
+_COLLINEAR = 1e-9  # An eigenvalue below this is rounding.
 
 
 class Draw(NamedTuple):
@@ -18,10 +21,62 @@ class Draw(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Rows that belong together form a cluster, and a draw takes or leaves a cluster whole."""
+    """Which rows belong together, how much each counts, and what must be adjusted for.
+
+    Rows that belong together form a cluster, and a draw takes or leaves a cluster whole.
+    """
 
     n_rows: int
     clusters: Integers | None = None  # By row, numbered from 0. None makes each row a cluster.
+    sample_weights: Floats | None = None  # By row, all positive, on any scale.
+    covariates: dict[str, Floats] = field(default_factory=dict)  # By name, with no gaps.
+
+    @staticmethod
+    def stacked(parts: Sequence["Design"], clusters: Integers | None) -> "Design":
+        """The rows of several samples, one below the other. Each keeps a mean weight of 1."""
+        is_weighted = any(part.sample_weights is not None for part in parts)
+        # A category that one sample lacks has an indicator in the others only.
+        names = dict.fromkeys(name for part in parts for name in part.covariates)
+        return Design(
+            sum(part.n_rows for part in parts),
+            clusters,
+            np.concatenate([part.weights for part in parts]) if is_weighted else None,
+            {
+                name: np.concatenate([p.covariates.get(name, np.zeros(p.n_rows)) for p in parts])
+                for name in names
+            },
+        )
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether the rows are independent, and each counts once."""
+        return self.clusters is None and self.sample_weights is None
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Each row's weight, scaled to a mean of 1."""
+        if self.sample_weights is None:
+            return np.ones(self.n_rows)
+        shares = self.sample_weights / self.sample_weights.max()  # Their sum cannot overflow.
+        weights: Floats = shares / shares.mean()
+        return weights
+
+    @cached_property
+    def covariate_basis(self) -> Floats:
+        """(n, r) columns that span the covariates: centred, uncorrelated, and between -1 and 1.
+
+        A covariate that is constant in these rows, or that the others determine, adds no column.
+        """
+        varying = [z / np.abs(z).max() for z in self.covariates.values() if z.min() < z.max()]
+        if not varying:
+            return np.empty((self.n_rows, 0))
+        shares, columns = self.weights / self.n_rows, np.column_stack(varying)
+        columns -= shares @ columns
+        columns /= np.sqrt(shares @ columns**2)
+        eigenvalues, vectors = np.linalg.eigh(columns.T * shares @ columns)
+        basis: Floats = columns @ vectors[:, eigenvalues > _COLLINEAR]
+        basis /= np.abs(basis).max(axis=0)
+        return basis
 
     @property
     def n_clusters(self) -> int:
@@ -29,9 +84,13 @@ class Design:
 
     def take(self, rows: Integers | Flags) -> "Design":
         positions = np.arange(self.n_rows)[rows]
-        if self.clusters is None:
-            return Design(len(positions))
-        return Design(len(positions), np.unique(self.clusters[positions], return_inverse=True)[1])
+        clusters, weights = self.clusters, self.sample_weights
+        return Design(
+            len(positions),
+            None if clusters is None else numbered(clusters[positions]),
+            None if weights is None else weights[positions],
+            {name: values[positions] for name, values in self.covariates.items()},
+        )
 
     def resample(self, rng: np.random.Generator) -> Draw:
         """Draw as many clusters as there are, with replacement."""
@@ -54,6 +113,12 @@ class Design:
             permuted = self._permute_clusters(self.clusters, groups, rng)
         members = (np.flatnonzero(permuted == group) for group in range(groups.max() + 1))
         return [Draw(rows, self.take(rows)) for rows in members]
+
+    def by_cluster(self) -> tuple[Integers, Flags]:
+        """Sort the rows by cluster. Return their positions, and flag the last of each cluster."""
+        if self.clusters is None:
+            return np.arange(self.n_rows), np.ones(self.n_rows, bool)
+        return self._order, np.diff(self.clusters[self._order], append=-1) != 0
 
     def _permute_clusters(
         self, clusters: Integers, groups: Integers, rng: np.random.Generator
@@ -79,7 +144,8 @@ class Design:
         places = np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
         rows = self._order[np.repeat(self._starts[chosen], sizes) + places]
         # A cluster that is drawn twice counts as two.
-        return Draw(rows, Design(len(rows), np.repeat(np.arange(len(chosen)), sizes)))
+        clusters = np.repeat(np.arange(len(chosen)), sizes)
+        return Draw(rows, replace(replace(self, clusters=None).take(rows), clusters=clusters))
 
     @cached_property
     def _order(self) -> Integers:
@@ -95,3 +161,9 @@ class Design:
         """Where each cluster begins in `_order`."""
         starts: Integers = self._sizes.cumsum() - self._sizes
         return starts
+
+
+def numbered(keys: Array) -> Integers | None:
+    """Number the rows' clusters from 0, by their keys. None if each row is its own cluster."""
+    distinct, clusters = np.unique(keys, return_inverse=True)
+    return clusters if len(distinct) < len(keys) else None

@@ -23,7 +23,7 @@ class Settings:
 
     @property
     def is_random(self) -> bool:
-        """Whether two fits to the same rows can differ."""
+        """Whether a fit can depend on a seed."""
         return False
 
     def reseeded(self, rng: np.random.Generator) -> Self:

@@ -54,11 +54,23 @@ def with_groups(network: FittedNetwork, groups: Groups | None, limits: Limits) -
     if isinstance(groups, str):
         by_node = list(map(str, network.find_communities(groups, limits)))
     elif groups is not None:
-        network.positions(groups, "/groups")
-        by_node = groups_in_order(network.names, groups)
+        network.positions(group_by_node(groups), "/groups")
+        by_node = groups_in_order(network.names, group_by_node(groups))
     graph = network.graph.model_copy(update={"grouped_by": groups if type(groups) is str else None})
     updates = {name: {"group": group} for name, group in zip(network.names, by_node, strict=True)}
     return replace(network.with_nodes(updates), graph=graph)
+
+
+def group_by_node(groups: Mapping[str, str | int | list[str]]) -> dict[str, str | int]:
+    """Groups come as each node's group, or as each group's nodes."""
+    pairs = [
+        pair
+        for key, value in groups.items()
+        for pair in ([(node, key) for node in value] if isinstance(value, list) else [(key, value)])
+    ]
+    if repeated := [node for node, n in Counter(node for node, _ in pairs).items() if n > 1]:
+        raise InvalidInputError(f"List {listing(repeated)} in one group only.", "/groups")
+    return dict(pairs)
 
 
 def groups_in_order(names: list[str], groups: Mapping[str, str | int]) -> list[str]:

@@ -12,6 +12,7 @@ from spinet.core.schema import example
 from spinet.maths.graphs.pairs import Pairs
 from spinet.maths.ising.model import IsingModel
 from spinet.networks.models import model_for
+from spinet.networks.publishing import for_publication
 from spinet.networks.schema import NetworkView, edges_of
 
 _PIXELS = 400  # Cytoscape.js takes positions as they are
@@ -96,7 +97,7 @@ def as_matrix(network: NetworkView) -> tuple[list[str], list[list[object]]]:
 
 
 def as_graph(network: NetworkView) -> nx.Graph:
-    return nx.node_link_graph(network.model_dump(mode="json", by_alias=True))
+    return nx.node_link_graph(for_publication(network).model_dump(mode="json", by_alias=True))
 
 
 def in_plus_minus_coding(network: AnyNetwork) -> AnyNetwork:

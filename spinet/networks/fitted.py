@@ -1,7 +1,7 @@
 """A network in memory, whether estimated or given, and its stored form."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -22,7 +22,7 @@ from spinet.maths.ising.model import IsingModel
 from spinet.maths.settings import Settings
 from spinet.networks.models import NETWORK_MODELS, model_for
 from spinet.networks.models.base import Estimate, NetworkModel, Parameters, Rows
-from spinet.networks.schema import GraphView, NetworkView, Node, edges_of
+from spinet.networks.schema import CalibratedParameters, GraphView, NetworkView, Node, edges_of
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,22 @@ _ARCHIVE = Archive(
 )
 
 
+@dataclass
+class OnDemand:
+    """A network's calibrated parameters, once something has needed them."""
+
+    parameters: CalibratedParameters | None = None
+
+    @staticmethod
+    def load(fields: Mapping[str, Any]) -> "OnDemand":
+        stored = fields.get("calibrated_parameters")
+        return OnDemand(stored and CalibratedParameters.model_validate(stored))
+
+    def dump(self) -> dict[str, Any]:
+        """Give the fields that are stored with the network's view, which does not show them."""
+        return {"calibrated_parameters": self.parameters.model_dump()} if self.parameters else {}
+
+
 @dataclass(frozen=True)
 class FittedNetwork:
     parameters: Parameters
@@ -70,21 +86,35 @@ class FittedNetwork:
     origin: Origin | None = None
     table: Table | None = None  # the whole dataset, where it is at hand
     name: str | None = None
+    calibrated: OnDemand = field(default_factory=OnDemand)  # An edited copy shares it.
 
     @staticmethod
-    def of(names: list[str], estimate: Estimate[Any], graph: dict[str, Any]) -> "FittedNetwork":
-        """`graph` has the fields that the weights do not decide."""
+    def of(
+        names: list[str],
+        estimate: Estimate[Any],
+        graph: dict[str, Any],
+        design: Design | None = None,
+    ) -> "FittedNetwork":
+        """`graph` has the fields that neither the estimate nor the design decides."""
         weights, nodes = estimate.parameters.weights, []
-        pairs = model_for(graph["settings"]["method"]).pairs(len(names))
+        model = model_for(graph["settings"]["method"])
+        pairs = model.pairs(len(names))
         if not pairs.fits(weights):
             raise ValueError(
                 "The weights have directions or loops that the model does not declare."
             )
         for j, (x, y) in enumerate(place_nodes(weights)):
-            fields = {field: values[j].item() for field, values in estimate.node_fields.items()}
+            fields = {name: values[j].item() for name, values in estimate.node_fields.items()}
             nodes.append(Node(id=names[j], x=x, y=y, **fields))
         n_edges = int(np.count_nonzero(pairs.values(weights)))
-        described = GraphView(n_nodes=len(names), n_edges=n_edges, **graph)
+        described = GraphView(
+            n_nodes=len(names),
+            n_edges=n_edges,
+            n_clusters=design.n_clusters if design and design.clusters is not None else None,
+            weight_scale=model.weight_scale,
+            **graph,
+            **estimate.graph_fields,
+        )
         return FittedNetwork(estimate.parameters, described, nodes, estimate.notices)
 
     @staticmethod
@@ -92,7 +122,13 @@ class FittedNetwork:
         stored: StoredNetwork = _ARCHIVE.load(payload)
         view = NetworkView.model_validate({**fields, "edges": []})  # The weights hold the edges.
         return FittedNetwork(
-            stored.parameters, view.graph, view.nodes, view.notices, stored.origin, name=view.name
+            stored.parameters,
+            view.graph,
+            view.nodes,
+            view.notices,
+            stored.origin,
+            name=view.name,
+            calibrated=OnDemand.load(fields),
         )
 
     def dump(self) -> bytes:

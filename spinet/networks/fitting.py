@@ -10,7 +10,7 @@ from spinet.core.limits import Limits
 from spinet.core.operation import Context, Operation
 from spinet.data.table import Table
 from spinet.maths.settings import Settings
-from spinet.networks.editing import groups_in_order, with_groups
+from spinet.networks.editing import group_by_node, groups_in_order, with_groups
 from spinet.networks.fitted import FittedNetwork, Origin
 from spinet.networks.models import model_for
 from spinet.networks.models.base import Estimate, Rows
@@ -18,6 +18,7 @@ from spinet.networks.request import Groups, NetworkRequest
 from spinet.networks.schema import Recoded
 from spinet.plan.coding import CodedColumn
 from spinet.plan.items import Demands, NetworkPlan, plan_items
+from spinet.plan.records import tells_people_apart
 from spinet.plan.schema import PlanView
 
 
@@ -35,12 +36,18 @@ class PlannedFit:
         request.check_fields()
         model, settings = model_for(request.method), request.settings()
         demands = Demands(model.takes_numbers, settings.missing, model.with_gaps)
-        plan = plan_items(table, request, demands, limits)
+        groups = group_by_node(request.groups) if isinstance(request.groups, dict) else None
+        plan = plan_items(table, request, demands, limits, list(groups or {}))
         rows = model.rows([item.values for item in plan.items], settings)
         if not plan.rows.kept.all():
             rows = rows.take(plan.rows.kept)
         model.check(rows, settings)
-        return PlannedFit(plan, rows, settings, _groups_of_items(request.groups, plan))
+        return PlannedFit(
+            plan,
+            rows,
+            settings,
+            request.groups if groups is None else _groups_of_items(groups, plan),
+        )
 
     def estimate(self, threads: Threads) -> Estimate[Any]:
         plan, model = self.plan, model_for(self.settings.method)
@@ -62,12 +69,15 @@ def _fit(request: NetworkRequest, context: Context, dataset: Table) -> FittedNet
     plan = fit.plan
     graph = {
         "n_rows": len(fit.rows),
-        "n_rows_dropped": len(plan.rows.kept) - len(fit.rows),
+        "n_rows_dropped": len(plan.rows.kept) - len(fit.rows) - plan.rows.n_empty,
+        "n_rows_empty": plan.rows.n_empty,
         "n_rows_discarded": plan.rows.n_discarded,
         "n_missing": plan.rows.n_missing,
-        "settings": request.as_recorded(),
+        "selected_by_id": [c.name for c in plan.roles.having("filter") if tells_people_apart(c)],
+        "settings": request.as_recorded()
+        | ({"cluster": plan.cluster.name} if plan.cluster else {}),
     }
-    network = FittedNetwork.of(plan.names, fit.estimate(context.threads), graph)
+    network = FittedNetwork.of(plan.names, fit.estimate(context.threads), graph, plan.design)
     network = network.with_nodes({item.name: _item_fields(item) for item in plan.items})
     used = np.packbits(plan.used)
     origin = Origin(
@@ -77,14 +87,14 @@ def _fit(request: NetworkRequest, context: Context, dataset: Table) -> FittedNet
 
 
 def _item_fields(item: CodedColumn) -> dict[str, Any]:
-    recoded = Recoded(rule=item.rule, scores=item.scores(), n_discarded=len(item.discarded_rows()))
-    return {"wording": item.answers.label, "recoded": recoded}
+    recoded = Recoded(
+        rule=item.rule, scores=item.shared_scores(), n_discarded=len(item.discarded_rows())
+    )
+    return {"kind": item.kind, "wording": item.answers.label, "recoded": recoded}
 
 
-def _groups_of_items(groups: Groups | None, plan: NetworkPlan) -> Groups | None:
+def _groups_of_items(groups: dict[str, str | int], plan: NetworkPlan) -> dict[str, str | int]:
     """Keep the groups of the items. A codebook may also list columns that are no nodes."""
-    if not isinstance(groups, dict):
-        return groups
     names = [column.name for column in plan.roles.table.select(groups, "/groups")]
     by_column = dict(zip(names, groups.values(), strict=True))
     return dict(zip(plan.names, groups_in_order(plan.names, by_column), strict=True))

@@ -13,9 +13,7 @@ from spinet.data.table.values import tidy
 from spinet.maths.ising.model import IsingModel
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.models.base import Estimate
-from spinet.networks.models.ising import LARGEST_PARAMETER
-
-Parameter = Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]
+from spinet.networks.schema import Parameter
 
 
 class NetworkImport(Request):
@@ -66,5 +64,5 @@ def import_network(request: NetworkImport, limits: Limits) -> FittedNetwork:
     n_nodes = len(request.nodes)
     limits.check_work("max_nodes", n_nodes, "The network has {} nodes", "Send a part of it")
     model = _checked_model(request)
-    given = Estimate(model, {"threshold": model.thresholds}, [])
+    given = Estimate(model, {"threshold": model.thresholds, "kind": np.full(n_nodes, "binary")}, [])
     return FittedNetwork.of(request.names, given, {"settings": {"method": "import"}})

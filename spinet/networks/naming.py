@@ -20,22 +20,35 @@ def relabelled(network: NetworkView) -> NetworkView:
 
 def with_node_labels(nodes: Sequence[Node], result: View) -> View:
     """A result with these nodes' labels for their ids, and with their places if it has places."""
-    changed: View = _follow(result, {node.id: node for node in nodes})
+    labels = {node.id: node.label for node in nodes if node.label}
+    changed: View = _follow(result, labels, {node.id: node for node in nodes})
     return changed
 
 
-def _follow(value: Any, nodes: Mapping[str, Node], field: str = "") -> Any:
+def renamed(result: View, labels: Mapping[str, str]) -> View:
+    changed: View = _follow(result, labels, {})
+    return changed
+
+
+def _follow(
+    value: Any, labels: Mapping[str, str], nodes: Mapping[str, Node], field: str = ""
+) -> Any:
     if isinstance(value, Node):
         return _looking_like(nodes.get(value.id, value), value)
     if isinstance(value, BaseModel):
-        return value.model_copy(update={name: _follow(part, nodes, name) for name, part in value})
-    if isinstance(value, list):
-        return [_follow(item, nodes, field) for item in value]
+        parts = {name: _follow(part, labels, nodes, name) for name, part in value}
+        return value.model_copy(update=parts)
+    if (
+        isinstance(value, list)
+        and value
+        and (field in _NAME_NODES or isinstance(value[0], BaseModel))
+    ):
+        return [_follow(item, labels, nodes, field) for item in value]
     if isinstance(value, dict) and field in _BY_NODE:
-        return {_follow(name, nodes, "id"): part for name, part in value.items()}
-    if isinstance(value, str) and field in _NAME_NODES and value in nodes:
-        return nodes[value].label or value
-    return value
+        return {labels.get(name, name): part for name, part in value.items()}
+    if isinstance(value, str) and field in _NAME_NODES:
+        return labels.get(value, value)
+    return {} if field == "node_labels" else value  # A label must not be taken for an id.
 
 
 def _looking_like(model: Node, node: Node) -> Node:

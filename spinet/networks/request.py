@@ -8,13 +8,13 @@ from pydantic import Field
 
 from spinet.compute.tasks import MAX_SEED
 from spinet.core.errors import InvalidInputError, listing, quoted
-from spinet.core.schema import Seeded, example
+from spinet.core.schema import example
 from spinet.maths.gaussian.model import Correlation
 from spinet.maths.graphs.communities import CommunityMethod
 from spinet.maths.settings import Missing, Rule, Settings
 from spinet.networks.models import METHODS, NETWORK_MODELS, model_for
 from spinet.networks.models.base import NetworkModel
-from spinet.plan.items import ItemFields
+from spinet.plan.fields import ItemFields
 
 if TYPE_CHECKING:
     Method = Literal["elasso", "refit", "glasso"]
@@ -22,23 +22,23 @@ else:
     Method = Literal[METHODS]
 
 Gamma = Annotated[float, Field(ge=0, le=1000, description="Higher values give fewer edges.")]
-Groups = dict[str, Annotated[str, Field(max_length=200)] | int] | CommunityMethod
+GroupName = Annotated[str, Field(max_length=200)]
+Groups = dict[str, GroupName | int] | dict[GroupName, list[str]] | CommunityMethod
 GROUPS_DESCRIPTION = (
-    "Each node's group, or `walktrap` or `louvain` to find them. Groups colour the figures, and "
-    "add the bridge measures."
+    "Each node's group, or each group's nodes, or `walktrap` or `louvain` to find them. Groups "
+    "colour the figures, and add the bridge measures."
 )
 
 
-class NetworkRequest(ItemFields, Seeded):
+class NetworkRequest(ItemFields):
     """One body serves every model. Each model's settings take their fields from it."""
 
     model_config = example(gamma=0.25, rule="and")
 
     missing: Missing | None = Field(
         None,
-        description="`listwise`, the default, drops incomplete rows, and `error` refuses them. "
-        "`impute` uses every row under `elasso` and `refit`, and so does `pairwise`, the default "
-        "of `glasso`.",
+        description="By default every answer is used: by `impute`, or for `glasso` by `pairwise`. "
+        "`listwise` drops incomplete rows, and `error` refuses them.",
     )
     method: Method = Field(
         "elasso",
@@ -56,12 +56,8 @@ class NetworkRequest(ItemFields, Seeded):
     lambda_min: float | None = Field(None, ge=0, description="Bars smaller penalties.")
     groups: Groups | None = Field(None, description=GROUPS_DESCRIPTION)
     seed: int | None = Field(
-        None, ge=0, le=MAX_SEED, description="For `impute`. Drawn and reported if left out."
+        None, ge=0, le=MAX_SEED, description="For `impute`. By default 0, so a fit repeats."
     )
-
-    @property
-    def is_random(self) -> bool:
-        return self.missing == "impute"
 
     def check_fields(self) -> None:
         """Refuse what the method has no use for."""
@@ -85,11 +81,10 @@ class NetworkRequest(ItemFields, Seeded):
         recorded = self.model_dump(
             mode="json", include=set(ItemFields.model_fields), exclude_none=True
         )
-        effective = NetworkRequest.model_fields.keys() - ([] if self.is_random else ["seed"])
-        settings = asdict(self.settings()).items()
-        return recorded | {
-            name: value for name, value in settings if name in effective and value is not None
-        }
+        settings = self.settings()
+        effective = NetworkRequest.model_fields.keys() - ([] if settings.is_random else ["seed"])
+        values = asdict(settings).items()
+        return recorded | {name: v for name, v in values if name in effective and v is not None}
 
 
 def setting_names(model: NetworkModel[Any, Any, Any]) -> set[str]:

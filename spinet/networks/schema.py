@@ -1,6 +1,6 @@
 """A network in node-link form, as networkx and D3 read it."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -13,8 +13,12 @@ from spinet.maths.graphs.pairs import Pairs
 from spinet.plan.schema import Answer
 
 Coding = Literal["01", "pm1"]
+WeightScale = Literal["log_odds_ratio", "partial_correlation", "coefficient"]
 
 FARTHEST = 1e6  # of a position
+LARGEST_PARAMETER = 1e6
+
+Parameter = Annotated[float, Field(ge=-LARGEST_PARAMETER, le=LARGEST_PARAMETER)]
 
 
 class Calibration(BaseModel):
@@ -25,6 +29,14 @@ class Calibration(BaseModel):
     observed_sum_sd: float
 
 
+class CalibratedParameters(BaseModel):
+    """What an Ising network's chances come from. It is stored beside the network's own weights."""
+
+    thresholds: list[Parameter]
+    weights: list[Parameter] = Field(description="In the order of the network's edges.")
+    outcome: Calibration
+
+
 class GraphView(BaseModel):
     n_rows: int | None = Field(None, description="The rows that were used.")
     n_rows_dropped: int | None = Field(None, description="The rows that had missing values.")
@@ -32,6 +44,15 @@ class GraphView(BaseModel):
         None, description="Those of them that had none, until `recode` discarded an answer."
     )
     n_missing: int | None = Field(None, description="The missing answers in the rows used.")
+    n_rows_empty: int | None = Field(None, description="The rows that answered no item.")
+    n_imputations: int | None = Field(None, description="How often each gap was filled.")
+    n_clusters: int | None = Field(None, description="If some of the rows belong together.")
+    design_effect: float | None = Field(
+        None,
+        description="How many rows are worth one independent row of equal weight, as a mean over "
+        "the nodes.",
+    )
+    weight_scale: WeightScale = Field("log_odds_ratio", description="What an edge's weight is.")
     n_nodes: int
     n_edges: int
     coding: Coding = "01"
@@ -39,6 +60,11 @@ class GraphView(BaseModel):
     calibration: Calibration | None = None
     calibrated_from: str | None = Field(None, description="On a server, the id of its source.")
     grouped_by: CommunityMethod | None = Field(None, description="If the groups were found.")
+    selected_by_id: list[str] = Field(
+        [],
+        exclude_if=lambda names: not names,
+        description="The columns of `where` that hold IDs. Their values are never published.",
+    )
 
     @property
     def method(self) -> str:
@@ -57,6 +83,7 @@ class Recoded(BaseModel):
 
 class Node(BaseModel):
     id: str
+    kind: str | None = Field(None, description="`binary`, `rating` or `number`.")
     threshold: float | None = None
     prevalence: float | None = None
     penalty: OrNull = Field(None, alias="lambda")
@@ -100,14 +127,17 @@ class NetworkView(NetworkOverview, Concluding):
     def conclude(self) -> str:
         graph = self.graph
         origin = "" if graph.n_rows is None else f", from {graph.n_rows:,} rows"
+        origin += f" in {graph.n_clusters:,} clusters" if graph.n_clusters else ""
         size = f"{counted(graph.n_nodes, 'node')} and {counted(graph.n_edges, 'edge')}{origin}"
         if not self.edges:
             return f"The network has {size}."
         top = max(self.edges, key=lambda edge: abs(edge.weight))
-        return (
-            f"The network has {size}; the strongest joins {top.source} and {top.target} "
-            f"({top.weight:.2f})."
-        )
+        ends = " and ".join(self.node_labels.get(end, end) for end in (top.source, top.target))
+        return f"The network has {size}; the strongest joins {ends} ({top.weight:.2f})."
+
+    @property
+    def node_labels(self) -> dict[str, str]:
+        return {node.id: node.label for node in self.nodes if node.label}
 
     def weights(self) -> Floats:
         positions = {node.id: j for j, node in enumerate(self.nodes)}

@@ -16,9 +16,9 @@ from spinet.networks.models.ising import Ising
 
 def load_kernels() -> None:
     values, gaps = np.tri(20, 3, -8), np.eye(20, 3)
-    rows = GappedRows(*map(BinaryRows.of, (values, gaps)))
-    Ising().estimate(rows, Design(len(rows)), "abc", IsingSettings(method="refit"), ONE_THREAD)
-    gaussian.solve(NumberRows(np.where(gaps, np.nan, values)), GaussianSettings())
+    rows, design = GappedRows(*map(BinaryRows.of, (values, gaps))), Design(20, np.arange(20) // 2)
+    Ising().estimate(rows, design, "abc", IsingSettings(method="refit"), ONE_THREAD)
+    gaussian.solve(NumberRows(np.where(gaps, np.nan, values)), design, GaussianSettings())
     load_inference_kernels()
 
 

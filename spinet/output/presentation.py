@@ -6,10 +6,13 @@ from typing import Generic
 
 import pandas as pd
 from matplotlib.figure import Figure
+from pandas.api.types import is_string_dtype
 from pydantic import BaseModel
 
 from spinet.core.schema import AnyView, Request
 from spinet.output.canvas import drawn
+
+_LABEL_COLUMNS = {"id": "label", "source": "source_label", "target": "target_label"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -18,6 +21,14 @@ class Presentation(Generic[AnyView]):
     figure: Callable[..., Figure]
     """It takes the result, and each field of `figure_options` as a keyword."""
     figure_options: type[Request] = Request
+
+    def tabulate(self, result: AnyView) -> pd.DataFrame:
+        """Give its table. Where nodes have labels, those stand beside their ids."""
+        frame, labels = self.table(result), getattr(result, "node_labels", {})
+        for column, beside in _LABEL_COLUMNS.items():
+            if labels and column in frame and is_string_dtype(frame[column]):
+                frame[beside] = [labels.get(name, name) for name in frame[column]]
+        return frame
 
     def draw(self, result: AnyView, options: Request | None = None) -> Figure:
         return drawn(self.figure, result, **dict(options or self.figure_options()))

@@ -1,5 +1,6 @@
-"""Refuse columns that a method cannot take, with advice that is safe to follow as it stands."""
+"""Refuse columns that a method cannot take: briefly, and with the best cure first."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,21 +10,21 @@ import numpy as np
 from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.data.table import Column, Table, Value
 from spinet.data.table.answers import leaning, plain_word
-from spinet.data.table.values import as_given, as_number, as_text
+from spinet.data.table.values import as_given, as_text
 from spinet.plan.coding import MOST_POINTS, as_json
 from spinet.plan.missing_codes import missing_codes
 from spinet.plan.recode import EVERY_COLUMN
+from spinet.plan.scales import in_known_order
 from spinet.plan.yes_no import (
     answers,
     are_tick_boxes,
-    coding_of,
     could_be_ticks,
     is_codable,
     is_ticked,
     meanings,
 )
 
-_KEEP_RATINGS = 'A network of ratings takes "method": "glasso". This method needs yes or no.'
+_LONGEST_CURE, _LONGEST_LIST = 140, 70  # in characters
 _AGREEING = re.compile(r"(?<!not )(?<!neither )\b(agree|true)\b")
 
 
@@ -31,45 +32,33 @@ def refuse_unclear(table: Table, items: Sequence[Column], uncoded: Sequence[Colu
     """`uncoded` are those of `items` that no rule covers."""
     if wrong := [column for column in uncoded if not is_codable(column)]:
         first, others = wrong[0], [column.name for column in wrong[1:]]
-        codes = list(map(as_text, safe_codes(items, wrong)))
-        sentences = [
-            f"Column {quoted(first.name)} is not binary: it holds {listing(first.levels)}.",
-            *([f"Nor are {listing(others, 30)}."] if others else []),
-            *(notice.message for notice in table.notices if notice.code == "square-matrix"),
-            *([_KEEP_RATINGS] if any(map(_could_be_rating, wrong)) else []),
-            *_advice(table, items, wrong, len(uncoded)),
-        ]
-        raise InvalidInputError(" ".join(sentences), "/recode").as_case(
-            "not-yes-no", columns=[column.name for column in wrong], codes=codes
+        fault = f"Column {quoted(first.name)} is not binary: it holds {_some(first.levels)}."
+        fault += f" Nor {'is' if len(others) == 1 else 'are'} {_some(others, 2)}." if others else ""
+        cures = [notice.message for notice in table.notices if notice.code == "square-matrix"]
+        best, *rest = cures or _cures(items, wrong, len(uncoded))
+        raise InvalidInputError(" ".join([best, fault, *rest]), "/recode").as_case(
+            "not-yes-no", columns=[column.name for column in wrong], codes=_stray_words(wrong)
         )
     if not are_tick_boxes(uncoded):
         _refuse_lone_ticks(uncoded)
 
 
-def refuse_unordered(table: Table, items: Sequence[Column], wrong: Sequence[Column]) -> None:
-    """`wrong` are those of `items` whose values have no known order."""
+def refuse_unordered(wrong: Sequence[Column]) -> None:
+    """Refuse these columns, whose values have no known order."""
     if not wrong:
         return
-    first, others = wrong[0], [column.name for column in wrong[1:]]
-    safe = safe_codes(items, wrong)
-    sentences = [
-        f"The values of column {quoted(first.name)} have no known order: {listing(first.levels)}.",
-        *([f"Nor have those of {listing(others, 30)}."] if others else []),
-        *([advise_missing_values(table, safe)] if safe else []),
-    ]
-    worded = [
-        column.name
-        for column in wrong
-        if any(as_number(level) is None and level not in safe for level in column.levels)
-    ]
+    first, names = wrong[0], [column.name for column in wrong]
+    fault = f"The values of column {quoted(first.name)} have no known order: {_some(first.levels)}."
+    fault += f" Nor have those of {_some(names[1:], 2)}." if names[1:] else ""
+    worded = [column.name for column in wrong if not _stray_words([column])]
+    cures = _as_missing(wrong)
     if worded:
-        sentences.append(
-            "If they are ratings, list the values from low to high in `recode`, as in "
-            '{"*": {"order": [lowest, ..., highest]}}, with a column\'s name in place of "*" for '
-            f'each other scale. Otherwise leave them out with "exclude": {as_json(worded)}.'
+        cures.append(
+            'List the values of ratings from low to high, as in "recode": {"*": {"order": [...]}}.'
         )
-    raise InvalidInputError(" ".join(sentences), "/recode").as_case(
-        "not-ordered", columns=[column.name for column in wrong], codes=list(map(as_text, safe))
+        cures.append(f"Leave out what is no rating with {_spelt('exclude', worded)}.")
+    raise InvalidInputError(" ".join([cures[0], fault, *cures[1:]]), "/recode").as_case(
+        "not-ordered", columns=names, codes=_stray_words(wrong)
     )
 
 
@@ -92,45 +81,71 @@ def _refuse_lone_ticks(columns: Sequence[Column]) -> None:
             ).as_case("lone-ticks", column=column.name)
 
 
-def _advice(
-    table: Table, items: Sequence[Column], wrong: Sequence[Column], n_uncoded: int
-) -> list[str]:
-    codes = {column.name: codes_in(column) for column in items}
-    safe = safe_codes(items, wrong)
-    sentences = [advise_missing_values(table, safe)] if safe else []
+def _cures(items: Sequence[Column], wrong: Sequence[Column], n_uncoded: int) -> list[str]:
+    """List what the user can do about the `wrong` ones, with the best first."""
+    cleaned = [without_codes(column, codes_in(column)) for column in wrong]
+    cleaned = [column for column in cleaned if not is_codable(column)]
+    scales = Counter(frozenset(column.levels) for column in cleaned if _is_rating(column))
+    ones = {column: _likely_ones(column, scales) for column in cleaned}
+    rules = {column.name: _rule(column, ones[column]) for column in cleaned if ones[column]}
+    rest = [column.name for column in cleaned if not ones[column]]
 
-    cleaned = {column.name: without_codes(column, codes[column.name]) for column in wrong}
-    scales = Counter(frozenset(column.levels) for column in cleaned.values() if _is_rating(column))
-    rules, rest = {}, []
-    for name, column in cleaned.items():
-        keeps_codes = not set(codes[name]).issubset(safe)
-        if is_codable(column) and not keeps_codes:
-            continue
-        if ones := _likely_ones(column, scales):
-            rules[name] = _rule(column, ones, names_zeros=keeps_codes)
-        else:
-            rest.append(name)
+    cures = _as_missing(wrong)
+    is_graded = [
+        column.kind == "numeric" or column.is_ordered or bool(in_known_order(column.levels))
+        for column in cleaned
+    ]
+    if keeps_ratings := bool(cleaned) and all(is_graded) and 2 * len(cleaned) >= len(items):
+        cures.append('For ratings and numbers, use "method": "glasso".')
     if rules:
-        covers_all = n_uncoded > 1 and len(rules) == n_uncoded
-        is_one_rule = covers_all and len(set(map(as_json, rules.values()))) == 1
-        example = {EVERY_COLUMN: rules[wrong[0].name]} if is_one_rule else rules
-        sentences.append(
-            f'{"Then say" if safe else "Say"} which values count as 1, for example "recode": '
-            f"{as_json(example)}, or leave such columns out with `exclude`."
+        example = _with_a_general_rule(rules) if len(rules) == n_uncoded > 1 else rules
+        start = "Or say" if keeps_ratings else "Say"
+        cures.append(f"{start} which values count as 1, with {_spelt('recode', example)}.")
+    if rest and len(items) - len(rest) >= 2:
+        cures.append(f"Leave out what is no item, with {_spelt('exclude', rest)}.")
+    elif rest and not keeps_ratings:
+        cures.append(
+            "Name a column that lists tags or ticked options in `labels`, or give each a `recode`."
         )
-    if rest:
-        sentences.append(_advice_on_others(items, rest))
-    return sentences
+    if any(is_graded) and not keeps_ratings:
+        cures.append('To keep ratings and numbers as they are, use "method": "glasso".')
+    return cures
 
 
-def _advice_on_others(items: Sequence[Column], names: list[str]) -> str:
-    rules = 'a `recode`, such as {"median": true} or {"ones": [...]}'
-    unwanted = set(names)
-    kept = [column.name for column in items if column.name not in unwanted]
-    if len(kept) < 2:
-        return f"Give each {rules}. If a column lists tags or ticked options, name it in `labels`."
-    field, listed = ("columns", kept) if len(names) > max(30, len(kept)) else ("exclude", names)
-    return f'Leave out what is no item with "{field}": {as_json(listed)}, or give it {rules}.'
+def _with_a_general_rule(rules: dict[str, dict[str, object]]) -> dict[str, dict[str, object]]:
+    usual = json.loads(Counter(map(as_json, rules.values())).most_common(1)[0][0])
+    return {EVERY_COLUMN: usual} | {name: rule for name, rule in rules.items() if rule != usual}
+
+
+def _as_missing(wrong: Sequence[Column]) -> list[str]:
+    """Suggest what may mean missing, though it is too common to be sure of that."""
+    found = {
+        column.name: [-1] if column.levels == [-1, 0, 1] else _stray_words([column])
+        for column in wrong
+    }
+    codes = {name: values for name, values in found.items() if values}
+    named = _some(list(dict.fromkeys(value for values in codes.values() for value in values)), 3)
+    return [f"If {named} means missing, say so with {_spelt('missing_values', codes)}."] * bool(
+        codes
+    )
+
+
+def _stray_words(columns: Sequence[Column]) -> list[str]:
+    by_column = (column.stray_words() for column in columns)
+    return list(dict.fromkeys(word for words in by_column if len(words) <= 3 for word in words))
+
+
+def _spelt(field: str, value: object) -> str:
+    """Spell out a field's value for copying, unless that would make the message long."""
+    text = as_json(value)
+    return f'"{field}": {text}' if len(text) <= _LONGEST_CURE else f"`{field}`"
+
+
+def _some(values: Sequence[object], most: int = 6) -> str:
+    """List a few values, and fewer if they are long."""
+    while most > 1 and len(listing(values, most)) > _LONGEST_LIST:
+        most -= 1
+    return listing(values, most)
 
 
 def safe_codes(items: Sequence[Column], wrong: Sequence[Column]) -> list[Value]:
@@ -141,13 +156,6 @@ def safe_codes(items: Sequence[Column], wrong: Sequence[Column]) -> list[Value]:
         v for column in items for v in column.levels if v in found and v not in codes[column.name]
     }
     return [code for code in found if code not in real and "," not in as_text(code)]
-
-
-def _could_be_rating(column: Column) -> bool:
-    cleaned = without_codes(column, codes_in(column))
-    return not is_codable(cleaned) and (
-        cleaned.kind == "numeric" or cleaned.n_levels <= MOST_POINTS
-    )
 
 
 def codes_in(column: Column) -> list[Value]:
@@ -169,8 +177,6 @@ def _likely_ones(column: Column, scales: Counter[frozenset[Value]]) -> list[Valu
     levels = column.levels
     if not 1 < len(levels) <= MOST_POINTS:
         return []
-    if is_codable(column):
-        return [v for v, number in zip(levels, coding_of(column).numbers, strict=True) if number]
     if _is_rating(column):
         # An item in which some points were never chosen shares the cut-off of its scale.
         scale = sorted(
@@ -186,8 +192,7 @@ def _likely_ones(column: Column, scales: Counter[frozenset[Value]]) -> list[Valu
     return ones if len(ones) < len(levels) else []
 
 
-def _rule(column: Column, ones: list[Value], *, names_zeros: bool) -> dict[str, object]:
-    if names_zeros:
-        zeros = [level for level in column.levels if level not in ones]
-        return {"ones": list(map(as_given, ones)), "zeros": list(map(as_given, zeros))}
-    return {"at_least": as_given(ones[0])} if _is_rating(column) else {"ones": ones}
+def _rule(column: Column, ones: list[Value]) -> dict[str, object]:
+    if _is_rating(column):
+        return {"at_least": as_given(ones[0])}
+    return {"ones": list(map(as_given, ones))}

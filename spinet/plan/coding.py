@@ -3,8 +3,7 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,13 +14,13 @@ from spinet.core.errors import InvalidInputError, listing, quoted
 from spinet.core.notices import Notice
 from spinet.data.table import Column, Value
 from spinet.data.table.answers import Lookup, polarity
-from spinet.data.table.values import as_given, as_text
-from spinet.plan.missing_codes import missing_codes
+from spinet.data.table.values import as_given
 from spinet.plan.schema import Answer
 
 MOST_POINTS = 11  # of a rating scale
 
 _MOST_LISTED_ANSWERS = 50
+_FEWEST_SHARERS = 3  # An answer that fewer rows give is not quoted in what can be published.
 
 
 class Coding(NamedTuple):
@@ -36,13 +35,17 @@ class AnswerCoding:
 
     levels: list[Value]
     coding: Coding
+    codes: list[Value]  # those that meant missing
 
     def apply(self, column: Column) -> Floats:
+        is_code = Lookup(self.codes)
         lookup, numbers = Lookup(self.levels), list[float]()
         is_usual = list(map(polarity, self.levels)) == self.coding.numbers
         for level in column.levels:
             at, meaning = lookup(level), polarity(level)
-            if at is not None:
+            if is_code(level) is not None:
+                numbers.append(math.nan)
+            elif at is not None:
                 numbers.append(self.coding.numbers[at])
             elif meaning is not None and is_usual:  # Training had only one of yes and no.
                 numbers.append(meaning)
@@ -61,6 +64,17 @@ class CodedColumn:
     answers: Column
     coding: Coding | None = None  # Without one, its numbers count as they stand.
     rule: dict[str, Any] | None = None  # The user's rule in `recode`, if one covers it.
+    as_read: Column | None = None  # With its codes for a missing answer, if `answers` lacks any.
+
+    def as_part_of(self, as_read: Column) -> "CodedColumn":
+        return self if as_read is self.answers else replace(self, as_read=as_read)
+
+    @property
+    def codes(self) -> list[Value]:
+        if not self.as_read:
+            return []
+        answers = set(self.answers.levels)
+        return [level for level in self.as_read.levels if level not in answers]
 
     @property
     def name(self) -> str:
@@ -70,7 +84,12 @@ class CodedColumn:
     def values(self) -> Column:
         if self.coding is None:
             return self.answers
-        return self.answers.recode(self.coding.numbers, self.coding.blank)
+        if not self.as_read:
+            return self.answers.recode(self.coding.numbers, self.coding.blank)
+        # A blank can mean no, but a code never does.
+        numbers = dict(zip(self.answers.levels, self.coding.numbers, strict=True))
+        by_level = [numbers.get(level, math.nan) for level in self.as_read.levels]
+        return self.as_read.recode(by_level, self.coding.blank)
 
     @property
     def kind(self) -> str:
@@ -82,7 +101,7 @@ class CodedColumn:
 
     def without_rows(self) -> AnswerCoding:
         levels = self.answers.levels
-        return AnswerCoding(levels, self.coding or Coding(list(map(float, levels))))
+        return AnswerCoding(levels, self.coding or Coding(list(map(float, levels))), self.codes)
 
     def scores(self) -> list[tuple[Answer, float | None]]:
         """Pair each answer with its number. Of very many answers, only those at a cut are kept."""
@@ -93,11 +112,16 @@ class CodedColumn:
         coding = self.without_rows().coding
         shown = [labels.get(v, v) for v in levels] if self.coding and not self.rule else levels
         pairs: list[tuple[Answer, float]] = list(zip(shown, coding.numbers, strict=True))
-        pairs += [(None, coding.blank)] if self.answers.n_missing else []
-        if has_many:
-            zeros, ones = ([pair for pair in pairs if pair[1] == score] for score in (0, 1))
-            pairs = zeros[-1:] + ones[:1]
-        return [(answer, None if math.isnan(number) else number) for answer, number in pairs]
+        pairs += [(None, coding.blank)] if (self.as_read or self.answers).n_missing else []
+        scores = [(answer, None if math.isnan(number) else number) for answer, number in pairs]
+        return _at_the_cut(scores) if has_many else scores
+
+    def shared_scores(self) -> list[tuple[Answer, float | None]]:
+        """Give the `scores` that may be published, which are no single person's own."""
+        if self.answers.has_more_levels_than(MOST_POINTS) and not self.answers.categories:
+            return _at_the_cut(self.scores()) if self.rule else []
+        private = _private_answers(self.answers) if self.rule else set()
+        return [pair for pair in self.scores() if pair[0] not in private]
 
     def discarded_rows(self) -> Integers:
         """The rows with an answer that the coding made missing."""
@@ -106,8 +130,29 @@ class CodedColumn:
     def details(self) -> dict[str, Any]:
         """The fields of its `ColumnPlan` that follow from the coding."""
         pairs = zip(self.answers.levels, self.coding.numbers, strict=True) if self.coding else []
-        missing = [as_given(level) for level, number in pairs if math.isnan(number)]
-        return {"kind": self.kind, "coding": self.scores() or None, "missing_values": missing}
+        missing = [*self.codes, *(level for level, number in pairs if math.isnan(number))]
+        return {
+            "kind": self.kind,
+            "coding": self.scores() or None,
+            "missing_values": list(map(as_given, missing)),
+        }
+
+
+def _at_the_cut(scores: list[tuple[Answer, float | None]]) -> list[tuple[Answer, float | None]]:
+    zeros, ones = ([pair for pair in scores if pair[1] == score] for score in (0, 1))
+    return zeros[-1:] + ones[:1]
+
+
+def _private_answers(column: Column) -> set[Value]:
+    """Find the answers that could be one person's own: rare words, and all of a long list."""
+    if column.is_ordered or column.n_levels <= 2:
+        return set()
+    has_many = column.n_levels > MOST_POINTS
+    return {
+        level
+        for level, count in zip(column.levels, column.counts, strict=True)
+        if count < _FEWEST_SHARERS and (has_many or isinstance(level, str))
+    }
 
 
 class CodingNotices:
@@ -117,19 +162,9 @@ class CodingNotices:
         self._known: dict[str, list[str]] = defaultdict(list)
         self._guessed: dict[str, dict[str, object]] = defaultdict(dict)
         self._blanks_guessed: list[str] = []
-        self._counted: dict[Value, list[str]] = defaultdict(list)
 
-    def add(self, column: Column, coding: Coding, meant: Collection[Value] = ()) -> None:
-        """`meant` are the levels that the user has named."""
-        numbers = dict(zip(column.levels, coding.numbers, strict=True))
-        counted = [
-            code
-            for code in missing_codes(column)
-            if code not in meant and not math.isnan(numbers[code])
-        ]
-        for code in counted:
-            self._counted[code].append(column.name)
-        if coding.is_guess and column.n_levels == 2 and not counted:
+    def add(self, column: Column, coding: Coding) -> None:
+        if coding.is_guess and column.n_levels == 2:
             reverse = {"ones": [as_given(column.levels[coding.numbers.index(0)])]}
             self._guessed[_describe(column, coding)][column.name] = reverse
             return
@@ -142,7 +177,6 @@ class CodingNotices:
             Notice("recoded", f"In {listing(names, 30)}: {coding}.")
             for coding, names in self._known.items()
         ]
-        notices += [counted_code_notice(code, names) for code, names in self._counted.items()]
         for coding, rules in self._guessed.items():
             message = (
                 f"In {listing(list(rules), 30)}: {coding}. That is a guess at which is yes. If it "
@@ -160,17 +194,6 @@ class CodingNotices:
         return notices
 
 
-def counted_code_notice(code: Value, names: list[str]) -> Notice:
-    message = (
-        f"{quoted(code)} looks like a code for a missing answer, but counts as an answer in "
-        f"{listing(names, 30)}. If it means missing, name it in `missing_values` and read the data "
-        "again."
-    )
-    return Notice("missing-code-counted", message, "warning").with_values(
-        columns=names, codes=[as_text(code)]
-    )
-
-
 def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
@@ -181,10 +204,13 @@ def _describe(column: Column, coding: Coding) -> str:
         return f"{quoted(level)} ({label})" if label else quoted(level)
 
     parts, pairs = [], list(zip(column.levels, coding.numbers, strict=True))
+    private = _private_answers(column)
     ranks = sorted({number for number in coding.numbers if not math.isnan(number)}, reverse=True)
     for outcome in (*(f"{rank:g}" for rank in ranks), "nan"):
         if levels := [level for level, number in pairs if f"{number:g}" == outcome]:
-            some = ", ".join(map(shown, levels[:8])) + (", ..." if len(levels) > 8 else "")
+            listed = [level for level in levels if level not in private][:8]
+            rest = [] if len(listed) == len(levels) else ["..." if listed else "some answers"]
+            some = ", ".join([*map(shown, listed), *rest])
             parts.append(f"{some} became {outcome.replace('nan', 'missing')}")
     if column.n_missing and not math.isnan(coding.blank):
         parts.append(f"a blank became {coding.blank:g}")

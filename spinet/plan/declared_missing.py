@@ -1,6 +1,6 @@
 """What meant missing in one file, applied to another: a model must not take 99 for an age."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -17,10 +17,14 @@ class DeclaredMissing:
     ranges: dict[str, list[list[Value]]] = field(default_factory=dict)  # by column, as in SPSS
 
     @staticmethod
-    def of(table: Table) -> "DeclaredMissing":
+    def of(table: Table, codes: Mapping[str, Sequence[Value]]) -> "DeclaredMissing":
+        """`codes` are those that the plan found, by column."""
         ranges = {
             column.name: column.missing_ranges for column in table.columns if column.missing_ranges
         }
+        for name, found in codes.items():
+            if found:
+                ranges[name] = [*ranges.get(name, []), *([code, code] for code in found)]
         return DeclaredMissing(list(table.options.get("missing_values", [])), ranges)
 
     def applied_to(self, table: Table, names: Collection[str]) -> Table:

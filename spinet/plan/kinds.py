@@ -8,8 +8,7 @@ from spinet.core.notices import Notice
 from spinet.data.table import Column, Table, Value
 from spinet.data.table.values import as_number
 from spinet.plan.advice import refuse_unordered
-from spinet.plan.coding import CodedColumn, Coding, CodingNotices, counted_code_notice
-from spinet.plan.missing_codes import missing_codes
+from spinet.plan.coding import CodedColumn, Coding, CodingNotices
 from spinet.plan.recode import Recode, apply_recodes
 from spinet.plan.yes_no import (
     are_tick_boxes,
@@ -91,19 +90,18 @@ def code_ratings(
     binary, binary_notices = _code_by_meaning([c for c in rest if _is_yes_no(c, has_ticks)])
     coded |= {column.name: column for column in binary}
     rest = [column for column in rest if column.name not in coded]
-    refuse_unordered(table, columns, [column for column in rest if not _has_order(column)])
+    refuse_unordered([column for column in rest if not _has_order(column)])
 
-    ranked, numbers = CodingNotices(), []
+    ranked = CodingNotices()
     for column in rest:
         if _holds_numbers(column):
-            numbers.append(column)
             coded[column.name] = _as_numbers(column)
         else:
             # The declared order decides, so that a level which these rows lack still takes a rank.
             coding = Coding(list(map((column.categories or []).index, column.levels)))
             ranked.add(column, coding)
             coded[column.name] = CodedColumn(column, coding)
-    notices += [*binary_notices, *ranked.all(), *_codes_among(numbers)]
+    notices += [*binary_notices, *ranked.all()]
     return [coded[column.name] for column in columns], notices
 
 
@@ -131,11 +129,3 @@ def _as_numbers(column: Column) -> CodedColumn:
     if column.categories is None:
         return CodedColumn(column)
     return CodedColumn(column, Coding([as_number(level) or 0 for level in column.levels]))
-
-
-def _codes_among(columns: Sequence[Column]) -> list[Notice]:
-    names: dict[Value, list[str]] = defaultdict(list)
-    for column in columns:
-        for code in missing_codes(column):
-            names[code].append(column.name)
-    return [counted_code_notice(code, holders) for code, holders in names.items()]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spinet.core.arrays import Flags, Integers
-from spinet.core.errors import InvalidInputError, quoted
+from spinet.core.errors import InvalidInputError, counted, quoted
 from spinet.core.notices import MANY_DROPPED, Notice
 from spinet.maths.settings import Missing
 from spinet.plan.coding import CodedColumn
@@ -15,6 +15,7 @@ from spinet.plan.coding import CodedColumn
 class KeptRows(NamedTuple):
     kept: Flags
     n_missing: int  # The missing answers in the rows that were kept.
+    n_empty: int  # The rows that answer no item.
     n_discarded: int  # The dropped rows that were complete until an answer was discarded.
     notices: list[Notice]
 
@@ -23,22 +24,26 @@ def keep_rows(items: Sequence[CodedColumn], missing: Missing, with_gaps: Missing
     """Apply the request's `missing`. `with_gaps` is the value of it that would use every row."""
     n_rows, names = items[0].values.n_rows, [item.name for item in items]
     gaps = [item.values.gaps for item in items]
-    n_gaps, complete = np.array(list(map(len, gaps))), np.ones(n_rows, bool)
+    by_row = np.bincount(np.concatenate(gaps), minlength=n_rows)
+    answers_any, complete = by_row < len(items), by_row == 0
+    n_empty = n_rows - int(answers_any.sum())
+    message = f"{counted(n_empty, 'row')} answered no item, and so did not count."
+    notices = [Notice("empty-rows", message)] if n_empty else []
+    n_gaps = np.array(list(map(len, gaps))) - n_empty
     if not n_gaps.any():
-        return KeptRows(complete, 0, 0, [])
+        return KeptRows(complete, 0, n_empty, 0, notices)
     if missing == with_gaps:
-        notice = _gaps_notice(names, n_gaps, n_rows, missing)
-        return KeptRows(complete, int(n_gaps.sum()), 0, [notice])
+        notices.append(_gaps_notice(names, n_gaps, n_rows - n_empty, missing))
+        return KeptRows(answers_any, int(n_gaps.sum()), n_empty, 0, notices)
 
-    complete[np.concatenate(gaps)] = False
-    notices = _listwise_notices(complete, _worst(names, n_gaps), missing, with_gaps)
-    if n_discarded := int(np.sum(~complete & ~_has_blank(items))):
+    notices += _listwise_notices(complete[answers_any], _worst(names, n_gaps), missing, with_gaps)
+    if n_discarded := int(np.sum(answers_any & ~complete & ~_has_blank(items))):
         message = (
             f"{n_discarded} of the dropped rows were complete, but had an answer that the coding "
             "does not list."
         )
         notices.append(Notice("answers-discarded", message))
-    return KeptRows(complete, 0, n_discarded, notices)
+    return KeptRows(complete, 0, n_empty, n_discarded, notices)
 
 
 def _gaps_notice(names: Sequence[str], n_gaps: Integers, n_rows: int, missing: Missing) -> Notice:
@@ -65,10 +70,10 @@ def _listwise_notices(
     found = f"{n_dropped} of {n_rows} rows have missing values"
     cure = f'Set missing to "{with_gaps}" to use every row'
     if missing == "error":
-        message = f'{found}, most of them in {worst}. {cure}, or to "listwise" to drop those rows.'
+        message = f'{cure}, or to "listwise" to drop some. {found}, most of them in {worst}.'
         raise InvalidInputError(message, "/missing").as_case("no-complete-rows")
     if n_dropped == n_rows:
-        message = f"All {found}, most of them in {worst}. {cure}, or exclude those columns."
+        message = f"{cure}, or exclude the emptiest columns. All {found}, most of them in {worst}."
         raise InvalidInputError(message).as_case("no-complete-rows")
     notices = [Notice("rows-dropped", f"{found} and were dropped.")]
     if n_dropped > MANY_DROPPED * n_rows:

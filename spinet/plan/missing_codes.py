@@ -1,41 +1,88 @@
 """Values that stand for a missing answer by custom, though the file does not say so."""
 
+from collections import Counter
+from collections.abc import Mapping
+
 from spinet.data.table.answers import is_non_answer
 from spinet.data.table.column import Column
 from spinet.data.table.values import Value, as_number, as_text, has_form_of_code
 
+_THIN = 5  # Past a value with so few rows, a count may well skip one.
+_LARGEST_CODE = 10**9
+
 
 def missing_codes(column: Column) -> list[Value]:
     """Find codes such as -99 among ratings, 999 beside 0, and "don't know"."""
-    if column.kind == "text":
+    if column.kind == "text" or not (
+        column.categories or column.value_labels or _reaches_a_code(column)
+    ):
         return []
-    labels = column.value_labels
-    said = [level for level in column.levels if is_non_answer(labels.get(level, level))]
-    numbers = {
-        number: level
-        for level in column.levels
-        if level not in said and (number := as_number(level)) is not None
+    return codes_among(answer_counts(column), column.value_labels)
+
+
+def _reaches_a_code(column: Column) -> bool:
+    """Whether the number at either end has a code's form. This spares listing all the others."""
+    low, high = column.bounds
+    return _could_be_code(low) or _could_be_code(high)
+
+
+def answer_counts(column: Column) -> Counter[Value]:
+    return Counter(dict(zip(column.levels, column.counts.tolist(), strict=True)))
+
+
+def codes_among(counts: Mapping[Value, int], labels: Mapping[Value, str]) -> list[Value]:
+    """Find the codes among the answers of one column, or of a whole battery."""
+    said = [answer for answer in counts if is_non_answer(labels.get(answer, answer))]
+    answers = {
+        number: answer
+        for answer in counts
+        if answer not in said and (number := as_number(answer)) is not None
     }
-    codes = _standing_apart(list(numbers))
-    rest = numbers.keys() - set(codes)
-    if len(rest) > 2 and min(rest) == -1:  # which could also be the low end of a scale
-        counts = dict(zip(column.levels, column.counts, strict=True))
-        fewest = min(counts[numbers[number]] for number in rest - {-1})
-        codes += [-1] if 2 * counts[numbers[-1]] < fewest else []
-    return said + [numbers[number] for number in codes]
+    by_number = {number: counts[answer] for number, answer in answers.items()}
+    below = _negative_codes(sorted(by_number))
+    beyond = _standing_apart({n: count for n, count in by_number.items() if n not in below})
+    rest = sorted(by_number.keys() - {*below, *beyond})
+    lone = [-1.0] if _starts_with_a_code(rest, by_number) else []
+    return said + [answers[number] for number in sorted([*below, *beyond, *lone], key=abs)]
 
 
-def _standing_apart(numbers: list[float]) -> list[float]:
+def _starts_with_a_code(numbers: list[float], counts: Mapping[float, int]) -> bool:
+    """Whether -1 is no point of the scale: that is lopsided, or else -1 is far the rarest."""
+    if numbers[:2] != [-1, 0] or len(numbers) < 3 or not all(map(float.is_integer, numbers)):
+        return False
+    if numbers[-1] > 1:
+        return True
+    return 2 * counts[-1] < min(counts[0], counts[1]) and 20 * counts[-1] < counts[0] + counts[1]
+
+
+def _negative_codes(numbers: list[float]) -> list[float]:
+    """Find the negative numbers, if all have a code's form and do not continue the others."""
+    negative = [number for number in numbers if number < 0]
+    others = numbers[len(negative) :]
+    if not negative or not others or not all(map(_could_be_code, negative)):
+        return []
+    if negative[-1] == -1 and (others[0] < 1 or others == [1]):
+        return []
+    is_symmetric = len(others) <= len(negative) + 1 and others[-1] == -negative[0]
+    return [] if is_symmetric else negative
+
+
+def _standing_apart(counts: Mapping[float, int]) -> list[float]:
     """Find the numbers that have a code's form, and lie well beyond all the others."""
-    ordered = sorted(numbers, key=abs)
-    n_ordinary = 1
-    for at, number in enumerate(ordered):
-        if not has_form_of_code(as_text(number)):
-            n_ordinary = at + 1
-    while n_ordinary < len(ordered):
-        size, largest = abs(ordered[n_ordinary]), abs(ordered[n_ordinary - 1])
-        is_lone_negative = ordered[n_ordinary] < -1 and min(ordered[:n_ordinary]) >= 0
-        if is_lone_negative or size >= (largest + 2 if size < 10 else 2 * largest):
-            break
-        n_ordinary += 1
-    return ordered[n_ordinary:]
+    ordered, n_rows = sorted(counts, key=abs), sum(counts.values())
+    n_ordinary = len(ordered)
+    while n_ordinary > 1 and _could_be_code(ordered[n_ordinary - 1]):
+        n_ordinary -= 1
+    for at in range(n_ordinary, len(ordered)):
+        size, largest = abs(ordered[at]), abs(ordered[at - 1])
+        in_thin_tail = max(counts[ordered[at]], counts[ordered[at - 1]]) <= min(_THIN, n_rows / 50)
+        if size >= 2 * largest and size >= 10:
+            return ordered[at:]
+        is_rating = all(map(float.is_integer, ordered[:at]))
+        if largest + 2 <= size < 10 and is_rating and not in_thin_tail:
+            return ordered[at:]
+    return []
+
+
+def _could_be_code(number: float) -> bool:
+    return abs(number) < _LARGEST_CODE and has_form_of_code(as_text(number))

@@ -88,6 +88,13 @@ def _keys_of_rules(
     }
 
 
+def rules_by_column(
+    table: Table, columns: Sequence[Column], rules: Mapping[str, Recode]
+) -> dict[Column, Recode]:
+    keys = _keys_of_rules(table, columns, rules)
+    return {column: rules[keys[column.name]] for column in columns if column.name in keys}
+
+
 def apply_recodes(
     table: Table, columns: Sequence[Column], rules: Mapping[str, Recode]
 ) -> tuple[dict[str, CodedColumn], list[Notice]]:
@@ -101,8 +108,7 @@ def apply_recodes(
         coding = _coding(column, rule, pointer_to("recode", key))
         given = rule.model_dump(mode="json", exclude_none=True)
         recoded[column.name] = CodedColumn(column, coding, given)
-        named_levels = find_levels(column, rule.named_values)
-        notices.add(column, coding, [column.levels[at] for at in named_levels])
+        notices.add(column, coding)
         if column.n_levels > 1 and recoded[column.name].values.n_levels <= 1:
             flattened.append(column.name)
         if not hits.get(key, (False,))[0]:

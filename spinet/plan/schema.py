@@ -14,8 +14,10 @@ from spinet.output.charts import bar_chart
 from spinet.output.presentation import Presentation, frame_of
 
 Role = Literal[
-    "item", "label", "feature", "filter", "id", "date", "comment", "tool", "empty", "unused"
-]
+    "item", "label", "feature",
+    "cluster", "weight", "covariate", "filter",
+    "id", "time", "date", "comment", "tool", "empty", "unused",
+]  # fmt: skip
 Answer = float | str | None
 
 

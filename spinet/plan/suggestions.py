@@ -12,16 +12,11 @@ from spinet.data.table import Column, Table, Value
 from spinet.data.table.values import as_given, as_text, fold
 from spinet.plan.advice import codes_in, safe_codes, without_codes
 from spinet.plan.coding import MOST_POINTS
-from spinet.plan.roles import (
-    COMMENTS,
-    DATES,
-    EMPTY,
-    IDS,
-    ColumnRoles,
-    tool_columns,
-)
+from spinet.plan.records import COMMENTS, DATES, EMPTY, IDS
+from spinet.plan.roles import ColumnRoles
 from spinet.plan.scales import in_known_order, in_likely_order, shared_scales
 from spinet.plan.tags import SEPARATORS, as_list, parts_of
+from spinet.plan.tools import tool_columns
 from spinet.plan.yes_no import coding_of, is_codable, meanings
 
 Role = Literal["id", "group", "yes_no", "rating", "number", "tags", "text", "other"]

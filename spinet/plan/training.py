@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-import numpy as np
 from pydantic import Field
 
-from spinet.core.arrays import Flags, Floats
-from spinet.core.errors import InvalidInputError, listing, quoted
+from spinet.core.arrays import Flags
+from spinet.core.errors import InvalidInputError, quoted
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.core.schema import Seeded
@@ -15,8 +15,8 @@ from spinet.data.features.embedding import check_installed
 from spinet.data.features.number import check_magnitude, not_numbers
 from spinet.data.features.preparation import kind_of
 from spinet.data.features.text import Text
-from spinet.data.table import Column, Table
-from spinet.data.table.values import as_given, as_text, has_form_of_code
+from spinet.data.table import Column, Table, Value
+from spinet.data.table.values import as_given
 from spinet.maths.multilabel.settings import MethodSettings, Unlabelled
 from spinet.plan.declared_missing import DeclaredMissing
 from spinet.plan.labels import (
@@ -28,8 +28,11 @@ from spinet.plan.labels import (
     select_labels,
     warning_of_unlabelled,
 )
-from spinet.plan.missing_codes import missing_codes
-from spinet.plan.roles import DATES, EMPTY, IDS, ColumnRoles, Decision, Exclusion
+from spinet.plan.missing_codes import answer_counts, missing_codes
+from spinet.plan.non_answers import MISSING_VALUES_DESCRIPTION, GivenCodes, NonAnswers
+from spinet.plan.recode import Given
+from spinet.plan.records import DATES, EMPTY, IDS
+from spinet.plan.roles import ColumnRoles, Decision, Exclusion
 from spinet.plan.schema import PlanView
 
 _MOST_MIXED_LEVELS = 12  # so few numbers and words together are categories, such as 1, 2, 3, "4+"
@@ -40,6 +43,9 @@ class TrainingFields(LabelFields, Seeded):
         None, description="By default, all other columns, less IDs and dates."
     )
     exclude: list[str] | None = Field(None, description="Columns to leave out.")
+    missing_values: dict[str, list[Given]] | None = Field(
+        None, description=MISSING_VALUES_DESCRIPTION
+    )
     unlabelled: Unlabelled = Field(
         "keep", description="Whether a row with no label is an example of having none, or left out."
     )
@@ -84,12 +90,17 @@ class TrainingPlan:
     data: TrainingSet
     roles: ColumnRoles
     labels: Labels
+    non_answers: NonAnswers
 
     def describe(self, settings: MethodSettings) -> PlanView:
         data = self.data.for_method(settings)
-        details = {name: {"kind": "tags"} for name in self.labels.source.columns}
+        details: dict[str, dict[str, Any]] = {
+            name: {"kind": "tags"} for name in self.labels.source.columns
+        }
         details |= {label.name: label.details() for label in self.labels.coded}
-        details |= {column.name: {"kind": kind_of(column).kind} for column in data.features.columns}
+        for column in data.features.columns:
+            codes = list(map(as_given, self.non_answers.of_column(column)))
+            details[column.name] = {"kind": kind_of(column).kind, "missing_values": codes}
         return PlanView(
             n_rows=len(data.labels),
             method=settings.method,
@@ -102,17 +113,26 @@ def plan_training(table: Table, fields: TrainingFields, limits: Limits) -> Train
     limits.check_work("max_training_rows", table.n_rows, "There are {} rows", "Train on a sample")
     labels = select_labels(table, fields.label_request(), limits)
     treat = dropping_unlabelled if fields.unlabelled == "drop" else warning_of_unlabelled
-    return plan_features(table, treat(labels), fields.features, fields.exclude or [])
+    return plan_features(
+        table, treat(labels), fields.features, fields.exclude or [], fields.missing_values
+    )
 
 
 def plan_features(
-    table: Table, labels: Labels, features: Sequence[str] | None, exclude: Sequence[str] = ()
+    table: Table,
+    labels: Labels,
+    features: Sequence[str] | None,
+    exclude: Sequence[str] = (),
+    given_codes: GivenCodes | None = None,
 ) -> TrainingPlan:
     """Complete a plan whose labels are known. They may come from outside the table."""
     roles = ColumnRoles(table.take(labels.known))
     roles.assign(roles.table.select(labels.source.columns, "/labels"), "label", "It holds labels.")
     roles.assign_named(exclude, "exclude", "unused")
-    columns = _choose_features(roles, features)
+    as_read = _choose_features(roles, features)
+    non_answers = NonAnswers({column.name: _feature_codes(column) for column in as_read})
+    non_answers.override(roles.table, given_codes or {})
+    columns = list(map(non_answers.removed_from, as_read))
     for column in columns:
         check_magnitude(column)
         if column.n_levels > _MOST_MIXED_LEVELS and (words := column.stray_words()):
@@ -124,10 +144,10 @@ def plan_features(
         labels.present,
         labels.names,
         labels.source,
-        DeclaredMissing.of(table),
-        table.notices + labels.notices + roles.notices + _counted_codes(columns),
+        DeclaredMissing.of(table, non_answers.codes),
+        table.notices + labels.notices + roles.notices + non_answers.notices(as_read, roles.table),
     )
-    return TrainingPlan(data, roles, labels)
+    return TrainingPlan(data, roles, labels, non_answers)
 
 
 def _choose_features(roles: ColumnRoles, features: Sequence[str] | None) -> list[Column]:
@@ -157,30 +177,9 @@ def _choose_features(roles: ColumnRoles, features: Sequence[str] | None) -> list
     return columns
 
 
-def _counted_codes(columns: Sequence[Column]) -> list[Notice]:
-    """A single digit can well be a count, and so can a number that occurs once."""
-    found = [
-        (column.name, as_given(code))
-        for column in columns
-        if column.categories is None and _has_code_at_an_end(column.cells)
-        for code in missing_codes(column)
-        if abs(float(code)) > 9 and column.counts[column.levels.index(code)] > 2
-    ]
-    message = (
-        f"These look like codes for a missing value, but count as numbers (column, code): "
-        f"{listing(found)}. If they mean missing, read the data again with `missing_values`."
-    )
-    return (
-        [
-            Notice("missing-code-counted", message, "warning").with_values(
-                columns=list(dict(found)), codes=sorted({str(code) for _, code in found})
-            )
-        ]
-        if found
-        else []
-    )
-
-
-def _has_code_at_an_end(cells: Floats) -> bool:
-    ends = np.nanmin(cells, initial=0), np.nanmax(cells, initial=0)
-    return any(abs(end) > 9 and has_form_of_code(as_text(end)) for end in ends)
+def _feature_codes(column: Column) -> list[Value]:
+    """A single digit can well be a count, and so can a number that occurs once or twice."""
+    if column.categories is not None or not (codes := missing_codes(column)):
+        return []
+    counts = answer_counts(column)
+    return [code for code in codes if abs(float(code)) > 9 and counts[code] > 2]

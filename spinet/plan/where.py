@@ -10,8 +10,8 @@ from spinet.core.arrays import Flags
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
 from spinet.core.notices import Notice
 from spinet.core.schema import Request
-from spinet.data.table import Column, Table
-from spinet.plan.missing_codes import missing_codes
+from spinet.data.table import Table
+from spinet.plan.non_answers import GivenCodes, NonAnswers
 from spinet.plan.recode import Given, find_levels, levels_as_numbers
 
 
@@ -37,16 +37,22 @@ class Range(Request):
 Condition = Range | Given | list[Given]
 
 
-def select_rows(table: Table, where: Mapping[str, Condition]) -> tuple[Flags, list[Notice]]:
-    kept, warnings = np.ones(table.n_rows, bool), []
+def select_rows(
+    table: Table, where: Mapping[str, Condition], given_codes: GivenCodes
+) -> tuple[Flags, list[Notice]]:
+    kept, notices = np.ones(table.n_rows, bool), []
     if not where:
         return kept, []
     for column, (name, given) in zip(table.select(where, "/where"), where.items(), strict=True):
         pointer = pointer_to("where", name)
         if isinstance(given, Range):
+            # "At least 65" does not mean those whose age is coded 999.
+            non_answers = NonAnswers.of([column])
+            non_answers.override(table, given_codes)
+            notices += non_answers.notices([column], table)
+            column = non_answers.removed_from(column)
             numbers = levels_as_numbers(column, "A range", pointer)
             positions, wanted = [at for at, n in enumerate(numbers) if given.holds(n)], str(given)
-            warnings += _codes_in_range(column, positions)
         else:
             values = given if isinstance(given, list) else [given]
             positions, wanted = list(find_levels(column, values)), listing(values)
@@ -61,13 +67,4 @@ def select_rows(table: Table, where: Mapping[str, Condition]) -> tuple[Flags, li
     message = (
         f"The selection kept {kept.sum()} of {len(kept)} rows, and left out {listing(list(where))}."
     )
-    return kept, [Notice("rows-selected", message), *warnings]
-
-
-def _codes_in_range(column: Column, positions: list[int]) -> list[Notice]:
-    codes = [code for code in missing_codes(column) if column.levels.index(code) in positions]
-    message = (
-        f"The range for {quoted(column.name)} takes in {listing(codes)}, which looks like a code "
-        "for a missing answer. If it is, narrow the range."
-    )
-    return [Notice("missing-code-counted", message, "warning")] if codes else []
+    return kept, [Notice("rows-selected", message), *notices]

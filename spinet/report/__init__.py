@@ -10,6 +10,7 @@ from spinet.core.notices import Notice
 from spinet.networks.figure import draw_network
 from spinet.networks.models import model_for
 from spinet.networks.naming import relabelled
+from spinet.networks.publishing import for_publication
 from spinet.networks.schema import NetworkView
 from spinet.output.canvas import as_data_url, drawn
 from spinet.report.text import Finding, Written, cited_works, write_methods, write_sections
@@ -31,6 +32,7 @@ def write_report(
     dataset_name: str | None = None,
     byline: str | None = None,
 ) -> str:
+    network = for_publication(network)
     sections = write_sections(network, findings)
     network, plain = relabelled(network), [written.section for written in sections]
     methods = write_methods(network, plain)
@@ -64,7 +66,9 @@ def _show(written: Written) -> _Shown:
         if isinstance(part, Chart)
     }
     notices = getattr(result, "notices", [])
-    return _Shown(section, result.conclusion, images, notices, analysis.position < 0)
+    return _Shown(
+        section, section.conclusion or result.conclusion, images, notices, analysis.position < 0
+    )
 
 
 def _edge_table(network: NetworkView, sections: Sequence[Section]) -> Grid:

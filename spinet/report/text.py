@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import Analysis
+from spinet.analyses.common.result import as_of_now
 from spinet.analyses.common.section import Section, Subject
 from spinet.core.schema import Concluding
 from spinet.core.version import __version__
@@ -27,14 +28,18 @@ class Written(NamedTuple):
 
 def write_sections(network: NetworkView, findings: Sequence[Finding]) -> list[Written]:
     """Write a section for each finding. Of those that answer one question, the last counts."""
-    written = []
+    written, shown = [], relabelled(network)
+    results = [
+        with_node_labels(network.nodes, as_of_now(network.nodes, f.result)) for f in findings
+    ]
+    findings = [f._replace(result=result) for f, result in zip(findings, results, strict=True)]
+    others = {finding.analysis: finding.result for finding in findings}
     for analysis in all_analyses().values():
         asked = [finding for finding in findings if finding.analysis == analysis.name]
         for finding in {analysis.question(each.result): each for each in asked}.values():
             assert analysis.section
-            result = with_node_labels(network.nodes, finding.result)
-            section = analysis.section(result, Subject(relabelled(network), finding.names))
-            written.append(Written(analysis, result, section))
+            section = analysis.section(finding.result, Subject(shown, finding.names, others))
+            written.append(Written(analysis, finding.result, section))
     return written
 
 

@@ -21,9 +21,11 @@ def test_a_constant_item_changes_no_intervention():
     assert [node.effect for node in with_constant.nodes] == pytest.approx([*effects, 0])
 
 
-def test_the_effects_on_a_target_equal_a_sum_over_all_states():
+@pytest.mark.parametrize("calibrated", [True, False])
+def test_the_effects_on_a_target_equal_a_sum_over_all_states(calibrated):
     network = spinet.fit_network(ITEMS)
-    result = network.interventions(direction="aggravate", target=["item2", "item5"])
+    result = network.interventions("aggravate", target=["item2", "item5"], calibrated=calibrated)
+    network = network.calibrate() if calibrated else network
     states = np.array(list(product([0, 1], repeat=5)))
     pairs = ((states @ network.weights.to_numpy()) * states).sum(axis=1) / 2
 

@@ -128,6 +128,8 @@ def test_an_intervention_on_two_nodes_is_as_worked_out_by_hand(server):
 def test_the_models_baseline_stands_beside_the_observed_mean(server, shared):
     url = server.network(pd.read_csv(shared / "ising" / "adhd.csv"), exclude=["group"])
     result = server.run(f"{url}/interventions", direction="alleviate")
+    assert result["baseline"] == pytest.approx(result["observed_mean"], abs=0.001)
+    result = server.run(f"{url}/interventions", direction="alleviate", calibrated=False)
     assert (result["baseline"], result["observed_mean"]) == pytest.approx((4.21, 6.29), abs=0.006)
     assert "6.29" in notice(result, "baseline-differs")
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.support.answers import assert_holds
 from tests.support.data import item_frame
 from tests.support.problems import assert_problem
 from tests.support.reading import notice
@@ -61,7 +62,8 @@ def test_people_are_paired_by_id_and_never_by_position(server):
     both["item1"] = both["item1"].mask((both.id == 20) & (both.wave == 2))
     dataset = server.upload(both.to_csv(index=False))
     waves = (
-        "/" + server.compute("networks", dataset, where={"wave": wave})["id"] for wave in (1, 2)
+        "/" + server.compute("networks", dataset, where={"wave": wave}, missing="listwise")["id"]
+        for wave in (1, 2)
     )
     result = compare(server, *waves, pair_by="id")
     assert "1 rows of the first group and 1 of the second" in notice(
@@ -69,7 +71,7 @@ def test_people_are_paired_by_id_and_never_by_position(server):
     )
 
     tidy = [server.network(frame.drop(index=[7, 20])) for frame in (before, after)]
-    assert verdicts(result) == verdicts(compare(server, *tidy, pair_by="id"))
+    assert_holds(verdicts(result), verdicts(compare(server, *tidy, pair_by="id")))
     assert verdicts(result) != verdicts(compare(server, *tidy))
 
 
@@ -91,7 +93,7 @@ def test_rows_in_both_groups_get_a_warning(server):
         ({"gamma": 0.5}, {}, "gamma: 0.25 and 0.5", "/network_b"),
         ({"exclude": ["item2"]}, {}, "'item2'", "/network_b"),
         ({}, {"pair_by": "person"}, "no column 'person'", "/pair_by"),
-        ({}, {"pair_by": "item1"}, "more than once", "/pair_by"),
+        ({}, {"pair_by": "item1"}, "Only 2 values", "/pair_by"),
         ({}, {"pair_by": "id"}, "Only 0 values", "/pair_by"),
         ({}, {"edges": [["item1", "item1"]]}, "two different", "/edges/0"),
         ({}, {"nodes": ["other"]}, "no node 'other'", "/nodes"),

@@ -63,7 +63,7 @@ def test_every_format_gives_the_same_network(server):
     for write in WRITERS.values():
         network = server.compute("networks", server.upload(write(frame)))
         np.testing.assert_allclose(weights_of(network), expected, atol=1e-9)
-        assert (network["graph"]["n_rows"], network["graph"]["n_rows_dropped"]) == (195, 5)
+        assert (network["graph"]["n_rows"], network["graph"]["n_missing"]) == (200, 5)
 
 
 def test_where_and_recode_reach_the_fit_and_its_notices(server):

@@ -87,7 +87,7 @@ def test_two_networks_can_share_a_layout(server):
 def test_the_report_stands_alone_and_names_stay_text(server):
     frame = SYMPTOMS.rename(columns=NAMES).astype(float).assign(site=["A", "B"] * 500)
     frame.iloc[:6, 1] = np.nan
-    url = server.network(frame, gamma=0.5, rule="or", where={"site": "A"})
+    url = server.network(frame, gamma=0.5, rule="or", where={"site": "A"}, missing="listwise")
     server.run(f"{url}/bootstrap", n_resamples=20, seed=1)
     server.run(f"{url}/bootstrap", n_resamples=30, seed=77)
     response = server.get(f"{url}/report")

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from app.api.access import KEYLESS_OWNER
+from app.jobs.networks import NETWORK
 from spinet.maths.multilabel.settings import METHODS
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.in_process import hosting
@@ -190,3 +192,35 @@ def test_rows_that_arrive_together_each_get_their_own_answer(server):
         )
     assert refused["status"] == 422
     assert together == alone
+
+
+@pytest.mark.parametrize("need", ["predict", "interventions", "export"])
+def test_calibrated_parameters_are_stored_at_their_first_need(server, elsewhere, need):
+    frame = pd.read_csv(EXAMPLES / "symptoms.csv")
+    url = server.network(frame)
+    view = server.ok("GET", url)
+
+    def is_stored():
+        workspace = server.app.state.service.workspace(KEYLESS_OWNER)
+        return workspace.catalogue.load(NETWORK, view["id"]).calibrated.parameters is not None
+
+    assert not server.ok("POST", f"{url}/predict", json={"rows": [{}], "calibrated": False})[
+        "calibrated"
+    ]
+    assert not is_stored()
+    if need == "predict":
+        server.ok("POST", f"{url}/predict", json={"rows": [{}]})
+    elif need == "interventions":
+        assert server.run(f"{url}/interventions", direction="alleviate")["network_id"] == view["id"]
+    else:
+        server.get(f"{url}/export")
+    server.app.state.service.cache._entries.clear()
+    assert is_stored()
+    assert server.ok("GET", url) == view
+
+    copy = elsewhere.post("/v1/import", content=server.get(f"{url}/export").content).headers[
+        "Location"
+    ]
+    answer = elsewhere.ok("POST", f"{copy}/predict", json={"rows": [{}]})
+    assert answer["calibrated"]
+    assert answer["probabilities"][0] == pytest.approx(frame.mean().tolist(), abs=1e-3)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from spinet import IsingNetwork, __version__, load
+from spinet import IsingNetwork, __version__, fit_network, load
 from tests.support.data import EXAMPLES, item_frame, training_frame
 from tests.support.server import SPINET
 
@@ -112,3 +112,19 @@ def test_an_error_is_one_line_with_its_cause(command, arguments, variables, caus
 def test_migrate_makes_the_default_database_in_the_working_folder(command, tmp_path):
     assert command("migrate").returncode == 0
     assert sqlite3.connect(tmp_path / "spinet.db").execute("SELECT * FROM jobs").fetchall() == []
+
+
+def test_network_takes_a_studys_design(command, tmp_path):
+    frame = item_frame().assign(class_=[*range(50)] * 4, w=[1, 2] * 100, age=[20, 30, 99, 50] * 50)
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    design = ["--cluster", "class_", "--sample-weight", "w", "--covariates", "age"]
+    flags = [*design, "--missing-values", '{"age": [99]}', "--json"]
+    expected = fit_network(
+        frame, cluster="class_", sample_weight="w", covariates=["age"], missing_values={"age": [99]}
+    )
+    graph = json.loads(command("network", "data.csv", *flags).stdout)["graph"]
+    assert (graph["settings"], graph["n_clusters"]) == (expected.graph.settings, 50)
+
+    flags = ["--method", "glasso", "--exclude", "", "--cluster", "false", "--json"]
+    graph = json.loads(command("network", "data.csv", *flags).stdout)["graph"]
+    assert (graph["n_nodes"], graph["n_clusters"]) == (6, None)

@@ -8,7 +8,7 @@ import pytest
 
 import spinet
 from spinet.core.errors import InvalidInputError
-from tests.support.advice import following, suggestions, warnings_of
+from tests.support.advice import following, warnings_of
 from tests.support.data import FIXTURES
 
 SURVEY = FIXTURES / "files" / "survey"
@@ -93,19 +93,14 @@ def test_qualtrics_codes_lose_the_tools_columns_and_keep_their_questions(assert_
     assert_clean(following(warnings_of(spinet.fit_network(dataset))["recoded"], dataset))
 
 
-def test_a_missing_code_is_the_first_advice(assert_clean):
-    with pytest.raises(InvalidInputError) as refusal:
-        spinet.fit_network(SURVEY / "minus-99.csv")
-    assert suggestions(refusal.value) == {"missing_values": ["-99"]}
-    assert_clean(following(refusal.value, SURVEY / "minus-99.csv"))
+@pytest.mark.parametrize("recode", [None, {"*": {"at_least": 1}}])
+def test_a_missing_code_is_missing(recode, assert_clean):
+    assert_clean(spinet.fit_network(SURVEY / "minus-99.csv", recode=recode, missing="listwise"))
 
 
-def test_a_missing_code_that_counts_as_an_answer_is_a_warning():
-    warning = warnings_of(spinet.fit_network(SURVEY / "zero-and-999.csv"))["missing-code-counted"]
-    assert "999" in warning
-    assert "'suicide_attempt'" in warning
-    cut = spinet.fit_network(SURVEY / "minus-99.csv", recode={"*": {"at_least": 1}})
-    assert "-99" in warnings_of(cut)["missing-code-counted"]
+def test_a_code_beside_0_is_no_yes():
+    nodes = spinet.fit_network(SURVEY / "zero-and-999.csv").nodes.set_index("id")
+    assert nodes.loc["suicide_attempt", "mean"] == 0
 
 
 def test_an_option_that_holds_a_comma_is_one_node():
@@ -263,32 +258,43 @@ REFUSED = {
     "agreement": rated(CLEAN, ["Disagree", "Neutral"], ["Agree", "Strongly agree"]),
     "an age and a site": CLEAN.assign(age=RNG.integers(18, 80, 400), site=list("ABCD") * 100),
     "ratings and an age": rated(["sad"], [0, 1], [2, 3]).assign(age=RNG.integers(18, 80, 400)),
+    "one column of ones and blanks": CLEAN.assign(sad=CLEAN.sad.map({1: 1})),
+}
+
+
+CODED = {
     "9 beside a numbered person 9": with_rows(CLEAN, 9).assign(number=range(1, 410)),
     "-1": with_rows(CLEAN, -1),
-    "999 among ratings": with_rows(rated(CLEAN, [1, 2], [3, 4, 5]), 999),
     "a code that is a rating elsewhere": with_rows(
         CLEAN.assign(panic=rated(["panic"], [1, 2, 3, 4], [5, 6, 7, 8, 9]).panic), 9
     )[:-1],
     "words": with_rows(worded("Ja", "Nein"), "Weiß nicht"),
     "a stray word": with_rows(CLEAN, "illegible"),
-    "one column of ones and blanks": CLEAN.assign(sad=CLEAN.sad.map({1: 1})),
 }
+
+
+@pytest.mark.parametrize("case", CODED)
+def test_codes_and_stray_words_are_missing_with_no_options(case, assert_clean):
+    fields = {"recode": {"panic": {"at_least": 5}}} if "elsewhere" in case else {}
+    assert_clean(spinet.fit_network(CODED[case], missing="listwise", **fields))
 
 
 @pytest.mark.parametrize("case", REFUSED)
 def test_following_a_refusal_gives_the_clean_network(case, assert_clean):
     with pytest.raises(InvalidInputError) as refusal:
-        spinet.fit_network(REFUSED[case])
-    network = following(refusal.value, REFUSED[case])
+        spinet.fit_network(REFUSED[case], exclude=[])
+    assert len(str(refusal.value)) < 400
+    network = following(refusal.value, REFUSED[case], exclude=[])
     assert_clean(network)
     assert warnings_of(network) == {}
 
 
-def test_advice_keeps_the_missing_values_that_were_given(assert_clean):
-    dataset = spinet.read(with_rows(with_rows(CLEAN, -8), -9), missing_values=["-8"])
+def test_a_common_minus_one_may_be_an_answer_so_the_user_is_asked():
+    frame = CLEAN.assign(sad=CLEAN.sad.mask(CLEAN.index < 80, -1))
     with pytest.raises(InvalidInputError) as refusal:
-        spinet.fit_network(dataset)
-    assert_clean(following(refusal.value, dataset))
+        spinet.fit_network(frame, exclude=[])
+    assert str(refusal.value).startswith("If -1 means missing")
+    assert following(refusal.value, frame).graph.n_missing == 80
 
 
 def test_a_rule_that_makes_an_item_constant_is_a_warning():

@@ -60,11 +60,13 @@ def test_an_option_with_a_comma_stays_whole_in_scoring():
     assert "labels-left-out" not in warnings_of(spinet.evaluate(data[:3], classifier))
 
 
-def test_a_missing_code_among_features_is_a_warning():
+def test_a_missing_code_among_features_is_missing_in_training_and_in_new_rows():
     data = worded(1, 0)
-    data.loc[:4, "u"] = -999
-    warning = warnings_of(spinet.train(data, labels=["a", "b"], method="mlknn"))
-    assert "('u', -999)" in warning["missing-code-counted"]
+    coded, blank = (data.assign(u=data.u.mask(data.index < 5, value)) for value in (-999, None))
+    fields = {"labels": ["a", "b"], "method": "mlknn", "seed": 1}
+    expected = spinet.train(blank, **fields).predict(blank).scores
+    assert spinet.train(coded, **fields).predict(coded).scores == expected
+    assert spinet.train(coded, missing_values={"u": []}, **fields).predict(coded).scores != expected
 
 
 def test_a_median_split_of_labels_is_of_the_selected_rows():

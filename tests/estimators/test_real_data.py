@@ -30,7 +30,7 @@ def test_a_network_that_drops_most_rows_warns_at_the_callers_line():
     frame = item_frame(1000).astype(float)
     frame.loc[:895, "item2"] = np.nan
     with pytest.warns(spinet.SpinetWarning, match="item2") as caught:
-        spinet.IsingNetwork().fit(frame)
+        spinet.IsingNetwork(missing="listwise").fit(frame)
     assert {warning.filename for warning in caught} == {__file__}
     assert "896 of 1000" in " ".join(str(warning.message) for warning in caught)
 

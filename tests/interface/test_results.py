@@ -121,7 +121,7 @@ def test_the_report_holds_the_newest_run_of_each_analysis(tmp_path):
 def test_exactly_the_notices_that_can_change_a_conclusion_are_warnings(n_missing, severity):
     frame = FRAME.assign(item2=FRAME.item2.mask(FRAME.index < n_missing))
     with warnings.catch_warnings(record=True, action="always") as caught:
-        notices = spinet.fit_network(frame).notices
+        notices = spinet.fit_network(frame, missing="listwise").notices
     assert notices[-1].severity == severity
     assert f"{n_missing} of 200" in notices[-1].message
     assert [(own.category, own.message.code, str(own.message), own.filename) for own in caught] == [

@@ -10,7 +10,8 @@ import pytest
 from spinet.core.errors import InvalidInputError
 from spinet.core.limits import Limits
 from spinet.data.table import stack
-from spinet.plan.items import Demands, ItemFields, plan_items
+from spinet.plan.fields import ItemFields
+from spinet.plan.items import Demands, plan_items
 from spinet.plan.where import Range
 from tests.support.data import item_frame
 from tests.support.reading import notice, read, table_of
@@ -102,7 +103,6 @@ def test_spss_user_missing_codes_are_missing():
         {"": range(40)},
         {"code": [f"P{i}" for i in range(40)]},
         {"number": np.random.default_rng(0).permutation(40) * 7},
-        {"subject_id": np.arange(40) // 2},
         {"when": ["2027-01-05", "2027-01-06", "2027-02-01", "2027-02-02"] * 10},
         {"unasked": None},
     ],
@@ -113,9 +113,10 @@ def test_ids_row_names_dates_and_empty_columns_are_left_out_with_a_notice(extra)
     assert repr(next(iter(extra)) or "V1") in notice(items, "columns-left-out")
 
 
-def test_a_group_column_is_a_node_unless_excluded_or_selected_on():
+def test_a_group_column_is_a_node_only_on_request():
     frame = FRAME.assign(group=["control", "case"] * 20)
-    assert select(frame).names == [*FRAME, "group"]
+    assert_items(select(frame), FRAME)
+    assert select(frame, exclude=[]).names == [*FRAME, "group"]
     assert_items(select(frame, exclude=["group"]), FRAME)
     assert_items(select(frame, where={"Group": "CASE"}), FRAME[1::2])
 
@@ -191,11 +192,11 @@ def test_a_median_split_codes_what_is_above_or_else_at_the_median(values, expect
 def test_where_takes_a_range_with_its_ends(ends, kept):
     frame = FRAME[:21].assign(age=[*range(20, 40), None])
     items = plan(frame, where={"age": Range(**ends)})
-    assert np.flatnonzero(items.selected).tolist() == kept
-    assert items.roles.table.line_numbers.tolist() == [row + 2 for row in kept]
+    assert np.flatnonzero(items.used).tolist() == kept
 
 
-def test_a_range_that_takes_in_a_missing_code_warns():
+def test_a_range_leaves_out_a_missing_code():
     frame = FRAME.assign(age=[*range(20, 59), 999])
     items = select(frame, where={"age": Range(at_least=40)})
-    assert "999" in notice(items, "missing-code-counted")
+    assert_items(items, FRAME[20:39])
+    assert "999" in notice(items, "missing-codes")

@@ -57,21 +57,16 @@ def test_labels_say_which_of_two_numbers_is_yes(tmp_path):
 
 def test_words_with_no_known_order_are_refused_with_both_cures():
     frame = NUMBERS.assign(region=["north", "east", "west"] * 100)
-    with pytest.raises(spinet.SpinetError, match=r"'region'.*\"order\"") as refusal:
-        fit(frame)
+    with pytest.raises(spinet.SpinetError, match=r"\"order\".*'region'") as refusal:
+        fit(frame, exclude=[])
     assert_same(following(refusal.value, frame, method="glasso", correlation="pearson"))
 
 
 @pytest.mark.parametrize("code", ["refused", 99])
-def test_a_code_for_a_missing_answer_never_counts_unseen(code):
+def test_a_code_for_a_missing_answer_is_missing(code):
     frame = NUMBERS.astype(object)
     frame.iloc[:9, 0] = code
-    try:
-        message = warnings_of(fit(frame))["missing-code-counted"]
-    except spinet.SpinetError as refusal:
-        message = str(refusal)
-    assert "missing_values" in message
-    assert_same(fit(spinet.read(frame, missing_values=[str(code)])), NUMBERS.mask(frame == code))
+    assert_same(fit(frame), NUMBERS.mask(frame == code))
 
 
 def test_a_value_that_the_order_leaves_out_is_a_warning():
@@ -86,7 +81,7 @@ def test_a_value_in_two_places_is_refused():
 
 def test_a_measure_in_which_no_two_rows_agree_is_a_node_but_an_id_is_not():
     times = np.random.default_rng(0).permutation(5000)[:300]
-    network = fit(NUMBERS.assign(id=range(300), milliseconds=times))
+    network = fit(NUMBERS.assign(id=range(300), milliseconds=times), exclude=[])
     assert list(network.weights)[-2:] == ["item6", "milliseconds"]
 
 

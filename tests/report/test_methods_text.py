@@ -18,6 +18,7 @@ ITEMS, RATINGS = item_frame(240, 4), rating_frame(240, 4)
 GAPPED = ITEMS.assign(item1=ITEMS.item1.mask(ITEMS.index < 9))
 GAPPED_RATINGS = RATINGS.assign(item1=RATINGS.item1.mask(RATINGS.index < 9))
 WORDS = ITEMS.assign(item1=ITEMS.item1.map({0: "no", 1: "yes"}).mask(ITEMS.index < 7, "unsure"))
+OTHER = WORDS.replace("unsure", "sometimes")
 WAVES = ITEMS.assign(wave=[1] * 120 + [2] * 120, id=[*range(120)] * 2)
 YES_OR_NO = {"item1": {"ones": ["yes"], "zeros": ["no"]}}
 GROUPS = {"item1": "a", "item2": "a", "item3": "b", "item4": "b"}
@@ -69,19 +70,22 @@ def central(make):
 
 
 BOOTSTRAP = then(fit(), "bootstrap", n_resamples=4, seed=7)
+LISTWISE = fit(GAPPED, missing="listwise")
+UNLISTED = fit(OTHER, recode=YES_OR_NO, missing="listwise")
+STRANGERS = WAVES.drop(columns="id")
 CALIBRATED = then(fit(), "calibrate")
 WITH_CONSTANT = fit(ITEMS.assign(never=0))
 SELECTED = fit(ITEMS[ITEMS.sum(axis=1) > 0], min_sum=1)
 CHAIN = fit(rating_frame(1000, 22) > 3)
 
 CASES = [
-    ("an Ising network of 4 binary items, coded 0 and 1, from 240 rows", fit(), fit(GAPPED)),
+    ("an Ising network of 4 binary items, coded 0 and 1, from 240 rows", fit(), LISTWISE),
     ("a Gaussian graphical model of 4 items from 240 rows", glasso(), fit()),
     ("Only rows in which wave was 1 were used", compared(), compared(first=(2,), second=(1,))),
     (
         "All items were coded 1 for a value of 3 or more.",
         fit(RATINGS, recode={"*": {"at_least": 3}}),
-        fit(RATINGS.assign(item1=["no", "yes"] * 120), recode={"*": {"at_least": 3}}),
+        fit(RATINGS.assign(item1=["no", "yes"] * 120), exclude=[], recode={"*": {"at_least": 3}}),
     ),
     (
         "coded 1 for a value above the item's median",
@@ -94,14 +98,22 @@ CASES = [
         glasso(WORDS, recode={"item1": {"order": ["no", "unsure", "yes"]}}),
         glasso(WORDS, recode={"item1": {"order": ["unsure", "no", "yes"]}}),
     ),
-    ("incomplete row", fit(GAPPED), fit(WORDS, recode=YES_OR_NO)),
-    ("removed 9 further, incomplete rows", fit(GAPPED), fit(GAPPED, missing="impute")),
-    ("7 further, complete rows for an answer", fit(WORDS, recode=YES_OR_NO), fit(GAPPED)),
+    ("incomplete row", LISTWISE, UNLISTED),
+    ("removed 9 further, incomplete rows", LISTWISE, fit(GAPPED)),
+    ("7 further, complete rows for an answer", UNLISTED, LISTWISE),
+    ("Codes for a missing answer", fit(GAPPED.fillna(-99)), fit(GAPPED)),
+    ("2 further rows in which no item", fit(ITEMS.reindex(range(242)).reset_index()), fit(GAPPED)),
+    ("belonged to 120 clusters, by id", fit(WAVES), fit(WAVES, cluster=False)),
+    ("divided by a design effect", glasso(WAVES), glasso(WAVES, cluster=False)),
+    ("weighted by wave", fit(WAVES, sample_weight="wave"), fit(WAVES)),
+    ("(wave) were unpenalised", fit(WAVES, covariates="wave"), glasso(WAVES, covariates="wave")),
+    ("(wave) were partialled out", glasso(WAVES, covariates="wave"), glasso(WAVES)),
+    ("resamples of whole clusters", then(fit(WAVES), "bootstrap", n_resamples=4), BOOTSTRAP),
     ("The item never varied too little to be estimated", WITH_CONSTANT, fit()),
     ("We imputed", fit(GAPPED, missing="impute"), fit(missing="impute")),
     (
         "missing or unlisted answers",
-        fit(WORDS, recode=YES_OR_NO, missing="impute"),
+        fit(OTHER, recode=YES_OR_NO),
         fit(GAPPED, missing="impute"),
     ),
     ("We used eLasso", fit(), fit(method="refit")),
@@ -139,8 +151,10 @@ CASES = [
         then(fit(groups=GROUPS), "stability", n_resamples=10),
         then(fit(), "stability", n_resamples=10),
     ),
-    ("independent groups", compared(), compared(second=(1, 2))),
-    ("independent groups", compared(), compared(pair_by="id")),
+    ("independent groups", compared(frame=STRANGERS), compared(second=(1, 2), frame=STRANGERS)),
+    ("independent groups", compared(frame=STRANGERS), compared()),
+    ("permuted within the person", compared(), compared(frame=STRANGERS)),
+    ("changed groups whole", compared(frame=WAVES.assign(id=ITEMS.index // 4)), compared()),
     ("Some rows were in both groups", compared(second=(1, 2)), compared()),
     ("of 120 rows, paired by id", compared(pair_by="id"), compared(frame=WAVES[1:], pair_by="id")),
     ("Rows without a partner", compared(frame=WAVES[1:], pair_by="id"), compared(pair_by="id")),
@@ -150,6 +164,8 @@ CASES = [
     ("lowering each threshold", intervened(), intervened(direction="aggravate")),
     ("lowering each threshold", intervened(), intervened(WITH_CONSTANT)),
     ("the expected sum score", intervened(), intervened(target=["item1", "item2"])),
+    ("reproduces the data's prevalences", intervened(), intervened(calibrated=False)),
+    ("reproduces the data's prevalences", sized(), sized(CALIBRATED)),
     ("score exactly", intervened(), intervened(CHAIN)),
     ("from each, with eLasso,", sized(), sized(method="refit")),
     ("no calibration", sized(CALIBRATED), sized()),

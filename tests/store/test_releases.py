@@ -26,6 +26,7 @@ RENAMED_OPERATIONS = {
     "compare_networks", "get_bridges", "get_centrality", "intervene", "predict_nodes",
     "row_probability", "sample_rows", "study_recovery", "study_sizes", "study_stability",
 }  # fmt: skip
+CHANCES = ("/predict", "/probability", "/sample")
 DEFAULTS_BY_METHOD = {
     ("components", "schemas", "NetworkRequest", "properties", field, "default", default)
     for field, default in [("gamma", 0.25), ("missing", "listwise")]
@@ -75,11 +76,16 @@ def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, databa
 
     with hosting(tmp_path, database_url=database_url) as api:
         for method, url, body, answer in recorded["answers"]:
+            if url.startswith("/v1/networks/") and url.endswith(CHANCES):
+                body = body | {"calibrated": False}
             assert_holds(api.ok(method, url, json=body), answer)
         assert api.finished(recorded["queued"])["state"] == "succeeded"
         for network in api.ok("GET", "/v1/networks")["items"]:
             graph, url = network["graph"], f"/v1/networks/{network['id']}"
             assert api.get(f"{url}/report").is_success
+            if graph["dataset_id"] and graph["weight_scale"] == "log_odds_ratio":
+                chances = api.ok("POST", f"{url}/predict", json={"rows": [{}]})
+                assert chances["calibrated"]
             if graph["dataset_id"]:
                 again = api.run("/v1/networks", dataset_id=graph["dataset_id"], **graph["settings"])
                 assert again["graph"]["n_edges"] == graph["n_edges"]

@@ -13,10 +13,7 @@ def suggestions(message):
 
 
 def following(message, data, **fields):
-    fields |= suggestions(message)
-    if "missing_values" in fields:
-        data = spinet.read(data, missing_values=fields.pop("missing_values"))
-    return spinet.fit_network(data, **fields)
+    return spinet.fit_network(data, **fields | suggestions(message))
 
 
 def warnings_of(result):

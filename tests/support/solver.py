@@ -14,7 +14,8 @@ def usable_in(X):
 
 
 def choose(X, gamma, **shortcuts):
-    usable, choices = usable_in(X), Choices.blank(X.shape[1])
-    search = Search(usable, gamma, 0.0, 0, np.ones((len(usable),) * 2), **shortcuts)
-    choose_points(pack(BinaryRows.of(X)), search, np.arange(X.shape[1]), choices)
+    usable, patterns, p = usable_in(X), pack(BinaryRows.of(X)), X.shape[1]
+    choices = Choices.blank(patterns)
+    search = Search(usable, gamma, 0.0, 0, np.ones((p, p)), np.ones(p), **shortcuts)
+    choose_points(patterns, search, np.arange(X.shape[1]), choices)
     return usable, choices

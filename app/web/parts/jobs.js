@@ -39,7 +39,7 @@ export async function resultOf(place, job, signal) {
  * @param {Job} job
  * @param {AbortSignal} signal
  */
-export async function notedResultOf(key, place, job, signal) {
+async function notedResultOf(key, place, job, signal) {
   saveDraft(`job/${key}`, job.id);
   try {
     return await resultOf(place, job, signal);
@@ -52,7 +52,7 @@ export async function notedResultOf(key, place, job, signal) {
  * @param {string} key
  * @returns {Promise<Job | null>}
  */
-export async function runningJob(key) {
+async function runningJob(key) {
   const id = readDraft(`job/${key}`);
   const job = id && (await api.getIfAny(`/v1/jobs/${id}`));
   return job && !job.result && job.state !== "canceled" ? job : null;

@@ -61,7 +61,6 @@ export function readingCures(dataset, offer) {
     "words-among-numbers": ({ subjects = [] }) =>
       missing([...new Set(subjects.map((/** @type {string[]} */ [, word]) => word))]),
     "words-in-numbers": ({ words }) => missing(words),
-    "missing-code-counted": ({ codes }) => missing(codes),
     "not-yes-no": ({ codes }) => missing(codes),
     "not-ordered": ({ codes }) => missing(codes),
     "label-not-yes-no": ({ codes }) => missing(codes),

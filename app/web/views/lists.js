@@ -25,12 +25,9 @@ export async function datasetsView() {
 
 export async function modelsView() {
   const { networks, classifiers, evaluations } = await namedThings();
-  const ids = new Set(networks.map(({ id }) => id));
-  // The page makes these for its chances, and shows them within their source.
-  const ownNetworks = networks.filter(({ graph }) => !ids.has(graph.calibrated_from));
   return [
     heading("Models"),
-    card("Networks", list("networks", ownNetworks, "networks")),
+    card("Networks", list("networks", networks, "networks")),
     card("Classifiers", list("classifiers", classifiers, "classifiers")),
     card("Scores of classifiers", list("evaluations", evaluations, "scores")),
   ];

@@ -72,10 +72,15 @@ export const NOTICES = {
     "The cut-off leaves no difference between rows",
     ({ columns }) => `Every row has the same value in ${listed(columns)}. Choose another cut-off.`,
   ],
-  "missing-code-counted": [
-    "A code for a missing answer may count as an answer",
-    ({ codes, columns }) => `${listed(codes)} occurs in ${listed(columns)}.`,
+  "missing-codes": [
+    "Codes for a missing answer",
+    ({ codes, columns }) => `${codes} counted as missing in ${listed(columns)}.`,
   ],
+  "not-in-battery": [
+    "Columns on other scales were left out",
+    ({ columns }) => `${listed(columns)}: tick them to make them nodes.`,
+  ],
+  "stray-answers": ["Answers off their scale"],
   recoded: [
     "How answers were coded",
     ({ coding, reversed }) =>
@@ -87,7 +92,19 @@ export const NOTICES = {
     ({ column, lost }) => `In ${quoted(column)}, ${listed(lost)} count as missing.`,
   ],
 
+  // The study's design
+  adjusted: ["Adjusted for other columns"],
+  clustered: ["Some rows belong together"],
+  "few-clusters": ["There are few people or clusters"],
+  "unweighted-rows-dropped": ["Rows without a weight"],
+  "weights-not-applied": [
+    "The survey's weights were not applied",
+    ({ column }) =>
+      `${quoted(column)} looks like a weight. Without it, the network describes this sample and not its population.`,
+  ],
+
   // Missing answers
+  "empty-rows": ["Rows without any answer"],
   imputed: ["Missing values were filled in"],
   pairwise: ["Every answer was used"],
   "pairs-not-observed": ["Some items were never answered together"],
@@ -106,13 +123,14 @@ export const NOTICES = {
   "empty-network": ["No edges were found"],
   "far-from-data": [
     "This network's chances are far from its data",
-    "Its weights were shrunk, so do not read chances from it before it is calibrated.",
+    "Its weights were shrunk. Estimate it from its data again, and its chances are calibrated.",
   ],
   "identical-columns": ["Some items are copies of each other"],
   imported: ["Imported"],
   "more-items-than-rows": ["Too few rows for this many items"],
   "no-variance": ["Some items do not vary"],
   "no-variance-given-min-sum": ["Some items vary only through the selection"],
+  "notices-withheld": ["Some notes stayed with the data"],
   "not-converged": ["The weights are approximate"],
   "not-positive-definite": ["The correlations had to be adjusted"],
   separation: ["Some weights are uncertain in size"],
@@ -130,6 +148,8 @@ export const NOTICES = {
   "draws-without-variance": ["Some nodes hardly vary"],
   "few-draws": ["Too few repeats"],
   "grouping-node-left-out": ["The grouping column is no node"],
+  "groups-changed": ["The groups have changed"],
+  "independent-simulation": ["The simulated rows are independent"],
   "groups-overlap": ["The groups share rows"],
   "min-sum-ignored": [
     "The selection on a sum was not simulated",

@@ -104,8 +104,8 @@ export const PROBLEMS = {
     `Some rows have only ${lowest} answers of yes, so they were not selected on that sum. Lower it.`,
   "not-two-groups": ({ column }) =>
     `Choose two different values of ${quoted(column)} as the groups.`,
-  "repeated-ids": ({ column }) =>
-    `In one group, a value of ${quoted(column)} occurs twice. Choose a column that tells people apart.`,
+  "too-few-clusters": ({ column }) =>
+    `By ${quoted(column)}, the rows come from only two or three people. Choose the rows of one.`,
   "networks-unlike":
     "The two groups' items are not coded alike. Estimate the network with a fixed cut-off, and " +
     "compare again.",

@@ -9,17 +9,18 @@ from spinet.analyses.common.analysis import FEW_NODES
 from spinet.core.arrays import Floats
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
 from spinet.core.limits import Limits
-from spinet.core.schema import Row, Seeded, example
+from spinet.core.schema import Row, example
 from spinet.data.table.answers import polarity
 from spinet.data.table.values import as_value
 from spinet.maths.ising import effort
+from spinet.networks.chances import UsingChances
 from spinet.networks.fitted import FittedNetwork
 
 FEW_CELLS = 100_000
 SEED_IF_USED = Field(description="The seed, if the answer is not exact.")
 
 
-class NodeRows(Seeded):
+class NodeRows(UsingChances):
     model_config = example(rows=[[1, 0], {"worry": 0, "tense": 0}])
 
     rows: list[Row] = Field(

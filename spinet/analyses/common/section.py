@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
-from spinet.networks.schema import NetworkView, groups_of
+from spinet.analyses.common.result import has_groups
+from spinet.networks.schema import NetworkView
 
 NO_VALUE = "\N{EN DASH}"
 
@@ -17,14 +18,16 @@ class Subject(NamedTuple):
 
     network: NetworkView
     names: Mapping[str, str]  # what to call each network that the analysis took, by its input
+    results: Mapping[str, Any]  # the report's other results, by the name of their analysis
 
     def has_groups(self, groups: Mapping[str, str] | None) -> bool:
         """Whether a result's bridge measures are about the groups that the network has now."""
-        current = groups_of(self.network.nodes)
-        if not current or not groups or current.keys() != groups.keys():
-            return False
-        matched = {(current[name], groups[name]) for name in current}
-        return len(matched) == len(set(current.values())) == len(set(groups.values()))
+        return has_groups(self.network.nodes, groups)
+
+    @property
+    def units(self) -> str:
+        """What a resample draws."""
+        return "clusters" if self.network.graph.n_clusters else "rows"
 
 
 class Paragraph(NamedTuple):
@@ -48,6 +51,8 @@ class Grid(NamedTuple):
 class Section:
     title: str
     parts: Sequence[Paragraph | Chart | Grid]
+    conclusion: str | None = None
+    """In place of the result's own, where the report's other results qualify that."""
     methods: str = ""
     """Its sentences of the methods paragraph, from the settings and counts that were used."""
     references: Mapping[str, str] = field(default_factory=dict)

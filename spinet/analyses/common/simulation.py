@@ -11,6 +11,7 @@ from spinet.analyses.common.resampling import check_draws, correlation
 from spinet.compute.threads import Threads
 from spinet.core.arrays import Array, Floats
 from spinet.core.limits import Limits
+from spinet.maths.design import Design
 from spinet.maths.graphs.pairs import Pairs
 from spinet.maths.ising.elasso import solve
 from spinet.maths.ising.model import IsingModel, IsingSettings
@@ -83,7 +84,7 @@ def pool(counts: Sequence[RecoveryCounts]) -> dict[str, float | None]:
 def recover(
     truth: IsingModel, values: Array, settings: IsingSettings, threads: Threads
 ) -> RecoveryCounts:
-    estimate = solve(BinaryRows.of(values), settings, threads).model
+    estimate = solve(BinaryRows.of(values), Design(len(values)), settings, threads).model
     return RecoveryCounts.of(truth.weights, estimate.weights, Pairs(truth.size))
 
 

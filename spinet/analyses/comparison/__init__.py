@@ -8,7 +8,7 @@ from spinet.analyses.comparison.schema import Comparison, ComparisonRequest, Com
 ANALYSIS = Analysis(
     name="comparison",
     inputs={"network_a": "network", "network_b": "network"},
-    reads_dataset=lambda request: request.pair_by is not None,
+    reads_dataset=lambda request: True,
     collection="comparisons",
     description="The network comparison test, for independent or paired groups.",
     request=ComparisonRequest,

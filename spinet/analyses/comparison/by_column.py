@@ -20,10 +20,20 @@ from spinet.data.table.values import as_given
 from spinet.maths.settings import MIN_ROWS
 from spinet.networks.calibration import CALIBRATE, CalibrationRequest
 from spinet.networks.fitted import FittedNetwork
-from spinet.plan.where import Condition, select_rows
+from spinet.plan.non_answers import NonAnswers
+from spinet.plan.recode import Given
+from spinet.plan.where import Condition, Range, select_rows
 
 _CONDITION: TypeAdapter[Condition] = TypeAdapter(Condition)
-_KEPT = {"x", "y", "label", "wording", "group", "recoded"}  # of a node, in each group's network
+_KEPT = {
+    "kind",
+    "x",
+    "y",
+    "label",
+    "wording",
+    "group",
+    "recoded",
+}  # of a node, in each group's network
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,11 @@ def _split(
     origin = network.require_origin("A comparison")
     assert network.table  # the operation asks for it
     used = np.unpackbits(origin.used, count=network.table.n_rows).astype(bool)
-    by_alone = Table(network.table.select([request.by], "/by")).take(used)
+    (whole,) = network.table.select([request.by], "/by")
+    non_answers = NonAnswers.of([whole])
+    non_answers.override(network.table, network.graph.settings.get("missing_values", {}))
+    non_answers.keep(whole, [v for group in request.values or [] for v in _named_values(group)])
+    by_alone = Table([non_answers.removed_from(whole)]).take(used)
     (column,) = by_alone.columns
     conditions = request.values or _both_values(column)
     chosen, notices = _rows_of_groups(by_alone, conditions)
@@ -74,36 +88,40 @@ def _split(
     return groups, notices
 
 
+def _named_values(condition: Condition) -> list[Given]:
+    if isinstance(condition, Range):
+        return []
+    return condition if isinstance(condition, list) else [condition]
+
+
 def _both_values(column: Column) -> list[Condition]:
     if column.n_levels != 2:
+        values = listing(column.levels) or "no values"
         raise InvalidInputError(
-            f"A comparison needs two values of {quoted(column.name)}, and in the network's rows it "
-            f"has {listing(column.levels) or 'none'}. Name two groups in `values`, or another "
-            "column.",
+            f"In the network's rows, {quoted(column.name)} has {values}. "
+            "Name two groups in `values` (in a command, --group A --group B), or another column.",
             "/values" if column.n_levels > 2 else "/by",
         ).as_case("not-two-groups", column=column.name)
     return list(map(as_given, column.levels))
 
 
 def _rows_of_groups(table: Table, conditions: list[Condition]) -> tuple[list[Flags], list[Notice]]:
-    chosen, notices = [], []
+    chosen, name = [], table.names[0]
     for at, condition in enumerate(conditions):
         try:
-            kept, selection_notices = select_rows(table, {table.names[0]: condition})
+            kept, _ = select_rows(table, {name: condition}, {name: []})
         except InvalidInputError as error:
             raise InvalidInputError(str(error), f"/values/{at}") from None
         if kept.sum() < MIN_ROWS:
             message = f"A group has {counted(kept.sum(), 'row')}, and a network needs {MIN_ROWS}."
             raise InvalidInputError(f"{message} Join it with another value.", f"/values/{at}")
         chosen.append(kept)
-        notices += [notice for notice in selection_notices if notice.severity == "warning"]
     if n_shared := np.sum(chosen[0] & chosen[1]):
         message = f"{n_shared} rows are in both groups. Name values that do not overlap."
         raise InvalidInputError(message, "/values")
-    if n_neither := int(np.sum(~chosen[0] & ~chosen[1])):
-        message = f"{n_neither} of the network's {table.n_rows} rows are in neither group."
-        notices.append(Notice("rows-in-neither-group", message))
-    return chosen, notices
+    n_neither = int(np.sum(~chosen[0] & ~chosen[1]))
+    message = f"{n_neither} of the network's {table.n_rows} rows are in neither group."
+    return chosen, [Notice("rows-in-neither-group", message)] if n_neither else []
 
 
 def _without_node(network: FittedNetwork, name: str) -> FittedNetwork:
@@ -145,9 +163,9 @@ def _estimated(group: FittedNetwork, context: Context) -> FittedNetwork:
     estimate = group.model.estimate(rows, origin.design, group.names, origin.settings, threads)
     n_answers = np.sum(estimate.node_fields.get("n_answered", np.prod(rows.shape)))
     graph: dict[str, Any] = {"n_rows": len(rows), "n_missing": int(np.prod(rows.shape) - n_answers)}
-    graph["settings"] = group.graph.settings
+    graph |= group.graph.model_dump(include={"settings", "selected_by_id"})
     network = replace(
-        FittedNetwork.of(group.names, estimate, graph),
+        FittedNetwork.of(group.names, estimate, graph, origin.design),
         origin=origin,
         table=group.table,
         name=group.name,

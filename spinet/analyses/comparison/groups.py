@@ -1,8 +1,7 @@
-"""The rows of two networks, made ready for a comparison: columns by name, and people by ID."""
+"""The rows of two networks, made ready for a comparison."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from functools import reduce
 from operator import add
 from typing import Any
@@ -10,14 +9,13 @@ from typing import Any
 import numpy as np
 
 from spinet.analyses.comparison.coding import are_coded_alike
+from spinet.analyses.comparison.people import match_people
 from spinet.analyses.comparison.schema import UNNAMED
 from spinet.core.arrays import Integers
 from spinet.core.errors import InvalidInputError, listing, quoted
-from spinet.core.notices import Notice, severity_of_dropping
-from spinet.data.table import Table, same_data
-from spinet.data.table.values import Value
+from spinet.core.notices import Notice
 from spinet.maths.design import Design, Draw
-from spinet.maths.settings import MIN_ROWS, Settings
+from spinet.maths.settings import Settings
 from spinet.networks.fitted import FittedNetwork, Origin
 from spinet.networks.models.base import Rows
 from spinet.networks.text.sample import as_words
@@ -31,70 +29,41 @@ class Groups:
     design: Design
     labels: Integers  # by row: its group, numbered from 0
     settings: Settings
+    id_column: str | None  # the one behind the design's clusters
     notices: list[Notice]
 
     @staticmethod
-    def of(
-        parts: Sequence[Rows], design: Design, settings: Settings, notices: list[Notice]
-    ) -> "Groups":
+    def of(a: FittedNetwork, b: FittedNetwork, pair_by: str | None) -> "Groups":
+        origins = (
+            a.require_origin("A comparison", "/network_a"),
+            b.require_origin("A comparison", "/network_b"),
+        )
+        parts, settings = [origins[0].rows, _in_order_of(a, b, origins[1])], _one_setting(a, b)
+        people = match_people(a, b, pair_by)
+        parts = [rows.take(kept) for rows, kept in zip(parts, people.kept, strict=True)]
+        designs = [o.design.take(kept) for o, kept in zip(origins, people.kept, strict=True)]
         labels = np.repeat(np.arange(len(parts)), list(map(len, parts)))
-        return Groups(reduce(add, parts), design, labels, settings, notices)
+        design = _without_the_grouping(Design.stacked(designs, people.clusters), labels)
+        return Groups(reduce(add, parts), design, labels, settings, people.column, people.notices)
+
+    @property
+    def n_paired(self) -> int:
+        """Count the people who have rows in more than one group."""
+        if self.design.clusters is None or self.id_column is None:
+            return 0
+        memberships = np.unique(np.column_stack([self.design.clusters, self.labels]), axis=0)
+        return int(np.sum(np.bincount(memberships[:, 0]) > 1))
 
     def members(self, group: int) -> Draw:
         rows = np.flatnonzero(self.labels == group)
         return Draw(rows, self.design.take(rows))
 
 
-def _origins(a: FittedNetwork, b: FittedNetwork) -> tuple[Origin, Origin]:
-    return (
-        a.require_origin("A comparison", "/network_a"),
-        b.require_origin("A comparison", "/network_b"),
-    )
-
-
-def independent_groups(a: FittedNetwork, b: FittedNetwork) -> Groups:
-    first, second = _origins(a, b)
-    notices = []
-    shared = len(np.intersect1d(first.row_numbers(), second.row_numbers()))
-    if shared and same_data(first, second):
-        message = (
-            f"{shared} rows are in both networks, so the groups are not independent and the "
-            "p-values are too high. Select groups that share no rows."
-        )
-        notices.append(Notice("groups-overlap", message, "warning"))
-    parts = first.rows, _in_order_of(a, b, second)
-    design = Design(len(first.rows) + len(second.rows))
-    return Groups.of(parts, design, _one_setting(first, second), notices)
-
-
-def paired_groups(a: FittedNetwork, b: FittedNetwork, column: str) -> Groups:
-    first, second = _origins(a, b)
-    assert a.table  # each has an origin, and the analysis asked for its dataset
-    assert b.table
-    in_a, in_b = _rows_by_id(first, a.table, column), _rows_by_id(second, b.table, column)
-    people = [person for person in in_a if person in in_b]
-    if len(people) < MIN_ROWS:
-        raise InvalidInputError(
-            f"Only {len(people)} values of {quoted(column)} occur in both groups, and a network "
-            f"needs {MIN_ROWS} rows. One has {listing(list(in_a), 3)}, and the other "
-            f"{listing(list(in_b), 3)}. Name the column that holds each person's ID in both.",
-            "/pair_by",
-        )
-    notices = []
-    n_alone = len(first.rows) - len(people), len(second.rows) - len(people)
-    if any(n_alone):
-        message = (
-            f"{n_alone[0]} rows of the first group and {n_alone[1]} of the second have no partner, "
-            f"and were dropped. Both networks were estimated again, from the {len(people)} pairs."
-        )
-        severity = severity_of_dropping(sum(n_alone), len(first.rows) + len(second.rows))
-        notices.append(Notice("unpaired-rows-dropped", message, severity))
-    parts = (
-        first.rows.take(np.array([in_a[person] for person in people])),
-        _in_order_of(a, b, second).take(np.array([in_b[person] for person in people])),
-    )
-    design = Design(2 * len(people), clusters=np.tile(np.arange(len(people)), 2))
-    return Groups.of(parts, design, _one_setting(first, second), notices)
+def _without_the_grouping(design: Design, labels: Integers) -> Design:
+    """A covariate that only tells the groups apart would be adjusted for in permutations alone."""
+    firsts = np.unique(labels, return_index=True)[1][labels]
+    varying = {name: z for name, z in design.covariates.items() if np.any(z != z[firsts])}
+    return replace(design, covariates=varying)
 
 
 def require_one_coding(a: FittedNetwork, b: FittedNetwork) -> None:
@@ -102,9 +71,9 @@ def require_one_coding(a: FittedNetwork, b: FittedNetwork) -> None:
     others = {node.id: node for node in b.nodes}
     if unlike := [node.id for node in a.nodes if not are_coded_alike(node, others[node.id])]:
         raise InvalidInputError(
-            f"The two networks code {listing(unlike)} differently, which alone can make them "
-            "differ. Estimate one network from all rows and compare it by a column, or give both "
-            "the same `recode` for those items, with a fixed cut-off in place of a median.",
+            "Estimate one network and compare it by a column, or give both the same `recode` with "
+            f"a fixed cut-off. They code {listing(unlike)} differently, which alone can make them "
+            "differ.",
             "/network_b",
         ).as_case("networks-unlike")
 
@@ -134,35 +103,29 @@ def _in_order_of(a: FittedNetwork, b: FittedNetwork, origin: Origin) -> Rows:
     return origin.rows.with_columns(b.positions(a.names, "/network_b"))
 
 
-def _one_setting(a: Origin, b: Origin) -> Settings:
-    first, second = _effective(a.settings), _effective(b.settings)
+def _one_setting(a: FittedNetwork, b: FittedNetwork) -> Settings:
+    first, second = _effective(a), _effective(b)
     if first.get("calibrated", False) != second.get("calibrated", False):
-        message = "Only one of the networks is calibrated. Calibrate both, or neither."
+        message = "Calibrate both networks, or neither. Only one of them is calibrated."
         raise InvalidInputError(message, "/network_b")
+    if None in (first["missing"], second["missing"]):
+        first["missing"] = second["missing"]
     for name, value in first.items():  # The method comes first, so the others are shared.
         if (value or 0) != (second[name] or 0):
             raise InvalidInputError(
-                f"The networks were estimated with different values of {name}: {quoted(value)} and "
-                f"{quoted(second[name])}. Estimate both with the same settings.",
+                "Estimate both networks with the same settings. They have different values of "
+                f"{name}: {quoted(value)} and {quoted(second[name])}.",
                 "/network_b",
             )
-    return a.settings
+    return a.require_origin("A comparison").settings
 
 
-def _effective(settings: Settings) -> dict[str, Any]:
-    """The settings that shape an estimate, once its rows are known to be complete."""
-    missing = "listwise" if settings.missing == "error" else settings.missing
-    return asdict(settings) | {"missing": missing, "seed": None}
-
-
-def _rows_by_id(origin: Origin, table: Table, name: str) -> dict[Value, int]:
-    (column,) = table.select([name], "/pair_by")
-    values = column.values()
-    ids = [values[row] for row in origin.row_numbers()]
-    if repeated := [key for key, count in Counter(ids).items() if count > 1 and key is not None]:
-        raise InvalidInputError(
-            f"{quoted(column.name)} holds {listing(repeated)} more than once in one group. Name a "
-            "column that tells people apart, and select each occasion with `where`.",
-            "/pair_by",
-        ).as_case("repeated-ids", column=column.name)
-    return {key: row for row, key in enumerate(ids) if key is not None}
+def _effective(network: FittedNetwork) -> dict[str, Any]:
+    """The settings that shaped an estimate. Without gaps, `missing` did not."""
+    settings, graph = network.require_origin("A comparison").settings, network.graph
+    return asdict(settings) | {
+        "missing": settings.missing if graph.n_missing or graph.n_rows_dropped else None,
+        "seed": None,
+        "sample_weight": "sample_weight" in graph.settings,
+        "covariates": sorted(graph.settings.get("covariates", [])),
+    }

@@ -16,9 +16,7 @@ from spinet.analyses.common.resampling import (
 )
 from spinet.analyses.comparison.groups import (
     Groups,
-    independent_groups,
     names_of,
-    paired_groups,
     require_one_coding,
 )
 from spinet.analyses.comparison.schema import (
@@ -39,7 +37,7 @@ from spinet.networks.fitted import FittedNetwork
 from spinet.networks.schema import GraphView, NetworkView, Node, edges_of, groups_of
 
 _TIE = 1e-7  # above the solver's error, so that equal networks count as equal
-_LOOKS = {"id", "x", "y", "label", "wording", "group"}
+_LOOKS = {"id", "kind", "x", "y", "label", "wording", "group"}
 
 
 class Contrast(NamedTuple):
@@ -111,14 +109,14 @@ def check_groups(
     request: ComparisonRequest, context: Context, a: FittedNetwork, b: FittedNetwork
 ) -> None:
     check_draws(context.limits, 2 * request.n_permutations, a.pairs)
-    _groups(request, a, b)
+    Groups.of(a, b, request.pair_by)
     _tested(request, a)
 
 
 def run(
     request: ComparisonRequest, context: Context, network_a: FittedNetwork, network_b: FittedNetwork
 ) -> SplitWork[Comparison]:
-    groups, names = _groups(request, network_a, network_b), names_of(network_a, network_b)
+    groups, names = Groups.of(network_a, network_b, request.pair_by), names_of(network_a, network_b)
     if network_a.communities is None:
         network_a = network_a.with_nodes(
             {node.id: {"group": node.group} for node in network_b.nodes if node.group}
@@ -134,9 +132,21 @@ def run(
     a, b = snapshots
     test = Permuting(refitting, groups.labels, Contrast.of(a, b))
     networks, tested = TestedNetworks(a=views[0], b=views[1]), _tested(request, network_a)
-    observed = _Observed(request, networks, *tested, refitting, groups.notices, a, b)
+    observed = _Observed(
+        request, networks, *tested, refitting, _design_fields(groups), groups.notices, a, b
+    )
     n_draws, shape = request.n_permutations, groups.rows.shape
     return split_draws(test.draw, n_draws, request.seed, shape, observed.summarise)
+
+
+def _design_fields(groups: Groups) -> dict[str, Any]:
+    n_paired, column = groups.n_paired, groups.id_column
+    return {
+        "pair_by": column if n_paired else None,
+        "n_paired": n_paired,
+        "cluster": column,
+        "n_clusters": groups.design.n_clusters if column else None,
+    }
 
 
 def _as_tested(
@@ -144,10 +154,11 @@ def _as_tested(
 ) -> tuple[Floats, Flags]:
     """Estimate a group's network as the permutations are, with its nodes in the order of `names`.
 
-    An estimate with random steps would then change, so it is kept unless it has lost rows.
+    An estimate with random steps would then change, so it is kept unless its sample differs.
     """
     origin, rows = network.require_origin("A comparison"), groups.rows.take(members.rows)
-    if not origin.settings.is_random or len(rows) < len(origin.rows):
+    is_same = (len(rows), members.design.n_clusters) == (len(origin.rows), origin.design.n_clusters)
+    if not (is_same and (network.graph.n_missing or network.graph.calibration)):
         return network.model.refit(rows, members.design, origin.settings, context.threads)
     order = network.positions(names, "/network_b")
     return network.weights[np.ix_(order, order)], rows.lack_variance()
@@ -157,21 +168,15 @@ def _view_of(
     network: FittedNetwork, nodes: list[Node], weights: Floats, n_rows: int, name: str
 ) -> NetworkView:
     edges = edges_of([node.id for node in nodes], weights, network.pairs)
-    settings = network.graph.settings
+    shared = network.graph.model_dump(include={"settings", "weight_scale", "selected_by_id"})
     return NetworkView(
         name=name,
-        graph=GraphView(n_rows=n_rows, n_nodes=len(nodes), n_edges=len(edges), settings=settings),
+        graph=GraphView(n_rows=n_rows, n_nodes=len(nodes), n_edges=len(edges), **shared),
         directed=network.model.directed,
         nodes=[Node(**node.model_dump(include=_LOOKS)) for node in nodes],
         edges=edges,
         notices=[],
     )
-
-
-def _groups(request: ComparisonRequest, a: FittedNetwork, b: FittedNetwork) -> Groups:
-    if request.pair_by is None:
-        return independent_groups(a, b)
-    return paired_groups(a, b, request.pair_by)
 
 
 def _tested(request: ComparisonRequest, network: FittedNetwork) -> tuple[list[int], list[int]]:
@@ -194,6 +199,7 @@ class _Observed:
     edges: list[int]
     nodes: list[int]
     refitting: Refitting
+    design: dict[str, Any]
     notices: list[Notice]
     a: Snapshot
     b: Snapshot
@@ -234,7 +240,7 @@ class _Observed:
             ],
             "notices": self.notices + notices + self._out_of_reach(len(edges)),
         }
-        return Comparison.model_validate(self.request.model_dump() | fields)
+        return Comparison.model_validate(self.request.model_dump() | self.design | fields)
 
     def _verdicts(self, tested: list[int], a: Floats, b: Floats, p: Floats) -> list[dict[str, Any]]:
         p, corrected = np.where(np.isnan(a - b), np.nan, p), np.full(len(p), np.nan)

@@ -173,18 +173,24 @@ def _methods(test: Comparison) -> Iterator[str]:
     named = "" if test.name_a == UNNAMED[0] else f" ({test.name_a}; {test.name_b})"
     groups = f"two groups{named} of {test.n_rows_a:,} and {test.n_rows_b:,} rows"
     if test.pair_by is not None:
-        groups = f"two sets{named} of {test.n_rows_a:,} rows, paired by {test.pair_by},"
+        sizes = dict.fromkeys([f"{test.n_rows_a:,}", f"{test.n_rows_b:,}"])
+        groups = f"two sets{named} of {' and '.join(sizes)} rows, paired by {test.pair_by},"
     yield (
         f"We compared the networks of {groups} with the network comparison test (van Borkulo et "
         f"al., 2022), using {counted(test.n_permutations, 'permutation')} and seed {test.seed}."
     )
     if "groups-overlap" in codes:
-        yield "Some rows were in both groups, although the test assumes that none is."
+        yield "Some rows were in both groups."
     elif test.pair_by is None:
         yield "The test treated them as independent groups."
+    if test.n_paired:
+        yield f"For the {test.n_paired:,} who were in both, rows were permuted within the person."
+    if n_whole := (test.n_clusters or 0) - (test.n_paired or 0):
+        others = "other " if test.n_paired else ""
+        yield f"The {others}{counted(n_whole, 'cluster')}, by {test.cluster}, changed groups whole."
     if "unpaired-rows-dropped" in codes:
         yield "Rows without a partner were left out, also of the two networks."
-    sizes = {"pair": len(test.edges), "node": len(test.nodes)}
-    if tested := [counted(n, noun) for noun, n in sizes.items() if n]:
+    numbers = {"pair": len(test.edges), "node": len(test.nodes)}
+    if tested := [counted(n, noun) for noun, n in numbers.items() if n]:
         within = "" if test.adjust == "none" or not test.nodes else " within each measure"
         yield f"We also tested {in_words(tested)} singly, with {CORRECTIONS[test.adjust]}{within}."

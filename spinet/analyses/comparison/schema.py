@@ -6,7 +6,8 @@ from pydantic import BaseModel, Field, field_validator
 
 from spinet.analyses.common.measures import NodeGroups, PerMeasure, WithMeasures
 from spinet.analyses.common.resampling import WithoutVariance
-from spinet.core.schema import Concluding, OrNull, Seeded, WithNotices, example
+from spinet.analyses.common.result import NodeResult
+from spinet.core.schema import OrNull, Seeded, WithNotices, example
 from spinet.data.table.values import tidy
 from spinet.maths.graphs.centrality import MEASURES
 from spinet.networks.schema import NetworkView
@@ -24,7 +25,11 @@ class ComparisonRequest(Seeded):
     n_permutations: int = Field(
         1000, ge=1, description="The least p-value is 1 over one more than this."
     )
-    pair_by: str | None = Field(None, description="The ID column, if both hold the same people.")
+    pair_by: str | None = Field(
+        None,
+        description="Compares only the people whom this ID column has in both groups. Without it, "
+        "all rows are kept, and those of one person are still paired.",
+    )
     adjust: Adjustment = Field("none", description="`bh` is Benjamini and Hochberg's correction.")
     edges: list[Annotated[list[str], Field(min_length=2, max_length=2)]] | None = Field(
         None, description="The pairs to test. By default, all."
@@ -86,7 +91,10 @@ class NodeVerdicts(PerMeasure[LocalVerdict]):
 class ComparisonSummary(WithNotices):
     seed: int
     n_permutations: int
-    pair_by: str | None
+    pair_by: str | None = Field(description="The ID column, if some people are in both groups.")
+    n_paired: int | None = Field(None, description="The people who are in both groups.")
+    cluster: str | None = Field(None, description="The column whose rows were permuted together.")
+    n_clusters: int | None = None
     adjust: Adjustment
     n_rows_a: int
     n_rows_b: int
@@ -105,7 +113,7 @@ class TestedNetworks(BaseModel):
 _LOCAL = {"a": 1.4, "b": 0.9, "difference": 0.5, "p_value": 0.03, "p_adjusted": 0.03}
 
 
-class Comparison(ComparisonSummary, WithMeasures, Concluding):
+class Comparison(ComparisonSummary, WithMeasures, NodeResult):
     model_config = example(
         notices=[],
         seed=1,

@@ -14,6 +14,7 @@ from spinet.data.table.answers import Lookup
 from spinet.data.table.values import Value, as_text
 
 MOST_SPELLINGS = 2_000  # a column with more holds measurements, and no tags or classes
+_FIRST_CELLS = 64
 Kind = Literal["binary", "numeric", "category", "text", "constant", "empty"]
 
 # Chinese and Japanese are written without spaces, so there each character counts as a word.
@@ -80,11 +81,11 @@ class Column:
         """How often each level occurs."""
         return self._distinct_and_counts[1]
 
-    @property
+    @cached_property
     def n_levels(self) -> int:
         return len(self.counts)
 
-    @property
+    @cached_property
     def n_missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.cells)))
 
@@ -94,6 +95,12 @@ class Column:
         gaps: Integers = self.rows[np.isnan(self.cells)]
         return gaps
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The lowest and the highest value of a column of numbers. Both are NaN if it is empty."""
+        distinct = self._distinct_and_counts[0]
+        return (float(distinct[0]), float(distinct[-1])) if len(distinct) else (math.nan, math.nan)
+
     def median(self) -> float:
         """The lower median of a column of numbers, without making a list of its `levels`."""
         distinct, counts = self._distinct_and_counts
@@ -101,7 +108,12 @@ class Column:
 
     def has_more_levels_than(self, count: int) -> bool:
         """The first cells often tell, which saves sorting them all."""
-        return len(np.unique(self.cells[: 10 * count])) > count + 1 or self.n_levels > count
+        return self._n_first_values > count + 1 or self.n_levels > count
+
+    @cached_property
+    def _n_first_values(self) -> int:
+        first = self.cells[:_FIRST_CELLS]
+        return len(set(first[~np.isnan(first)].tolist()))
 
     @cached_property
     def kind(self) -> Kind:

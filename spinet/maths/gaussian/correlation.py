@@ -17,32 +17,48 @@ _MOST_ROUNDS = 200
 _TOLERANCE = 1e-7
 
 
-def correlate(values: Floats, *, by_rank: bool) -> Floats:
+def correlate(values: Floats, weights: Floats, *, by_rank: bool) -> Floats:
     """Correlate (n, p) values with NaN for gaps. A pair gets NaN if an item is constant in it."""
     p, has_gaps = values.shape[1], np.isnan(values).sum(axis=0) > 0
     correlations = np.empty((p, p))
     if not has_gaps.all():
-        scores = list(map(_ranks if by_rank else _rescaled, values.T[~has_gaps]))
-        correlations[np.ix_(~has_gaps, ~has_gaps)] = np.corrcoef(scores)
+        scores = standard_scores(values[:, ~has_gaps], weights, by_rank=by_rank)
+        scores *= np.sqrt(weights / weights.sum())[:, None]
+        correlations[np.ix_(~has_gaps, ~has_gaps)] = scores.T @ scores
     if has_gaps.any():
+        # A gap's position comes after those of the levels.
         found = [np.unique(column, return_inverse=True) for column in values.T]
-        levels = [
-            _rescaled(distinct[~np.isnan(distinct)]) for distinct, _ in found
-        ]  # a gap's position is last
+        levels = [_rescaled(distinct[~np.isnan(distinct)]) for distinct, _ in found]
         for j in range(p):
             stop_if_interrupted()
             for k in np.flatnonzero(has_gaps[: j + 1] | has_gaps[j]):
-                correlation = _of_pair(found[j][1], found[k][1], levels[j], levels[k], by_rank)
-                correlations[j, k] = correlations[k, j] = correlation
+                correlations[j, k] = correlations[k, j] = _of_pair(
+                    found[j][1], found[k][1], levels[j], levels[k], weights, by_rank
+                )
     np.fill_diagonal(correlations, 1)
     return correlations.clip(-1, 1)
 
 
-def _ranks(column: Floats) -> Floats:
-    """With few distinct values, this is several times as fast as SciPy's `rankdata`."""
-    levels, counts = np.unique(column, return_counts=True)
-    ranks: Floats = (counts.cumsum() - counts / 2)[levels.searchsorted(column)]
-    return ranks
+def standard_scores(values: Floats, weights: Floats, *, by_rank: bool) -> Floats:
+    """Give each item's answers, or their ranks, a mean of 0 and an SD of 1. Gaps stay NaN."""
+    scores = np.empty(values.shape[::-1])
+    for column, out in zip(np.ascontiguousarray(values.T), scores, strict=True):
+        distinct = np.unique(column)
+        levels, positions = distinct[~np.isnan(distinct)], distinct.searchsorted(column)
+        _standardise(_rescaled(levels), positions, weights, by_rank, out)
+    return scores.T
+
+
+@compiled
+def _standardise(
+    levels: Floats, positions: Integers, weights: Floats, by_rank: bool, out: Floats
+) -> None:
+    counts, scores = np.zeros(len(levels) + 1), np.full(len(levels) + 1, math.nan)
+    for i in range(len(positions)):
+        counts[positions[i]] += weights[i]
+    scale = math.sqrt(counts[:-1].sum()) / _score(levels, counts, by_rank, scores)
+    for i in range(len(positions)):
+        out[i] = scores[positions[i]] * scale
 
 
 def _rescaled(values: Floats) -> Floats:
@@ -52,19 +68,21 @@ def _rescaled(values: Floats) -> Floats:
 
 
 @compiled
-def _of_pair(a: Integers, b: Integers, a_levels: Floats, b_levels: Floats, by_rank: bool) -> float:
+def _of_pair(
+    a: Integers, b: Integers, a_levels: Floats, b_levels: Floats, weights: Floats, by_rank: bool
+) -> float:
     """`a` and `b` hold positions among the levels."""
     a_counts, b_counts = np.zeros(len(a_levels) + 1), np.zeros(len(b_levels) + 1)
     for i in range(len(a)):
-        is_shared = a[i] < len(a_levels) and b[i] < len(b_levels)
-        a_counts[a[i]] += is_shared
-        b_counts[b[i]] += is_shared
+        shared = weights[i] * (a[i] < len(a_levels) and b[i] < len(b_levels))
+        a_counts[a[i]] += shared
+        b_counts[b[i]] += shared
     a_scores, b_scores = np.zeros(len(a_counts)), np.zeros(len(b_counts))  # and 0 for a gap
     spread = _score(a_levels, a_counts, by_rank, a_scores)
     spread *= _score(b_levels, b_counts, by_rank, b_scores)
     product = 0.0
     for i in range(len(a)):
-        product += a_scores[a[i]] * b_scores[b[i]]
+        product += weights[i] * a_scores[a[i]] * b_scores[b[i]]
     return product / spread if spread else math.nan
 
 

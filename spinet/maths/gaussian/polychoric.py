@@ -15,6 +15,7 @@ from scipy.special import ndtr, ndtri, owens_t
 
 from spinet.compute.threads import stop_if_interrupted
 from spinet.core.arrays import Floats, Integers, blocks
+from spinet.maths.gaussian.correlation import standard_scores
 
 MOST_LEVELS = 7  # of an ordinal item
 
@@ -30,49 +31,62 @@ class _Ordinal(NamedTuple):
     bounds: Floats  # level i lies between bounds[i] and bounds[i + 1]
 
     @staticmethod
-    def of(column: Floats) -> "_Ordinal | None":
-        distinct, counts = np.unique(column[~np.isnan(column)], return_counts=True)
+    def of(column: Floats, weights: Floats) -> "_Ordinal | None":
+        distinct = np.unique(column[~np.isnan(column)])
         if len(distinct) > MOST_LEVELS or (distinct % 1).any():
             return None
+        levels = np.where(np.isnan(column), MOST_LEVELS, distinct.searchsorted(column))
+        counts = np.bincount(levels, weights)[: len(distinct)]
         bounds = np.full(MOST_LEVELS + 1, _FAR)
         bounds[: len(counts)] = ndtri((counts.cumsum() - counts) / counts.sum()).clip(min=-_FAR)
         bounds[bounds == 0] = 1e-12  # Owen's formula divides by them
-        return _Ordinal(
-            np.where(np.isnan(column), MOST_LEVELS, distinct.searchsorted(column)), bounds
-        )
+        return _Ordinal(levels, bounds)
 
 
-def latent_correlations(values: Floats, pearson: Floats) -> Floats:
+def attenuation(column: Floats, weights: Floats) -> float:
+    """The correlation of an item's ranks with the normal variable behind it, or 1 for a number."""
+    if not (ordinal := _Ordinal.of(column, weights)):
+        return 1.0
+    shares = np.diff(ndtr(ordinal.bounds))
+    ranks = shares.cumsum() - shares / 2 - 0.5
+    densities = np.exp(-(ordinal.bounds**2) / 2) / math.sqrt(2 * math.pi)
+    return float(-np.diff(densities) @ ranks / math.sqrt(shares @ ranks**2))
+
+
+def latent_correlations(values: Floats, weights: Floats, pearson: Floats) -> Floats:
     """Polychoric for two ordinal items, polyserial for one, and Pearson's for none."""
-    correlations, columns = pearson.copy(), values.T
-    ordinals = {j: ordinal for j, ordinal in enumerate(map(_Ordinal.of, columns)) if ordinal}
+    correlations = pearson.copy()
+    ordinals = {
+        j: item for j, column in enumerate(values.T) if (item := _Ordinal.of(column, weights))
+    }
     pairs = [pair for pair in combinations(ordinals, 2) if not math.isnan(pearson[pair])]
     for some in blocks(len(pairs), MOST_LEVELS**2, 1 << 16):
         stop_if_interrupted()
         j, k = np.array(pairs[some]).T
-        tables = np.array([_table(ordinals[a], ordinals[b]) for a, b in pairs[some]])
+        tables = np.array([_table(ordinals[a], ordinals[b], weights) for a, b in pairs[some]])
         rows, across = (np.array([ordinals[item].bounds for item in items]) for items in (j, k))
         found = _polychoric(tables, rows[:, :, None], across[:, None, :], pearson[j, k])
         correlations[j, k] = correlations[k, j] = found
-    scores = {j: _standardised(column) for j, column in enumerate(columns) if j not in ordinals}
+    numbers = [j for j in range(len(pearson)) if j not in ordinals]
+    standardised = standard_scores(values[:, numbers], weights, by_rank=False)
+    scores = dict(zip(numbers, standardised.T, strict=True))
     for j, k in zip(*np.nonzero(~np.isnan(pearson)), strict=True):
         stop_if_interrupted()
         if j in ordinals and k in scores:
-            correlations[j, k] = correlations[k, j] = _polyserial(ordinals[j], scores[k])
+            correlations[j, k] = correlations[k, j] = _polyserial(ordinals[j], scores[k], weights)
         elif j < k and j in scores and k in scores and np.isnan(scores[j] + scores[k]).any():
-            correlations[j, k] = correlations[k, j] = _normal(scores[j], scores[k])
+            correlations[j, k] = correlations[k, j] = _normal(scores[j], scores[k], weights)
     return correlations
 
 
-def _table(a: _Ordinal, b: _Ordinal) -> Floats:
+def _table(a: _Ordinal, b: _Ordinal, weights: Floats) -> Floats:
     size = MOST_LEVELS + 1
-    counts = np.bincount(a.levels * size + b.levels, minlength=size**2)
+    counts = np.bincount(a.levels * size + b.levels, weights, minlength=size**2)
     table = counts.reshape(size, size)[:-1, :-1].astype(float)
     if a.bounds[2] == b.bounds[2] == _FAR and np.count_nonzero(table) == 3:
         # One empty cell of four would give a correlation of 1. Like lavaan, move half a row there.
-        table[:2, :2] += np.array([[0.5, -0.5], [-0.5, 0.5]]) * (
-            -1 if table[0, 0] * table[1, 1] else 1
-        )
+        moved = min(table[table > 0].min(), 1) / 2 * (-1 if table[0, 0] * table[1, 1] else 1)
+        table[:2, :2] += np.array([[moved, -moved], [-moved, moved]])
     return table
 
 
@@ -113,28 +127,23 @@ def _derivatives(tables: Floats, a: Floats, b: Floats, rho: Floats) -> tuple[Flo
     return (tables * ratios).sum(axis=(1, 2)), information.sum(axis=(1, 2))
 
 
-def _standardised(numbers: Floats) -> Floats:
-    numbers = numbers / np.nanmax(np.abs(numbers))
-    scores: Floats = (numbers - np.nanmean(numbers)) / np.nanstd(numbers)
-    return scores
-
-
-def _polyserial(ordinal: _Ordinal, scores: Floats) -> float:
+def _polyserial(ordinal: _Ordinal, scores: Floats, weights: Floats) -> float:
     shared = (ordinal.levels < MOST_LEVELS) & ~np.isnan(scores)
     bounds = np.where(np.abs(ordinal.bounds) == _FAR, ordinal.bounds * np.inf, ordinal.bounds)
-    levels, scores = ordinal.levels[shared], scores[shared]
+    levels, scores, weights = ordinal.levels[shared], scores[shared], weights[shared]
     ends = np.array([bounds[levels], bounds[levels + 1]])
 
     def loss(rho: float) -> float:
         lower, upper = ndtr((ends - rho * scores) / math.sqrt(1 - rho**2))
-        return -float(np.log((upper - lower).clip(min=_LEAST_CHANCE)).sum())
+        return -float(weights @ np.log((upper - lower).clip(min=_LEAST_CHANCE)))
 
     return _minimum(loss)
 
 
-def _normal(a: Floats, b: Floats) -> float:
+def _normal(a: Floats, b: Floats, weights: Floats) -> float:
     """Without gaps, this is Pearson's."""
-    squares, product = float(np.nanmean(a**2 + b**2)), float(np.nanmean(a * b))
+    shares = weights / weights[~np.isnan(a + b)].sum()
+    squares, product = float(np.nansum(shares * (a**2 + b**2))), float(np.nansum(shares * a * b))
     return _minimum(lambda rho: math.log(1 - rho**2) + (squares - 2 * rho * product) / (1 - rho**2))
 
 

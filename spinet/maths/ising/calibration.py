@@ -4,18 +4,20 @@ The parameters belong to terms: each node's value, and the product of each edge'
 optimum the model's mean of each term is the data's, but for the pull of a weak prior.
 """
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from spinet.compute.threads import Progress, no_progress, stop_if_interrupted
 from spinet.core.arrays import Array, Floats, Integers
+from spinet.maths.design import Design
 from spinet.maths.ising import enumeration, sampling
 from spinet.maths.ising.imputation import Filled
 from spinet.maths.ising.inference import independent_parts, is_small
 from spinet.maths.ising.model import IsingModel, IsingSettings
-from spinet.maths.ising.rows import BinaryRows
 from spinet.maths.ising.solver.path import log_odds
 
 WEIGHT_SD = 3.0  # of the normal prior, which keeps weights finite under separation
@@ -33,11 +35,51 @@ _STEP_BUDGET = 5e7
 _MOST_DATA_ROWS = 10_000  # for the terms' covariance, which only shapes the steps
 
 
+class Moments(NamedTuple):
+    """What a calibrated network reproduces of its data."""
+
+    n_rows: int
+    together: Floats  # (p, p): the weighted share of rows in which both items are 1
+    some_rows: Array
+
+    @staticmethod
+    def of(data: Filled, design: Design) -> "Moments":
+        shares = data.counts / design.n_rows
+        together = data.rows.co_occurrences(shares)
+        if design.covariate_basis.size:
+            together -= _due_to_covariates(data, design, together)
+        some = slice(0, design.n_rows, 1 + design.n_rows // _MOST_DATA_ROWS)
+        return Moments(design.n_rows, together, data.rows.take(some).values())
+
+    @property
+    def prevalences(self) -> Floats:
+        return self.together.diagonal()
+
+    @property
+    def sum_sd(self) -> float:
+        return math.sqrt(max(self.together.sum() - self.prevalences.sum() ** 2, 0))
+
+
+def _due_to_covariates(data: Filled, design: Design, together: Floats) -> Floats:
+    """The part of each pair's covariance that the covariates explain. No edge should carry it."""
+    basis, shares = design.covariate_basis, data.counts / design.n_rows
+    standardised = basis / np.sqrt(design.weights @ basis**2 / design.n_rows)
+    slopes = np.array([data.rows.totals(shares * z[data.sources]) for z in standardised.T])
+    # Each cell of a pair's table keeps half of its rows, so that some network can still have them.
+    ones = together.diagonal()
+    only_one, neither = ones - together, 1 - np.add.outer(ones, ones) + together
+    explained: Floats = np.clip(
+        slopes.T @ slopes, -np.minimum(only_one, only_one.T) / 2, np.minimum(together, neither) / 2
+    )
+    np.fill_diagonal(explained, 0)
+    return explained
+
+
 def calibrate(
-    model: IsingModel, data: Filled, settings: IsingSettings, progress: Progress = no_progress
+    model: IsingModel, data: Moments, settings: IsingSettings, progress: Progress = no_progress
 ) -> IsingModel:
     min_sum, rng = int(settings.min_sum or 0), np.random.default_rng(settings.seed)
-    n_rows, together = len(data.rows) / data.n_tables, data.rows.co_occurrences() / data.n_tables
+    n_rows, together = data.n_rows, data.together * data.n_rows
     thresholds = np.array([log_odds(ones, n_rows) for ones in together.diagonal()])
     weights = np.zeros_like(model.weights)
     for nodes in (part for part in independent_parts(model, min_sum) if len(part) > 1):
@@ -47,7 +89,7 @@ def calibrate(
         if is_small(nodes):
             best = _fit_exactly(problem, independent)
         else:
-            best = _fit_by_sampling(problem, independent, _some(data.rows)[:, nodes], rng, progress)
+            best = _fit_by_sampling(problem, independent, data.some_rows[:, nodes], rng, progress)
         part = problem.model(best)
         weights[among], thresholds[nodes] = part.weights, part.thresholds
     return IsingModel(weights, thresholds)
@@ -148,7 +190,3 @@ def _fit_by_sampling(
         progress(index + 1, _SAMPLED_STEPS)
     average: Floats = np.mean(visited[-_AVERAGED_STEPS:], axis=0)
     return average
-
-
-def _some(rows: BinaryRows) -> Array:
-    return rows.take(np.arange(0, len(rows), 1 + len(rows) // _MOST_DATA_ROWS)).values()

@@ -37,8 +37,7 @@ class DataFit:
         j = int(gaps.argmax())
         message = (
             f"This network is far from its data: it gives {quoted(self.names[j])} a chance of "
-            f"{self.chances[j]:.0%}, where the data has {self.prevalences[j]:.0%}. For chances "
-            "that agree with the data, calibrate it: `calibrate` on a network from `fit_network`, "
-            "or POST /v1/networks/{id}/calibrate."
+            f"{self.chances[j]:.0%}, where the data has {self.prevalences[j]:.0%}. Calibrated "
+            "parameters agree with the data, and are the default for a network that has its rows."
         )
         return [Notice("far-from-data", message, "warning")]

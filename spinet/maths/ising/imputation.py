@@ -1,134 +1,232 @@
 """Multiple imputation, after Zhang and Chen's note on Ising networks with missing data.
 
 It alternates between fitting all pairs by their joint pseudolikelihood, and redrawing the gaps from
-that fit. The last tables are stacked, and each of their rows counts for a fraction of a row.
+that fit. The last tables are stacked, and each copy of a row counts for a fraction of it.
 """
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import logit
 
 from spinet.compute.compiled import compiled
 from spinet.compute.threads import limit_blas, stop_if_interrupted
-from spinet.core.arrays import Array, Flags, Floats, blocks
-from spinet.maths.ising.model import IsingModel, IsingSettings
+from spinet.core.arrays import Array, Flags, Floats, Integers, blocks
+from spinet.maths.design import Design
+from spinet.maths.ising.model import IsingSettings
 from spinet.maths.ising.rows import BinaryRows, GappedRows, IsingRows
+from spinet.maths.ising.solver.patterns import distinct_rows
 
-N_TABLES = 16  # a power of two, so that the rows' fractions add up exactly
+# The work follows the largest share of rows that lack one of a pair's two answers, since a round
+# leaves about that share of the error before it.
+_MOST_FITS = 26
+_MOST_SETTLING_ROUNDS = 10
+_HARDLY_ANY_GAPS, _FEW_GAPS = 0.03, 0.3
+_FEW_TABLES, _MANY_TABLES = 4, 16  # powers of two, so that a row's fractions add up exactly
 
-_SETTLING_ROUNDS = 10
-_STEPS = 6  # of the fit in each round, which goes on from the round before
+_STEPS = 5  # of the fit in each round, which goes on from the round before
 # In standard errors. With few gaps the fit hardly moves, and smaller steps would chase rounding.
 _CLOSE_ENOUGH = 0.02
 _SWEEPS = 3
-# A weight's prior variance is this plus its square in the round before. Strong edges so shape the
-# filled values in full, and chance patterns hardly.
+_RIDGE = 0.05  # on the variances, so that copies of an item can be inverted
+# A weight w costs ln(this + w^2). Strong edges so shape the filled values in full, and chance
+# patterns hardly.
 _LEAST_VARIANCE = 0.02
 # It would be 1 if filled values repeated chance patterns in full. Both were set by simulation.
 _INFLATION_POWER = 0.6
 
 
 class Filled(NamedTuple):
-    rows: BinaryRows  # the tables, one below the other
+    """A whole table with its gaps filled, and below it further copies of the incomplete rows."""
+
+    rows: BinaryRows
+    sources: Integers  # by row: which row of the study it is a copy of
+    counts: Floats  # by row: its source's weight, shared among the copies
     n_tables: int
     inflation: Floats  # as in `Search`
 
+    @property
+    def prevalences(self) -> Floats:
+        return self.rows.totals(self.counts) / float(self.counts.sum())
 
-def fill_gaps(rows: IsingRows, settings: IsingSettings) -> Filled:
+
+def fill_gaps(rows: IsingRows, design: Design, settings: IsingSettings) -> Filled:
     if isinstance(rows, BinaryRows) or not rows.gaps.bits.any():
-        whole = rows if isinstance(rows, BinaryRows) else rows.ones
-        return Filled(whole, 1, np.ones((whole.n_columns, whole.n_columns)))
-    values, gaps, inflation = rows.ones.values(), rows.gaps.values(), _inflation(rows)
+        inflation = np.ones((rows.shape[1], rows.shape[1]))
+        return Filled(rows.ones, np.arange(len(rows)), design.weights, 1, inflation)
+    incomplete, pairs = np.flatnonzero(rows.gaps.sums()), _Pairs.of(rows)
+    tables = _draw_tables(rows, incomplete, design, pairs, settings)
+    first = rows.ones.bits.copy()
+    first[incomplete] = tables[0]
+    sources = np.concatenate([np.arange(len(rows)), *[incomplete] * (len(tables) - 1)])
+    counts = design.weights[sources] / np.bincount(sources)[sources]
+    # Filled gaps repeat what the real answers say of a pair, their chance patterns too.
+    inflation = np.where(pairs.free, (len(rows) / pairs.n_rows) ** _INFLATION_POWER, math.inf)
+    stacked = BinaryRows(np.concatenate([first, *tables[1:]]), rows.shape[1])
+    return Filled(stacked, sources, counts, len(tables), inflation)
+
+
+class _Pairs(NamedTuple):
+    """What the rows that answer both items of a pair say of it."""
+
+    n_rows: Floats  # (p, p), at least 1
+    covariances: Floats
+    means: Floats  # by item, and never 0 or 1
+    free: Flags  # The pair can have an edge.
+
+    @staticmethod
+    def of(rows: GappedRows) -> "_Pairs":
+        tables = rows.pair_tables()
+        margins = tables.sum(axis=1)  # of item j, in the rows that answer item k too
+        n_rows, (zeros, ones) = margins.sum(axis=0).clip(min=1), margins.diagonal(0, 1, 2)
+        varies = (margins.min(axis=0) > 0) & (np.minimum(zeros, ones) >= 2)[:, None]
+        covariances = (tables[0, 0] * tables[1, 1] - tables[0, 1] * tables[1, 0]) / n_rows**2
+        return _Pairs(n_rows, covariances, (ones + 0.5) / (zeros + ones + 1), varies & varies.T)
+
+
+def _draw_tables(
+    rows: GappedRows, incomplete: Integers, design: Design, pairs: _Pairs, settings: IsingSettings
+) -> list[Array]:
+    """Return the bits of the incomplete rows in each table."""
     min_sum, rng = int(settings.min_sum or 0), np.random.default_rng(settings.seed)
-    n_ones = rows.ones.totals()
-    n_zeros = len(rows) - rows.gaps.totals() - n_ones
-    usable = ~rows.lack_variance()
-    free = np.triu(np.isfinite(inflation) & np.outer(usable, usable), k=1)
-    model = IsingModel(np.zeros(free.shape), np.log(n_ones.clip(min=0.5) / n_zeros.clip(min=0.5)))
+    share_missing = 1 - pairs.n_rows[pairs.free].min(initial=len(rows)) / len(rows)
+    n_tables = _FEW_TABLES if share_missing <= _FEW_GAPS else _MANY_TABLES
+    n_fits = math.ceil(_MOST_FITS * share_missing)
+    if share_missing <= _HARDLY_ANY_GAPS and not design.covariates:
+        n_fits, model = 0, _Model.by_discriminants(pairs)
+    else:
+        model = _Model.without_edges(pairs, design.covariate_basis.shape[1])
 
-    tables = []
-    with limit_blas(1):  # its threads could round differently, and so change a seed's draws
-        for round_ in range(_SETTLING_ROUNDS + N_TABLES):
-            stop_if_interrupted()
-            if round_:
-                model = _improved(model, values, free, min_sum)
-            _redraw(values, gaps, model.weights, model.thresholds, min_sum, rng)
-            tables.append(BinaryRows.of(values).bits)
-    return Filled(BinaryRows(np.concatenate(tables[-N_TABLES:]), len(free)), N_TABLES, inflation)
+    fitted = _Table.of(rows, incomplete, design, min_sum, with_complete=n_fits > 0)
+    values, gaps = fitted.values[: len(incomplete)], rows.gaps.take(incomplete).values()
+    # A gap's chance numbers are spread evenly over the tables, so that few tables are enough.
+    n_gaps, tables = int(gaps.sum()), []
+    strata = rng.permuted(np.tile(np.arange(n_tables, dtype=np.int8), (n_gaps, 1)), axis=1)
+    for round_ in range(min(n_fits, _MOST_SETTLING_ROUNDS) + n_tables):
+        stop_if_interrupted()
+        if 0 < round_ <= n_fits:
+            with limit_blas(1):  # Its threads could round differently, and change a seed's draws.
+                model = _improved(model, fitted, np.triu(pairs.free, k=1))
+        chances = rng.random((_SWEEPS, n_gaps))
+        chances[-1] = (strata[:, round_ % n_tables] + chances[-1]) / n_tables
+        fields = fitted.covariates[: len(values)] @ model.slopes
+        _redraw(values, gaps, model.weights, fields, min_sum, chances)
+        tables.append(np.packbits(values, axis=1, bitorder="little"))
+    return tables[-n_tables:]
 
 
-def _inflation(rows: GappedRows) -> Floats:
-    """Filled gaps repeat what the real answers say of a pair, their chance patterns too."""
-    tables, usable = rows.pair_tables(), ~rows.lack_variance()
-    varies = tables.sum(axis=1).min(axis=0) > 0  # item j, in the rows that answer item k too
-    inflation: Floats = (len(rows) / tables.sum(axis=(0, 1)).clip(min=1)) ** _INFLATION_POWER
-    inflation[~(varies & varies.T) & np.outer(usable, usable)] = math.inf
-    return inflation
+class _Model(NamedTuple):
+    weights: Floats  # (p, p)
+    slopes: Floats  # (1 + r, p): the thresholds, and then each covariate's slopes
+
+    @staticmethod
+    def without_edges(pairs: _Pairs, n_covariates: int) -> "_Model":
+        slopes = np.pad(logit(pairs.means)[None], [(0, n_covariates), (0, 0)])
+        return _Model(np.zeros(pairs.free.shape), slopes)
+
+    @staticmethod
+    def by_discriminants(pairs: _Pairs) -> "_Model":
+        """Predict each item by linear discriminant analysis, which is rough but needs no steps."""
+        variances = pairs.means * (1 - pairs.means)
+        covariances = np.where(pairs.free, pairs.covariances, 0)
+        np.fill_diagonal(
+            covariances, variances * (1 + _RIDGE + len(variances) / pairs.n_rows.max())
+        )
+        weights = np.where(pairs.free, -np.linalg.inv(covariances), 0)
+        np.fill_diagonal(weights, 0)
+        # The boundary lies midway between the others' means where the item is 0 and where it is 1.
+        middles = pairs.means + covariances * ((0.5 - pairs.means) / variances)[:, None]
+        return _Model(weights, (logit(pairs.means) - (weights * middles).sum(axis=1))[None])
 
 
-def _improved(model: IsingModel, values: Array, free: Flags, min_sum: int) -> IsingModel:
-    """Some steps of L-BFGS, on centred values and in units of each parameter's rough error."""
-    (n_rows, p), means = values.shape, values.mean(axis=0)
+@dataclass(frozen=True)
+class _Table:
+    values: Array  # (n, p), as they are filled now
+    counts: Array
+    covariates: Array  # (n, 1 + r), after a column of ones
+    min_sum: int
+
+    @staticmethod
+    def of(
+        rows: GappedRows, incomplete: Integers, design: Design, min_sum: int, *, with_complete: bool
+    ) -> "_Table":
+        """The incomplete rows come first. Equal complete rows count as one."""
+        chosen, counts, basis = incomplete, design.weights[incomplete], design.covariate_basis
+        if with_complete:
+            rest = np.delete(np.arange(len(rows)), incomplete)
+            firsts, merged = distinct_rows(rows.ones.take(rest), design.weights[rest], basis[rest])
+            chosen, counts = np.append(chosen, rest[firsts]), np.append(counts, merged)
+        covariates = np.column_stack([np.ones(len(chosen)), basis[chosen]]).astype(np.float32)
+        return _Table(
+            rows.ones.take(chosen).values(), counts.astype(np.float32), covariates, min_sum
+        )
+
+    def pseudolikelihood(self, model: _Model) -> tuple[float, _Model]:
+        """The loss of all nodes' regressions, and its gradient."""
+        weights, slopes = (part.astype(np.float32) for part in model)
+        loss, by_weight, by_slope = 0.0, np.zeros(weights.shape), np.zeros(slopes.shape)
+        for rows in blocks(len(self.values), len(weights), 1 << 18):
+            block, covariates = self.values[rows].astype(np.float32), self.covariates[rows]
+            signs = 1 - 2 * block
+            odds_against = np.exp((signs * (block @ weights + covariates @ slopes)).clip(max=50))
+            if self.min_sum:  # Selection forced these ones.
+                odds_against[(block == 1) & (block.sum(axis=1, keepdims=True) == self.min_sum)] = 0
+            residuals = signs * odds_against / (1 + odds_against) * self.counts[rows, None]
+            loss += float((self.counts[rows, None] * np.log(1 + odds_against)).sum(dtype=float))
+            by_weight += block.T @ residuals
+            by_slope += covariates.T @ residuals
+        return loss, _Model(by_weight, by_slope)
+
+
+def _improved(model: _Model, table: _Table, free: Flags) -> _Model:
+    """Take some steps of L-BFGS, on centred values and in units of each parameter's rough error."""
+    n_rows, n_slopes = float(table.counts.sum()), model.slopes.size
+    means = (table.counts @ table.values / n_rows).astype(float)
     variances = means * (1 - means) + 1 / n_rows
-    priors = _LEAST_VARIANCE + model.weights**2
-    curvatures = 2 * n_rows * np.outer(variances, variances)[free] + 2 / priors[free]
-    units = 1 / np.sqrt(np.append(n_rows * variances, curvatures))
+    curvatures = 2 * n_rows * np.outer(variances, variances)
+    curvatures += 2 / (_LEAST_VARIANCE + model.weights**2)
+    of_slopes = np.outer(table.counts @ table.covariates**2, variances)
+    units = 1 / np.sqrt(np.append(of_slopes, curvatures[free]))
 
-    def model_at(point: Floats) -> IsingModel:
-        centred, upper = point[:p] * units[:p], np.zeros((p, p))
-        upper[free] = point[p:] * units[p:]
-        return IsingModel(upper + upper.T, centred - means @ (upper + upper.T))
+    def model_at(point: Floats) -> _Model:
+        parameters, upper = point * units, np.zeros(free.shape)
+        upper[free] = parameters[n_slopes:]
+        trial = _Model(upper + upper.T, parameters[:n_slopes].reshape(model.slopes.shape))
+        trial.slopes[0] -= means @ trial.weights
+        return trial
 
     def objective(point: Floats) -> tuple[float, Floats]:
         trial = model_at(point)
-        loss, by_threshold, by_slope = _pseudolikelihood(trial, values, min_sum)
-        by_slope += trial.weights / priors - np.outer(means, by_threshold)
-        gradient = np.append(by_threshold, (by_slope + by_slope.T)[free])
-        return loss + np.sum(trial.weights**2 / priors) / 2, gradient * units
+        loss, (by_weight, by_slope) = table.pseudolikelihood(trial)
+        spread = _LEAST_VARIANCE + trial.weights**2
+        by_weight += trial.weights / spread - np.outer(means, by_slope[0])
+        gradient = np.append(by_slope, (by_weight + by_weight.T)[free])
+        return loss + np.log(spread / _LEAST_VARIANCE).sum() / 2, gradient * units
 
-    start = np.append(model.thresholds + means @ model.weights, model.weights[free]) / units
+    centred = model.slopes.copy()
+    centred[0] += means @ model.weights
+    start = np.append(centred, model.weights[free]) / units
     options = {"maxiter": _STEPS, "gtol": _CLOSE_ENOUGH}
     return model_at(minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x)
 
 
-def _pseudolikelihood(
-    model: IsingModel, values: Array, min_sum: int
-) -> tuple[float, Floats, Floats]:
-    """The loss of all nodes' regressions, and its gradient by their thresholds and slopes."""
-    weights, thresholds = model.weights.astype(np.float32), model.thresholds.astype(np.float32)
-    loss, by_threshold, by_slope = 0.0, np.zeros(model.size), np.zeros(weights.shape)
-    for rows in blocks(len(values), model.size, 1 << 18):
-        block = values[rows].astype(np.float32)
-        signs = 1 - 2 * block
-        odds_against = np.exp((signs * (block @ weights + thresholds)).clip(max=50))
-        if min_sum:  # selection forced these ones
-            odds_against[(block == 1) & (block.sum(axis=1, keepdims=True) == min_sum)] = 0
-        residuals = signs * odds_against / (1 + odds_against)
-        loss += float(np.log(1 + odds_against).sum(dtype=float))
-        by_threshold += residuals.sum(axis=0)
-        by_slope += block.T @ residuals
-    return loss, by_threshold, by_slope
-
-
 @compiled
 def _redraw(
-    values: Array,
-    gaps: Array,
-    weights: Floats,
-    thresholds: Floats,
-    min_sum: int,
-    rng: np.random.Generator,
+    values: Array, gaps: Array, weights: Floats, fields: Floats, min_sum: int, chances: Floats
 ) -> None:
-    """Gibbs sweeps over each row's gaps."""
-    for i, row in enumerate(values):
-        for _ in range(_SWEEPS):
+    """Run Gibbs sweeps over the gaps. `chances` has a uniform number for each sweep and gap."""
+    for of_sweep in chances:
+        at = 0
+        for i, row in enumerate(values):
             for j in range(len(row)):
                 if not gaps[i, j]:
                     continue
-                row[j], log_odds, total = 0, thresholds[j], 0
+                row[j], log_odds, total = 0, fields[i, j], 0
                 for k in range(len(row)):
                     log_odds += weights[j, k] * row[k]
                     total += row[k]
-                row[j] = total < min_sum or rng.random() * (1.0 + math.exp(-log_odds)) < 1.0
+                row[j] = total < min_sum or of_sweep[at] * (1.0 + math.exp(-log_odds)) < 1.0
+                at += 1

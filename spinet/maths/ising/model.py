@@ -13,7 +13,7 @@ from scipy import sparse
 
 from spinet.compute.tasks import MAX_SEED
 from spinet.core.arrays import Flags, Floats, Integers
-from spinet.maths.settings import Rule, Settings
+from spinet.maths.settings import Missing, Rule, Settings
 
 IsingMethod = Literal["elasso", "refit"]
 
@@ -76,6 +76,7 @@ def _as_set(flags: Flags) -> int:
 @dataclass(frozen=True, kw_only=True)
 class IsingSettings(Settings):
     method: str = "elasso"
+    missing: Missing = "impute"
     gamma: float = 0.25
     rule: Rule = "and"
     min_sum: int | None = None

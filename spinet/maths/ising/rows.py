@@ -9,6 +9,7 @@ from scipy import sparse
 from spinet.core.arrays import Array, Flags, Floats, Integers, blocks
 
 _BLOCK_CELLS = 1 << 20
+_BITS = np.arange(256)[:, None] >> np.arange(8) & 1  # of each byte
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +34,23 @@ class BinaryRows:
     def __len__(self) -> int:
         return len(self.bits)
 
-    def __add__(self, below: "BinaryRows") -> "BinaryRows":
+    def __add__(self, below: "IsingRows") -> "IsingRows":
+        if isinstance(below, GappedRows):
+            return GappedRows(self, self.gaps) + below
+        return self._above(below)
+
+    def _above(self, below: "BinaryRows") -> "BinaryRows":
         return BinaryRows(np.concatenate([self.bits, below.bits]), self.n_columns)
 
-    def take(self, rows: Integers | Flags) -> "BinaryRows":
+    @property
+    def ones(self) -> "BinaryRows":
+        return self
+
+    @property
+    def gaps(self) -> "BinaryRows":
+        return BinaryRows(np.zeros_like(self.bits), self.n_columns)
+
+    def take(self, rows: Integers | Flags | slice) -> "BinaryRows":
         return BinaryRows(self.bits[rows], self.n_columns)
 
     def with_columns(self, order: list[int]) -> "BinaryRows":
@@ -47,22 +61,24 @@ class BinaryRows:
         sums: Integers = np.bitwise_count(self.bits).sum(axis=1, dtype=np.int64)
         return sums
 
-    def totals(self) -> Integers:
-        totals: Integers = np.sum([block.sum(axis=0, dtype=int) for block in self.blocks()], axis=0)
-        return totals
+    def totals(self, counts: Floats | None = None) -> Floats:
+        """Count each column's ones. `counts` says how many rows each stands for."""
+        by_byte = [np.bincount(byte, counts, minlength=256) for byte in self.bits.T]
+        totals: Floats = (np.array(by_byte)[:, :, None] * _BITS).sum(axis=1)
+        return totals.ravel()[: self.n_columns]
 
     def lack_variance(self) -> Flags:
         """Flag the columns with fewer than two of one value, which is too few for a regression."""
         totals = self.totals()
         return np.minimum(totals, len(self) - totals) < 2
 
-    def co_occurrences(self) -> Floats:
+    def co_occurrences(self, counts: Floats) -> Floats:
         """(p, p): in how many rows both columns are 1."""
-        counts = np.zeros((self.n_columns, self.n_columns))
-        for block in self.blocks():
-            values = block.astype(np.float32)  # which is exact for a block's counts
-            counts += values.T @ values
-        return counts
+        together = np.zeros((self.n_columns, self.n_columns))
+        for rows in blocks(len(self), self.n_columns, _BLOCK_CELLS):
+            values = self.take(rows).values().astype(float)
+            together += values.T * counts[rows] @ values
+        return together
 
     def values(self) -> Array:
         return np.unpackbits(self.bits, axis=1, count=self.n_columns, bitorder="little")
@@ -87,8 +103,8 @@ class GappedRows:
     def __len__(self) -> int:
         return len(self.ones)
 
-    def __add__(self, below: "GappedRows") -> "GappedRows":
-        return GappedRows(self.ones + below.ones, self.gaps + below.gaps)
+    def __add__(self, below: "IsingRows") -> "GappedRows":
+        return GappedRows(self.ones._above(below.ones), self.gaps._above(below.gaps))
 
     def take(self, rows: Integers | Flags) -> "GappedRows":
         return GappedRows(self.ones.take(rows), self.gaps.take(rows))
@@ -103,11 +119,12 @@ class GappedRows:
 
     def pair_tables(self) -> Floats:
         """(2, 2, p, p): in how many rows column j has the first value, and column k the second."""
-        tables = np.zeros((2, 2, self.shape[1], self.shape[1]))
+        p = self.shape[1]
+        tables = np.zeros((2 * p, 2 * p))
         for ones, gaps in zip(self.ones.blocks(), self.gaps.blocks(), strict=True):
-            by_value = np.array([1 - ones - gaps, ones], np.float32)
-            tables += by_value.transpose(0, 2, 1)[:, None] @ by_value
-        return tables
+            by_value = np.hstack([1 - ones - gaps, ones]).astype(np.float32)
+            tables += by_value.T @ by_value
+        return tables.reshape(2, p, 2, p).swapaxes(1, 2)
 
 
 IsingRows = BinaryRows | GappedRows

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
@@ -16,7 +16,7 @@ from spinet.maths.design import Design
 from spinet.maths.graphs.centrality import UNDIRECTED, CentralitySet
 from spinet.maths.graphs.pairs import Pairs
 from spinet.maths.settings import MIN_ROWS, Missing, Settings
-from spinet.networks.schema import NetworkView
+from spinet.networks.schema import NetworkView, WeightScale
 
 
 class Rows(Protocol):
@@ -27,7 +27,7 @@ class Rows(Protocol):
 
     def __len__(self) -> int: ...
 
-    def __add__(self, below: Self) -> Self: ...
+    def __add__(self, below: Any) -> "Rows": ...
 
     def take(self, rows: Integers | Flags) -> Self: ...
 
@@ -55,6 +55,7 @@ class Estimate(Generic[AnyParameters]):
     parameters: AnyParameters
     node_fields: Mapping[str, Array]  # any of those that `Node` has
     notices: list[Notice]
+    graph_fields: Mapping[str, Any] = field(default_factory=dict)  # any of those of `GraphView`
 
 
 class Population(NamedTuple):
@@ -77,6 +78,7 @@ class NetworkModel(ABC, Generic[AnyRows, AnySettings, AnyParameters]):
     """If not, every item must be yes/no."""
     with_gaps: ClassVar[Missing] = "listwise"
     """The value of `missing` with which it uses incomplete rows."""
+    weight_scale: ClassVar[WeightScale] = "coefficient"
     directed: ClassVar[bool] = False
     loops: ClassVar[bool] = False
     centralities: ClassVar[CentralitySet] = UNDIRECTED

@@ -34,6 +34,7 @@ class Gaussian(NetworkModel[NumberRows, GaussianSettings, GaussianModel]):
     rows_classes = (NumberRows,)
     takes_numbers = True
     with_gaps = "pairwise"
+    weight_scale = "partial_correlation"
     predictability = "the share of a node's variance that its neighbours explain"
     references = text.REFERENCES
 
@@ -48,24 +49,26 @@ class Gaussian(NetworkModel[NumberRows, GaussianSettings, GaussianModel]):
         settings: GaussianSettings,
         threads: Threads,
     ) -> Estimate[GaussianModel]:
-        solution = solve(rows, settings, threads.progress)
+        solution = solve(rows, design, settings, threads.progress)
         node_fields = {
             "lambda": np.where(solution.usable, solution.point.penalty, np.nan),
             "predictability": solution.predictability(),
             "set_aside": ~solution.usable,
-            **_descriptives(rows.values),
+            **_descriptives(rows.values, design.weights),
         }
         unknown = np.isnan(solution.on_all_nodes(solution.observed))
         notices = [
             *unshared_pairs(names, unknown, solution.usable),
             *text.diagnose(names, solution),
         ]
-        return Estimate(solution.model, node_fields, notices)
+        return Estimate(
+            solution.model, node_fields, notices, {"design_effect": solution.design_effect}
+        )
 
     def refit(
         self, rows: NumberRows, design: Design, settings: GaussianSettings, threads: Threads
     ) -> tuple[Floats, Flags]:
-        solution = solve(rows, settings)
+        solution = solve(rows, design, settings)
         return solution.model.weights, ~solution.usable
 
     def is_sound(self, parameters: GaussianModel, network: NetworkView) -> bool:
@@ -83,13 +86,14 @@ class Gaussian(NetworkModel[NumberRows, GaussianSettings, GaussianModel]):
         return Population(partial(parameters.sample, rows.margins()), [])
 
 
-def _descriptives(values: Floats) -> dict[str, Array]:
+def _descriptives(values: Floats, weights: Floats) -> dict[str, Array]:
     n_answered = np.count_nonzero(~np.isnan(values), axis=0)
-    mean = np.nansum(values, axis=0) / np.where(n_answered, n_answered, np.nan)
-    deviations = np.where(np.isnan(values), 0, values - mean).T
-    spread = np.array(
-        [norm(item, check_finite=False) for item in deviations]
-    )  # It cannot overflow.
+    totals = np.where(n_answered, weights @ ~np.isnan(values), np.nan)
+    mean = np.nansum(values * weights[:, None], axis=0) / totals
+    deviations = np.where(np.isnan(values), 0, values - mean).T * np.sqrt(weights)
+    # Unlike a sum of squares, this norm cannot overflow.
+    spread = np.array([norm(item, check_finite=False) for item in deviations])
+    spread *= np.sqrt(n_answered / totals)
     return {
         "n_answered": n_answered,
         "mean": mean,

@@ -7,23 +7,21 @@ from typing import get_args
 import numpy as np
 
 from spinet.compute.threads import Threads
-from spinet.core.arrays import Array, Flags, Floats
+from spinet.core.arrays import Flags, Floats
 from spinet.core.errors import InvalidInputError
 from spinet.data.table import Column
 from spinet.maths.design import Design
 from spinet.maths.ising import inference
-from spinet.maths.ising.calibration import calibrate
+from spinet.maths.ising.calibration import Moments, calibrate
 from spinet.maths.ising.elasso import solve
 from spinet.maths.ising.model import IsingMethod, IsingModel, IsingSettings
 from spinet.maths.ising.predictability import predictability
 from spinet.maths.ising.rows import BinaryRows, GappedRows, IsingRows
 from spinet.maths.ising.solver.patterns import MOST_COLUMNS
 from spinet.networks.models.base import Estimate, NetworkModel, Population
-from spinet.networks.schema import NetworkView
+from spinet.networks.schema import LARGEST_PARAMETER, NetworkView
 from spinet.networks.text import ising as text
 from spinet.networks.text.sample import unshared_pairs
-
-LARGEST_PARAMETER = 1e6
 
 
 class Ising(NetworkModel[IsingRows, IsingSettings, IsingModel]):
@@ -33,12 +31,14 @@ class Ising(NetworkModel[IsingRows, IsingSettings, IsingModel]):
     parameters_class = IsingModel
     rows_classes = (BinaryRows, GappedRows)
     with_gaps = "impute"
+    weight_scale = "log_odds_ratio"
     predictability = "the accuracy of a node's regression beyond the majority class"
     references = text.REFERENCES
 
     def rows(self, items: Sequence[Column], settings: IsingSettings) -> IsingRows:
         ones = _as_bits(items, lambda cells: cells == 1)
-        return GappedRows(ones, _as_bits(items, np.isnan)) if settings.missing == "impute" else ones
+        has_gaps = settings.missing == "impute" and any(item.n_missing for item in items)
+        return GappedRows(ones, _as_bits(items, np.isnan)) if has_gaps else ones
 
     def check(self, rows: IsingRows, settings: IsingSettings) -> None:
         if (n_columns := rows.shape[1]) > MOST_COLUMNS:
@@ -47,7 +47,7 @@ class Ising(NetworkModel[IsingRows, IsingSettings, IsingModel]):
         super().check(rows, settings)
         if not settings.min_sum:
             return
-        sums = rows.sums() if isinstance(rows, BinaryRows) else rows.ones.sums() + rows.gaps.sums()
+        sums = rows.ones.sums() + rows.gaps.sums()
         if sums.min() < settings.min_sum:
             raise InvalidInputError(
                 f"min_sum is {settings.min_sum}, but {np.sum(sums < settings.min_sum)} rows have a "
@@ -63,40 +63,44 @@ class Ising(NetworkModel[IsingRows, IsingSettings, IsingModel]):
         settings: IsingSettings,
         threads: Threads,
     ) -> Estimate[IsingModel]:
-        solution = solve(rows, settings, threads)
+        solution = solve(rows, design, settings, threads)
         model, lasso, filled = solution.model, solution.lasso, solution.filled
-        slopes, lambdas = lasso.coefficients[:, :-1], lasso.lambdas
-        if settings.method == "refit":
-            slopes, lambdas = model.weights, np.full(model.size, np.nan)
+        regressed, n_gaps = ~np.isnan(lasso.lambdas), rows.gaps.totals().astype(int)
+        answered = rows.ones.totals(design.weights), len(rows) - rows.gaps.totals(design.weights)
         node_fields = {
             "threshold": model.thresholds,
-            "prevalence": filled.rows.totals() / len(filled.rows),
-            "lambda": lambdas,
+            "prevalence": filled.prevalences,
+            "lambda": lasso.lambdas if settings.method == "elasso" else np.full(model.size, np.nan),
             "predictability": predictability(
-                rows, filled.rows, slopes, model.thresholds, settings.min_sum
+                rows, design, filled, solution.regressions, settings.min_sum
             ),
-            "set_aside": np.isnan(lasso.lambdas),
-            **_descriptives(rows),
+            "set_aside": ~regressed,
+            "n_answered": len(rows) - n_gaps,
+            "mean": answered[0] / np.where(n_gaps < len(rows), answered[1], np.nan),
         }
-        if isinstance(rows, GappedRows):
-            node_fields["share_imputed"] = rows.gaps.totals() / len(rows)
-            if filled.n_tables > 1:  # Filled values would hide copies and separation.
-                n_empty = (rows.pair_tables() == 0).sum(axis=(0, 1))
-                lasso = lasso._replace(empty_cells=n_empty * np.isfinite(filled.inflation))
+        effects = solution.design_effects[regressed]
+        graph_fields = {"design_effect": effects.mean() if len(effects) else 1.0}
+        if settings.missing == "impute":
+            node_fields["share_imputed"] = n_gaps / len(rows)
+        if isinstance(rows, GappedRows) and filled.n_tables > 1:
+            graph_fields["n_imputations"] = filled.n_tables
+            # Filled values would hide copies and separation.
+            n_empty = (rows.pair_tables() == 0).sum(axis=(0, 1))
+            lasso = lasso._replace(empty_cells=n_empty * np.isfinite(filled.inflation))
         notices = [
             *text.idle_settings(settings),
             *unshared_pairs(names, np.isinf(filled.inflation), solution.usable),
             *text.diagnose(names, solution.usable, lasso, model.weights),
         ]
-        return Estimate(model, node_fields, notices)
+        return Estimate(model, node_fields, notices, graph_fields)
 
     def refit(
         self, rows: IsingRows, design: Design, settings: IsingSettings, threads: Threads
     ) -> tuple[Floats, Flags]:
-        solution = solve(rows, settings, threads)
+        solution = solve(rows, design, settings, threads)
         model = solution.model
         if settings.calibrated:
-            model = calibrate(model, solution.filled, settings)
+            model = calibrate(model, Moments.of(solution.filled, design), settings)
         return model.weights, ~solution.usable
 
     def is_sound(self, parameters: IsingModel, network: NetworkView) -> bool:
@@ -123,14 +127,6 @@ def _as_bits(items: Sequence[Column], is_set: Callable[[Floats], Flags]) -> Bina
     for k, item in enumerate(items):
         by_byte[k // 8][item.rows[is_set(item.cells)]] |= 1 << k % 8
     return BinaryRows(np.ascontiguousarray(by_byte.T), len(items))
-
-
-def _descriptives(rows: IsingRows) -> dict[str, Array]:
-    if isinstance(rows, GappedRows):
-        n_ones, n_answered = rows.ones.totals(), len(rows) - rows.gaps.totals()
-    else:
-        n_ones, n_answered = rows.totals(), np.full(rows.n_columns, len(rows))
-    return {"n_answered": n_answered, "mean": n_ones / np.where(n_answered, n_answered, np.nan)}
 
 
 def _draw(sampler: inference.Sampler, n_rows: int, rng: np.random.Generator) -> BinaryRows:

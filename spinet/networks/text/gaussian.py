@@ -10,9 +10,14 @@ from spinet.maths.gaussian.estimation import Solution
 from spinet.maths.gaussian.glasso import largest_penalty
 from spinet.maths.gaussian.polychoric import MOST_LEVELS
 from spinet.networks.schema import NetworkView
-from spinet.networks.text.sample import describe_sample, missing_answers
+from spinet.networks.text.sample import (
+    DESIGN_REFERENCES,
+    describe_design,
+    describe_sample,
+    missing_answers,
+)
 
-REFERENCES = {
+REFERENCES = DESIGN_REFERENCES | {
     "Epskamp & Fried, 2018": "Epskamp, S., & Fried, E. I. (2018). A tutorial on regularized "
     "partial correlation networks. Psychological Methods, 23, 617-634. doi:10.1037/met0000167",
     "Foygel & Drton, 2010": "Foygel, R., & Drton, M. (2010). Extended Bayesian information "
@@ -38,7 +43,8 @@ def describe(network: NetworkView) -> str:
         f"We estimated a Gaussian graphical model of {graph.n_nodes} items from {graph.n_rows:,} "
         "rows. Its edges are regularised partial correlations (Epskamp & Fried, 2018)."
     )
-    return " ".join([opening, *describe_sample(network), *_estimator(network)])
+    design = describe_design(graph, "partialled out of the correlations")
+    return " ".join([opening, *describe_sample(network), *_estimator(network), *design])
 
 
 def _estimator(network: NetworkView) -> Iterator[str]:
@@ -64,7 +70,7 @@ def diagnose(names: Sequence[str], solution: Solution) -> Iterator[Notice]:
     if constant := [
         name for name, varies in zip(names, solution.usable, strict=True) if not varies
     ]:
-        message = f"These nodes are constant, so they have no edges: {listing(constant, 30)}."
+        message = f"These nodes do not vary, so they have no edges: {listing(constant, 30)}."
         yield Notice("no-variance", message, "warning")
     copies = np.triu(np.abs(solution.on_all_nodes(solution.observed)) > _IDENTICAL, k=1)
     if pairs := [(names[j], names[k]) for j, k in np.argwhere(copies)]:

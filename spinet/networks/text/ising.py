@@ -9,13 +9,17 @@ from spinet.core.arrays import Flags, Floats
 from spinet.core.errors import listing
 from spinet.core.notices import Notice
 from spinet.maths.ising.calibration import WEIGHT_SD
-from spinet.maths.ising.imputation import N_TABLES
 from spinet.maths.ising.model import IsingSettings
 from spinet.maths.ising.solver.choice import Choices
 from spinet.networks.schema import GraphView, NetworkView
-from spinet.networks.text.sample import describe_sample, missing_answers
+from spinet.networks.text.sample import (
+    DESIGN_REFERENCES,
+    describe_design,
+    describe_sample,
+    missing_answers,
+)
 
-REFERENCES = {
+REFERENCES = DESIGN_REFERENCES | {
     "Chen & Chen, 2008": "Chen, J., & Chen, Z. (2008). Extended Bayesian information criteria for "
     "model selection with large model spaces. Biometrika, 95, 759-771.",
     "van Borkulo et al., 2014": "van Borkulo, C. D., Borsboom, D., Epskamp, S., Blanken, T. F., "
@@ -38,18 +42,19 @@ def describe(network: NetworkView) -> str:
         f"{graph.n_rows:,} rows."
     )
     steps = (describe_sample(network), _imputation(network), _estimator(graph.settings))
-    return " ".join([opening, *chain(*steps), *_calibration(graph)])
+    design = describe_design(graph, "unpenalised predictors in each item's regression")
+    return " ".join([opening, *chain(*steps), *design, *_calibration(graph)])
 
 
 def _imputation(network: NetworkView) -> Iterator[str]:
     graph = network.graph
     if graph.n_missing:
         yield (
-            f"We imputed {missing_answers(network)} {N_TABLES} times from an Ising model "
-            f"(after Zhang & Chen, 2024), with seed {graph.settings.get('seed')}, assuming that "
-            "they were missing at random given the other answers. The network was estimated from "
-            "the stacked tables, with the real number of rows, and with a higher penalty on pairs "
-            "that fewer rows answered together."
+            f"We imputed {missing_answers(network)} {graph.n_imputations} times from an Ising "
+            f"model (after Zhang & Chen, 2024), with seed {graph.settings.get('seed')}, assuming "
+            "that they were missing at random given the other answers. The network was estimated "
+            "from the stacked tables, with the real number of rows, and with a higher penalty on "
+            "pairs that fewer rows answered together."
         )
 
 

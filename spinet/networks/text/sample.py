@@ -13,6 +13,11 @@ from spinet.networks.schema import GraphView, NetworkView, Node
 from spinet.plan.recode import EVERY_COLUMN
 from spinet.plan.where import Range
 
+DESIGN_REFERENCES = {
+    "Lumley & Scott, 2015": "Lumley, T., & Scott, A. (2015). AIC and BIC for modeling with complex "
+    "survey data. Journal of Survey Statistics and Methodology, 3, 1-18. doi:10.1093/jssam/smu021",
+}
+
 _MOST_NAMED = 6
 
 
@@ -20,9 +25,30 @@ def describe_sample(network: NetworkView) -> Iterator[str]:
     if conditions := selection_of(network.graph.settings.get("where", {})):
         yield f"Only rows in which {conditions} were used."
     yield from _coding(network)
+    if any(notice.code == "missing-codes" for notice in network.notices):
+        yield "Codes for a missing answer, such as a refusal, were treated as missing."
+    if n_empty := network.graph.n_rows_empty:
+        yield f"We did not count {counted(n_empty, 'further row')} in which no item was answered."
     yield from _deletion(network)
     if idle := [node.id for node in network.nodes if node.set_aside]:
         yield f"{_subject(idle, network)} varied too little to be estimated."
+
+
+def describe_design(graph: GraphView, adjustment: str) -> Iterator[str]:
+    """`adjustment` completes "... were", and says how the model takes its covariates."""
+    settings = graph.settings
+    if weight := settings.get("sample_weight"):
+        yield f"Rows were weighted by {weight}, scaled to a mean of 1, also in the descriptives."
+    if graph.n_clusters:
+        yield f"The rows belonged to {graph.n_clusters:,} clusters, by {settings['cluster']}."
+    if weight or graph.n_clusters:
+        yield (
+            "To allow for this design, the EBIC's deviance and number of rows were divided by a "
+            f"design effect (Lumley & Scott, 2015), whose mean over the items was "
+            f"{graph.design_effect:.2f}."
+        )
+    if covariates := settings.get("covariates"):
+        yield f"The covariates ({in_words(covariates, 30)}) were {adjustment}."
 
 
 def selection_of(where: Mapping[str, Any]) -> str:

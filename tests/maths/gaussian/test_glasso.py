@@ -10,6 +10,7 @@ from scipy.stats import multivariate_normal, norm
 
 import spinet
 from spinet.compute.threads import no_progress
+from spinet.maths.design import Design
 from spinet.maths.gaussian.choice import choose_point, grid
 from spinet.maths.gaussian.correlation import correlate, nearest_correlations
 from spinet.maths.gaussian.estimation import solve
@@ -23,7 +24,7 @@ QGRAPH = np.load(FIXTURES / "qgraph.npz")  # from `python -m benchmarks.qgraph -
 
 
 def fit(data, **fields):
-    return spinet.fit_network(data, method="glasso", **fields)
+    return spinet.fit_network(data, method="glasso", **{"exclude": []} | fields)
 
 
 def whole_path(correlations, barred):
@@ -38,7 +39,7 @@ def test_the_networks_of_the_bfi_are_qgraphs(shared):
         network = spinet.fit_network(dataset, **own["settings"])
         edges = {(edge.source, edge.target): edge.weight for edge in network.edges.itertuples()}
         assert edges == pytest.approx({(a, b): w for a, b, w in own["edges"]}, abs=own["tolerance"])
-    default = fit(dataset, columns=reference["nodes"])
+    default = spinet.fit_network(dataset, method="glasso", columns=reference["nodes"])
     assert default.graph.settings == reference["fits"][0]["settings"]
 
 
@@ -96,7 +97,7 @@ def test_pairwise_correlations_are_those_of_pandas(kind, n_rows, share, seed):
     frame["measure"] = rng.normal(size=n_rows)
     frame = frame.mask(rng.random(frame.shape) < share * (np.arange(6) > 1))
     frame = frame.loc[:, frame.nunique() > 1]
-    found = correlate(frame.to_numpy(), by_rank=kind == "spearman")
+    found = correlate(frame.to_numpy(), np.ones(len(frame)), by_rank=kind == "spearman")
     np.testing.assert_allclose(found, frame.corr(kind), atol=1e-9)
 
 
@@ -113,7 +114,7 @@ def test_a_polychoric_correlation_maximises_the_likelihood(rho):
         return -np.sum(table * np.log(np.diff(np.diff(below), axis=0).clip(min=1e-300)))
 
     values = np.column_stack([a, b]).astype(float)
-    found = latent_correlations(values, np.corrcoef(values.T))[0, 1]
+    found = latent_correlations(values, np.ones(len(values)), np.corrcoef(values.T))[0, 1]
     assert found == pytest.approx(minimize_scalar(loss, bounds=(-0.999, 0.999)).x, abs=1e-3)
 
 
@@ -166,7 +167,9 @@ class TestAwkwardData:
         rng = np.random.default_rng(seed)
         values = rng.integers(0, 3, (n_rows, p)) * rng.choice([1, 1, 0.5, 1e200, 1e-200], p)
         values[rng.random(values.shape) < share] = np.nan
-        solution = solve(NumberRows(values), GaussianSettings(correlation=correlation))
+        solution = solve(
+            NumberRows(values), Design(len(values)), GaussianSettings(correlation=correlation)
+        )
         assert np.abs(solution.model.weights).max() < 1
 
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 
 import spinet
+from spinet.maths.design import Design
 from spinet.maths.ising import gibbs, inference
-from spinet.maths.ising.calibration import WEIGHT_SD, calibrate
+from spinet.maths.ising.calibration import WEIGHT_SD, Moments, calibrate
 from spinet.maths.ising.elasso import solve
 from spinet.maths.ising.model import IsingModel, IsingSettings
 from spinet.maths.ising.rows import BinaryRows
@@ -15,8 +16,9 @@ from tests.support.ising import brute_force, equal_weights
 
 
 def calibrated(X, **fields):
-    solution = solve(BinaryRows.of(X), IsingSettings(**fields))
-    return solution.model, calibrate(solution.model, solution.filled, IsingSettings(**fields))
+    design, chosen = Design(len(X)), IsingSettings(**fields)
+    solution = solve(BinaryRows.of(X), design, chosen)
+    return solution.model, calibrate(solution.model, Moments.of(solution.filled, design), chosen)
 
 
 def model_of(network):
@@ -85,26 +87,30 @@ def test_real_prevalences_and_sum_scores_are_reproduced(shared, name):
     assert not warnings_of(network.predict([{}]))
 
 
-def test_answers_of_a_network_that_is_far_from_its_data_point_to_calibration(tmp_path):
+def test_chances_agree_with_the_data_by_default_and_warn_otherwise(tmp_path):
     frame = pd.DataFrame(items(200, 14, strength=2.5, centre=-2))
     network = spinet.fit_network(frame)
     network.save(tmp_path / "model")
 
-    def answers(own):
-        rows = [[0] * 14]
+    def answers(source, **fields):
         return (
-            own.predict([{}]),
-            own.probability(rows),
-            own.sample(3),
-            own.interventions("aggravate"),
+            source.predict([{}], **fields),
+            source.probability([[0] * 14], **fields),
+            source.sample(3, **fields),
+            source.interventions("aggravate", **fields),
         )
 
-    assert np.abs(network.predict([{}]).probabilities[0] - frame.mean()).max() > 0.05
-    for answer in (*answers(network), *answers(spinet.load(tmp_path / "model"))):
-        assert "calibrate" in warnings_of(answer)["far-from-data"]
-    assert not any(map(warnings_of, answers(network.calibrate())))
+    for source in network, spinet.load(tmp_path / "model"):
+        shrunk, calibrated = answers(source, calibrated=False), answers(source)
+        assert np.abs(shrunk[0].probabilities[0] - frame.mean()).max() > 0.05
+        assert all("far-from-data" in warnings_of(one) and not one.calibrated for one in shrunk)
+        assert calibrated[0].probabilities[0] == pytest.approx(frame.mean().tolist(), abs=1e-3)
+        assert all(one.calibrated and not warnings_of(one) for one in calibrated)
+    assert not any(map(warnings_of, answers(network.calibrate(), calibrated=False)))
     with pytest.warns(spinet.SpinetWarning, match="far from its data"):
-        spinet.IsingNetwork().fit(frame).sample(3)
+        spinet.IsingNetwork(calibrated=False).fit(frame).sample(3)
+    chances = spinet.IsingNetwork().fit(frame).predict_proba(np.full((1, 14), np.nan))
+    assert chances[0] == pytest.approx(frame.mean().tolist(), abs=1e-3)
 
 
 def test_a_sum_score_that_the_edges_cannot_explain_is_a_warning():

@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+from spinet.maths.design import Design
+from spinet.maths.ising.imputation import fill_gaps
+from spinet.maths.ising.model import IsingSettings
 from spinet.maths.ising.predictability import predictability
 from spinet.maths.ising.rows import BinaryRows
 from tests.support.data import items
@@ -12,7 +15,9 @@ def test_predictability_counts_the_errors_on_each_nodes_own_rows(min_sum):
     X = X[X.sum(axis=1) >= (min_sum or 0)]
     rng = np.random.default_rng(0)
     slopes, intercepts = rng.normal(size=(11, 11)) * (1 - np.eye(11)), rng.normal(size=11)
-    found = predictability(BinaryRows.of(X), BinaryRows.of(X), slopes, intercepts, min_sum)
+    rows, design = BinaryRows.of(X), Design(len(X))
+    filled, regressions = fill_gaps(rows, design, IsingSettings()), np.c_[slopes, intercepts]
+    found = predictability(rows, design, filled, regressions, min_sum)
     for node in range(11):
         own = X[X.sum(axis=1) - X[:, node] >= (min_sum or 0)]
         y = own[:, node]

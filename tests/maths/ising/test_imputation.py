@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
+from sklearn.linear_model import LogisticRegression
 
 import spinet
 from benchmarks.missing import score
 from spinet.analyses.common.simulation import pool
 from spinet.compute.threads import ONE_THREAD
+from spinet.maths.design import Design
 from spinet.maths.ising import inference
 from spinet.maths.ising.elasso import join_slopes, regress_nodes, solve
 from spinet.maths.ising.imputation import fill_gaps
@@ -29,7 +31,7 @@ def with_gaps(frame, share=0.1):
 @pytest.mark.parametrize("method", ["elasso", "refit"])
 def test_with_nothing_missing_the_network_is_the_usual_one(method):
     frame = item_frame(300, 8)
-    usual = spinet.fit_network(frame, method=method)
+    usual = spinet.fit_network(frame, method=method, missing="listwise")
     assert spinet.fit_network(frame, method=method, missing="impute").weights.equals(usual.weights)
 
 
@@ -37,9 +39,10 @@ def test_with_nothing_missing_the_network_is_the_usual_one(method):
 @given(awkward_items())
 def test_answers_are_kept_and_weights_stay_finite(X):
     gaps = np.random.default_rng(0).random(X.shape) < 0.3
-    solution = solve(gapped(X, gaps), IsingSettings())
-    for table in np.split(solution.filled.rows.values(), solution.filled.n_tables):
-        assert np.array_equal(table[~gaps], X[~gaps])
+    solution = solve(gapped(X, gaps), Design(len(X)), IsingSettings())
+    copies, sources, counts, *_ = solution.filled
+    assert np.array_equal(copies.values()[~gaps[sources]], X[sources][~gaps[sources]])
+    assert np.array_equal(np.bincount(sources, counts), np.ones(len(X)))
     assert np.isfinite(solution.model.weights).all()
     assert np.isfinite(solution.model.thresholds).all()
 
@@ -58,7 +61,8 @@ def test_gaps_that_depend_on_other_answers_bias_nothing(method):
     assert network.nodes["prevalence"].to_numpy() == pytest.approx(whole.mean(), abs=0.015)
     assert network.nodes["share_imputed"].to_numpy() == pytest.approx(frame.isna().mean())
     assert network.weights.to_numpy() == pytest.approx(truth.weights, abs=0.3)
-    assert spinet.fit_network(frame).weights.iloc[0, 2] < -0.5  # what dropping rows invents
+    invented = spinet.fit_network(frame, missing="listwise").weights.iloc[0, 2]
+    assert invented < -0.5
 
 
 def test_edges_are_recovered_from_gaps_at_random_and_skipped_blocks_add_few_false_ones():
@@ -72,9 +76,10 @@ def test_inflation_equals_a_smaller_sample():
     """A stack that says everything twice, and is known to, gives the network of one copy."""
     rows = BinaryRows.of(items(300, 9))
     gamma = 0.25 - np.log(2) / (2 * np.log(8))  # makes up for the doubled n in the EBIC's ln n
-    search = Search(np.ones(9, bool), gamma, 0.0, 0, np.full((9, 9), 2.0))
-    found = join_slopes(regress_nodes(pack(rows + rows), search, ONE_THREAD), "and")
-    assert found.weights == pytest.approx(solve(rows, IsingSettings()).model.weights, abs=1e-5)
+    search = Search(np.ones(9, bool), gamma, 0.0, 0, np.full((9, 9), 2.0), np.ones(9))
+    slopes = regress_nodes(pack(rows + rows), search, ONE_THREAD).coefficients[:, :9]
+    expected = solve(rows, Design(300), IsingSettings()).model.weights
+    assert join_slopes(slopes, "and") == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("method", ["elasso", "refit"])
@@ -97,7 +102,8 @@ def test_filled_rows_reach_the_sum_that_they_were_selected_on():
     X = items(600, 7)
     X = X[X.sum(axis=1) >= 4]
     gaps = np.random.default_rng(0).random(X.shape) < 0.3
-    assert fill_gaps(gapped(X, gaps), IsingSettings(min_sum=4)).rows.sums().min() == 4
+    filled = fill_gaps(gapped(X, gaps), Design(len(X)), IsingSettings(min_sum=4))
+    assert filled.rows.sums().min() == 4
     with pytest.raises(spinet.SpinetError, match="lower sum"):
         spinet.fit_network(np.where(gaps, np.nan, X), missing="impute", min_sum=6)
 
@@ -115,6 +121,18 @@ def test_the_reported_seed_repeats_the_network():
 
 
 def test_dropping_many_rows_points_to_imputation():
-    network = spinet.fit_network(with_gaps(item_frame(300, 6)))
+    network = spinet.fit_network(with_gaps(item_frame(300, 6)), missing="listwise")
     assert '"impute"' in warnings_of(network)["many-rows-dropped"]
     assert "seed" not in network.graph.settings
+
+
+@pytest.mark.parametrize("n_gaps", [80, 400])
+def test_filled_values_follow_the_rows_other_answers(n_gaps):
+    X = items(4000, 8, seed=3, strength=2.5)
+    gaps = np.zeros(X.shape, bool)
+    gaps[:n_gaps, 0] = True
+    filled = fill_gaps(gapped(X, gaps), Design(4000), IsingSettings())
+    found = np.bincount(filled.sources, filled.counts * filled.rows.values()[:, 0])[:n_gaps]
+    peer = LogisticRegression().fit(X[n_gaps:, 1:], X[n_gaps:, 0])
+    expected = peer.predict_proba(X[:n_gaps, 1:])[:, 1]
+    assert np.abs(found - expected).mean() < 0.12 < expected.std() / 2

@@ -35,7 +35,7 @@ def test_the_joint_fit_equals_a_general_optimiser():
     expected = np.column_stack(unpack(optimize.minimize(loss, np.zeros(5 + edges.sum())).x))
     support, search = (
         np.c_[edges | edges.T, np.ones(5, bool)],
-        Search(np.ones(5, bool), 0.0, 0.0, 0, np.ones((5, 5))),
+        Search(np.ones(5, bool), 0.0, 0.0, 0, np.ones((5, 5)), np.ones(5)),
     )
     objective = Pseudolikelihood(pack(BinaryRows.of(X)), search, support, variance=0.7)
     found = objective.minimise(np.zeros((5, 6)), 1e-12).coefficients

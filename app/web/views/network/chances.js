@@ -6,12 +6,11 @@ import { fill, h } from "../../dom.js";
 import { readDraft, saveDraft } from "../../drafts.js";
 import { percent } from "../../format.js";
 import { button, select } from "../../parts/controls.js";
-import { attempt, outcomePlace, problemBox } from "../../parts/forms.js";
+import { outcomePlace, problemBox } from "../../parts/forms.js";
 import { card, hint } from "../../parts/layout.js";
 import { notices } from "../../parts/notices.js";
 import { track } from "../../parts/results.js";
 import { table } from "../../parts/tables.js";
-import { calibrated, calibrationWarnings, sourceOfChances } from "./calibrated.js";
 
 /** @type {[Value, string][]} */
 const STATES = [
@@ -19,6 +18,15 @@ const STATES = [
   [1, "yes"],
   [0, "no"],
 ];
+
+/** @param {Network} network */
+export const hasChances = ({ nodes }) => nodes[0].threshold !== null;
+
+/** @param {Fields} answer */
+export const sourceOfChances = ({ calibrated }) =>
+  calibrated
+    ? "This comes from calibrated weights, which keep the edges and reproduce the data."
+    : "This comes from the network's own weights.";
 
 /**
  * @param {NetworkVisit} visit
@@ -36,26 +44,20 @@ export function chancesCard({ network, signal }, names, onChange) {
     }),
   );
   const cells = network.nodes.map(() => h("div"));
-  const [calibration, outcome] = [outcomePlace(), outcomePlace()];
-  /** @type {string | null} */
-  let sourceId = null;
+  const outcome = outcomePlace();
   let latest = 0;
 
   function start() {
-    attempt(calibration, async () => {
-      sourceId = await calibrated(network, calibration, signal);
-      ask();
-      return notices({ notices: await calibrationWarnings(network, sourceId) });
-    });
+    fill(outcome, hint("Working out the chances…"));
+    ask();
   }
 
   async function ask() {
     const known = pickers.map(({ value }) => (value === "" ? null : Number(value)));
     saveDraft(key, known);
-    if (!sourceId) return start();
     const turn = ++latest;
     const answer = await api
-      .post(`/v1/networks/${sourceId}/predict`, { rows: [known], seed: 1 })
+      .post(`/v1/networks/${network.id}/predict`, { rows: [known], seed: 1 })
       .catch((error) => error);
     if (turn !== latest || signal.aborted) return;
     const chances = answer.probabilities?.[0];
@@ -66,6 +68,7 @@ export function chancesCard({ network, signal }, names, onChange) {
     fill(
       outcome,
       notices(answer),
+      hint(sourceOfChances(answer)),
       !answer.exact && hint("With this many unknown nodes, the chances are simulated."),
     );
     onChange(chances, known);
@@ -80,11 +83,8 @@ export function chancesCard({ network, signal }, names, onChange) {
     h(
       "div",
       h("div.row.apart", h("h2", "What if?"), button("Reset", reset, { className: "quiet" })),
-      hint(
-        `Set some answers to see the others' chances. They come from ${sourceOfChances(network)}.`,
-      ),
+      hint("Set some answers to see the others' chances."),
     ),
-    calibration,
     outcome,
     table([...names.keys()], {
       Node: (at) => names[at],

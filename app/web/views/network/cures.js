@@ -34,6 +34,8 @@ export function networkCures({ id, nodes, graph: { settings } }, dataset, signal
     "header-assumed": toReading,
     recoded: ({ reversed }) =>
       reversed && offer("Swap yes and no", { recode: { ...settings.recode, ...reversed } }),
+    "weights-not-applied": ({ column }) => offer("Apply them", { sample_weight: column }),
+    "not-in-battery": () => toSettings("Choose the columns"),
     "many-rows-dropped": ({ missing }) => missing && offer("Use every row", { missing }),
     "no-variance": () =>
       varying.length < 2 || settings.labels

@@ -13,8 +13,7 @@ import { groupColours } from "../../parts/graph_style.js";
 import { card, hint } from "../../parts/layout.js";
 import { conclusion, IMAGE_FORMATS, meanings, tableDownload } from "../../parts/results.js";
 import { table } from "../../parts/tables.js";
-import { hasChances } from "./calibrated.js";
-import { chancesCard } from "./chances.js";
+import { chancesCard, hasChances } from "./chances.js";
 import { nodeNames } from "./nodes.js";
 
 /** @param {Network} network */

@@ -67,8 +67,6 @@ export const inTab = (tab, alone) => async (visit) => {
   const network = network_id && (await api.getIfAny(`/v1/networks/${network_id}`));
   if (!network && alone) return alone(visit);
   if (!network) throw new Error("Its network has been deleted.");
-  const from = tab === "treatments" && network.graph.calibrated_from;
-  const shown = (from && (await api.getIfAny(`/v1/networks/${from}`))) || network;
-  location.replace(`#/networks/${shown.id}/${tab}?run=${visit.id}`);
+  location.replace(`#/networks/${network.id}/${tab}?run=${visit.id}`);
   return [];
 };

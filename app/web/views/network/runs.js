@@ -13,7 +13,6 @@ import { notices } from "../../parts/notices.js";
 /**
  * @typedef {object} Analysis
  * @property {string} collection
- * @property {string | null} [networkId] if it runs on another network than the one shown
  * @property {string} question
  * @property {string} explanation
  * @property {(run: Stored | null) => Fields} initial the form's values beside that run
@@ -30,8 +29,8 @@ import { notices } from "../../parts/notices.js";
  * @param {Analysis} analysis
  */
 export async function analysisTab({ network, tab, query, signal }, analysis) {
-  const { collection, networkId = network.id } = analysis;
-  const runs = networkId ? await api.listAll(collection, { network_id: networkId }) : [];
+  const { collection } = analysis;
+  const runs = await api.listAll(collection, { network_id: network.id });
   const { id } = runs.find((own) => own.id === query.get("run")) ?? runs[0] ?? {};
   const path = `/v1/${collection}/${id}`;
   /** @type {Stored | null} */

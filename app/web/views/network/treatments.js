@@ -2,12 +2,9 @@
 // Simulated treatments: what the network expects if one item became rarer or commoner.
 
 import * as api from "../../api.js";
-import { h } from "../../dom.js";
 import { decimal, joined } from "../../format.js";
 import { checkbox, numberField, primary, selectField } from "../../parts/controls.js";
-import { download, outcomePlace } from "../../parts/forms.js";
 import { card, folded, hint, row } from "../../parts/layout.js";
-import { notices } from "../../parts/notices.js";
 import {
   conclusion,
   figure,
@@ -16,13 +13,7 @@ import {
   tableDownload,
 } from "../../parts/results.js";
 import { table } from "../../parts/tables.js";
-import {
-  calibrated,
-  calibrationWarnings,
-  findCalibrated,
-  hasChances,
-  sourceOfChances,
-} from "./calibrated.js";
+import { hasChances, sourceOfChances } from "./chances.js";
 import { nodeNames } from "./nodes.js";
 import { analysisTab } from "./runs.js";
 
@@ -30,7 +21,7 @@ const DIRECTIONS = { alleviate: "Rarer", aggravate: "Commoner" };
 
 /** @param {NetworkVisit} visit */
 export async function treatmentsTab(visit) {
-  const { network, signal } = visit;
+  const { network } = visit;
   if (!hasChances(network))
     return card(
       null,
@@ -38,16 +29,12 @@ export async function treatmentsTab(visit) {
         "Treatments are simulated in a network of yes/no items. Change the settings, and cut the ratings into yes and no.",
       ),
     );
-  const [networkId, nameOf] = [await findCalibrated(network), nodeNames(network)];
-  const warnings = networkId ? await calibrationWarnings(network, networkId) : [];
-  if (networkId && networkId !== network.id) await copyLooks(network, networkId);
-  const calibration = outcomePlace();
+  const nameOf = nodeNames(network);
 
   return analysisTab(visit, {
     collection: "interventions",
-    networkId,
     question: "Which item would be best to treat?",
-    explanation: `Each item is made rarer or commoner in turn. The effects come from ${sourceOfChances(network)}.`,
+    explanation: "Each item is made rarer or commoner in turn.",
     initial: (run) => ({
       direction: run?.direction,
       shift_sd: run?.shift_sd ?? 2,
@@ -65,16 +52,13 @@ export async function treatmentsTab(visit) {
         numberField("By how many SDs", "shift_sd", { step: "any", min: 0 }),
         primary("Simulate the treatments"),
       ),
-      calibration,
     ],
     async start({ direction, shift_sd, ...watched }) {
       const ids = network.nodes.filter((_, at) => watched[`watch${at}`]).map(({ id }) => id);
       if (!ids.length) throw new Error("Tick at least one item to watch.");
       const target = ids.length < network.nodes.length ? ids : undefined;
-      const id = await calibrated(network, calibration, signal).finally(() =>
-        calibration.replaceChildren(),
-      );
-      return api.startJob(`/v1/networks/${id}/interventions`, { direction, shift_sd, target });
+      const path = `/v1/networks/${network.id}/interventions`;
+      return api.startJob(path, { direction, shift_sd, target });
     },
     describe: ({ direction, shift_sd, target }) =>
       `${direction === "alleviate" ? "Rarer" : "Commoner"} by ${shift_sd} SDs` +
@@ -83,42 +67,18 @@ export async function treatmentsTab(visit) {
       /** @type {Fields[]} */
       const nodes = [...run.nodes].sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect));
       return [
-        notices({ notices: warnings }),
         card(
           null,
           conclusion(run.conclusion),
           hint(
-            `Without a treatment, the expected sum is ${decimal(run.baseline)}. The effects follow from the model, and are no evidence of a cause.`,
+            `Without a treatment, the expected sum is ${decimal(run.baseline)}. The effects follow from the model, and are no evidence of a cause. ${sourceOfChances(run)}`,
           ),
           figure(path, "treatments", "The effect of treating each item."),
           table(nodes, { Node: ({ id }) => nameOf(id), ...measureColumns(["mean_sum", "effect"]) }),
           meanings("mean_sum", "effect"),
-          h(
-            "div.row.tight",
-            tableDownload(path, "treatments"),
-            download(
-              "Download their report",
-              `/v1/networks/${networkId}/report`,
-              "treatments.html",
-            ),
-          ),
+          tableDownload(path, "treatments"),
         ),
       ];
     },
-  });
-}
-
-/**
- * The calibrated copy's figures and report should look like the network's own.
- * @param {Network} network
- * @param {string} copyId
- */
-function copyLooks({ name, nodes }, copyId) {
-  /** @param {(node: NetworkNode) => unknown} valueOf */
-  const byNode = (valueOf) => Object.fromEntries(nodes.map((node) => [node.id, valueOf(node)]));
-  return api.patch(`/v1/networks/${copyId}`, {
-    name,
-    labels: byNode(({ label }) => label),
-    positions: byNode(({ x, y }) => [x, y]),
   });
 }

@@ -1,7 +1,7 @@
 """The sum of all nodes' regression losses, with one weight for each pair.
 
-Coefficients are (p, p + 1), with the thresholds last, and `support` flags those that may move.
-Each weight has a normal prior with mean 0, which keeps it finite under separation.
+Coefficients are laid out as in the solver, and `support` flags those that may move. Each weight
+has a normal prior with mean 0, which keeps it finite under separation.
 """
 
 from dataclasses import dataclass
@@ -72,11 +72,12 @@ class Pseudolikelihood:
             optimum = point.coefficients[node, active] - inverse @ gradient[active]
             scores[node, active] = optimum / inverse.diagonal()
             information[node, active] = 1 / inverse.diagonal() - prior
-        inflation = self.search.inflation
-        return _both_ways(scores) / inflation, _both_ways(information).clip(min=0) / inflation
+        inflation = self.search.inflation * self.search.design_effects[:, None]
+        return _both_ways(scores, inflation), _both_ways(information, inflation).clip(min=0)
 
     def _precisions(self) -> Floats:
-        return np.append(np.full(len(self.support), 1 / self.variance), _THRESHOLD_PRECISION)
+        is_weight = np.arange(self.patterns.n_columns) < self.patterns.n_items
+        return np.where(is_weight, 1 / self.variance, _THRESHOLD_PRECISION)
 
     def _expand(self, coefficients: Floats) -> Expansion:
         loss, gradients, products = _derivatives(
@@ -90,7 +91,7 @@ class Pseudolikelihood:
         """Both ends of an edge get the same number."""
         once = np.triu(self.support)
         numbers: Integers = once.cumsum().reshape(once.shape) * once
-        numbers[:, :-1] += numbers[:, :-1].T
+        numbers[:, : len(once)] += numbers[:, : len(once)].T
         return numbers - 1
 
     def _newton_step(self, point: Expansion, numbers: Integers) -> Floats:
@@ -106,8 +107,9 @@ class Pseudolikelihood:
         return np.where(self.support, step[numbers], 0.0)
 
 
-def _both_ways(by_node: Floats) -> Floats:
-    return (by_node[:, :-1] + by_node[:, :-1].T) / 2
+def _both_ways(by_node: Floats, inflation: Floats) -> Floats:
+    deflated = by_node[:, : len(by_node)] / inflation
+    return (deflated + deflated.T) / 2
 
 
 @compiled

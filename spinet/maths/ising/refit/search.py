@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from spinet.core.arrays import Flags, Floats, Integers
-from spinet.maths.ising.model import IsingModel
 from spinet.maths.ising.refit.prior import Evidence, Prior
 from spinet.maths.ising.refit.pseudolikelihood import Pseudolikelihood
 from spinet.maths.ising.solver.choice import Search
@@ -17,21 +16,23 @@ _MAX_DROPS = 2  # of one pair, which ends any cycle
 _ROUGH, _EXACT = 1e-2, 1e-12
 
 
-def refit(patterns: Patterns, search: Search, start: IsingModel, regressed: Flags) -> IsingModel:
-    """Nodes that are not `regressed` keep their thresholds, and get no edges."""
+def refit(patterns: Patterns, search: Search, start: Floats, regressed: Flags) -> Floats:
+    """Return new coefficients. Those of `start` are laid out as the solver's, and symmetric.
+
+    Nodes that are not `regressed` keep their thresholds, and get no edges.
+    """
     eligible = np.outer(regressed, regressed) & np.isfinite(search.inflation)
+    weights, unpenalised = np.hsplit(start, [patterns.n_items])
     if not np.triu(eligible, k=1).any():
-        return IsingModel(np.zeros_like(start.weights), start.thresholds)
-    pairs, edges = np.nonzero(np.triu(eligible, k=1)), (start.weights != 0) & eligible
+        return np.hstack([np.zeros_like(weights), unpenalised])
+    pairs, edges = np.nonzero(np.triu(eligible, k=1)), (weights != 0) & eligible
     # gamma raises the bar by as much as it does in the EBIC.
     bar = math.log(_LEAST_ODDS) + search.gamma * math.log(regressed.sum() - 1)
-    coefficients = np.column_stack([start.weights, start.thresholds])
-    prior, n_drops = Prior(), np.zeros(len(pairs[0]), int)
+    coefficients, prior, n_drops = start, Prior(), np.zeros(len(pairs[0]), int)
 
     def objective() -> Pseudolikelihood:
-        return Pseudolikelihood(
-            patterns, search, np.column_stack([edges, regressed]), prior.variance
-        )
+        support = np.column_stack([edges, *[regressed] * unpenalised.shape[1]])
+        return Pseudolikelihood(patterns, search, support, prior.variance)
 
     for round_ in range(_MAX_ROUNDS):
         current = objective()
@@ -47,8 +48,8 @@ def refit(patterns: Patterns, search: Search, start: IsingModel, regressed: Flag
         edges[j, k] = edges[k, j] = ~edges[j, k]
 
     coefficients = objective().minimise(coefficients, _EXACT).coefficients + 0.0  # no -0.0
-    thresholds = np.where(regressed, coefficients[:, -1], start.thresholds)
-    return IsingModel(coefficients[:, :-1].copy(), thresholds)
+    coefficients[~regressed, -1] = start[~regressed, -1]
+    return coefficients
 
 
 def _spread_out(gains: Floats, pairs: tuple[Integers, ...], per_node: int) -> list[int]:

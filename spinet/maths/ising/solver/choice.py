@@ -24,12 +24,15 @@ from spinet.maths.ising.solver.path import (
     ends_at,
     log_odds,
     lowest_ebic,
+    new_path,
     record,
     start_path,
     surely_continues,
 )
 from spinet.maths.ising.solver.patterns import Patterns
 
+_EMPTY = 1e-11  # With weights, the share of an empty cell is rounding, and not quite 0.
+_PROHIBITIVE = 1.0  # No standardised slope is worth a lambda above 1/2.
 _FINE = 1e-2  # how near to the optimum a second solution must be, in standard errors
 _STRIDE = 6  # points between the warm starts of a leap
 _WARM = 0.2  # how near those must be, as a share of a slope's shrinkage
@@ -45,6 +48,7 @@ class Search(NamedTuple):
     # (p, p), at least 1: how many times filled gaps overstate a pair's evidence. A slope counts
     # that often in the EBIC, and its penalty grows by the root. Infinity bars the pair.
     inflation: Floats
+    design_effects: Floats  # by node, at least 1
     # The rest changes the speed alone. With 0, 0 and infinity, every point is solved exactly.
     rough: float = 0.1  # how near to the optimum a first solution must be, in standard errors
     loose: float = 0.6  # the same, if the point cannot win even within those wider margins
@@ -54,16 +58,17 @@ class Search(NamedTuple):
 class Choices(NamedTuple):
     """The chosen point of each node's path."""
 
-    coefficients: Floats  # (p, p + 1), with the intercept last
+    coefficients: Floats  # (p, p + r + 1): the items, the covariates and the intercept
     lambdas: Floats  # NaN for a node that could not be regressed
     violations: Floats
     explained: Floats  # the share of deviance
     empty_cells: Integers  # (p, p): how many cells of each pair's 2 by 2 table are empty
 
     @staticmethod
-    def blank(p: int) -> "Choices":
+    def blank(patterns: Patterns) -> "Choices":
+        p, width = patterns.n_items, patterns.n_columns
         return Choices(
-            np.zeros((p, p + 1)), np.zeros(p), np.zeros(p), np.zeros(p), np.zeros((p, p), np.int8)
+            np.zeros((p, width)), np.zeros(p), np.zeros(p), np.zeros(p), np.zeros((p, p), np.int8)
         )
 
 
@@ -74,6 +79,7 @@ def choose_points(patterns: Patterns, search: Search, nodes: Integers, choices: 
     The loss is the mean negative log-likelihood plus lambda times the L1 norm of the standardised
     slopes, on glmnet's grid of lambdas (Friedman, Hastie and Tibshirani 2010). A point with J
     slopes has the EBIC deviance + J (ln n + 2 gamma ln(p - 1)) (van Borkulo and others 2014).
+    With a design effect d, the deviance and n are both divided by d.
 
     Parameters
     ----------
@@ -90,13 +96,18 @@ def choose_points(patterns: Patterns, search: Search, nodes: Integers, choices: 
     for node in nodes:
         problem = regress(patterns, node, search.usable, search.min_sum, search.inflation[node])
         n_rows, ones = problem.totals[-1], problem.hits[-1]
-        if min(ones, n_rows - ones) < 2:
+        if not search.usable[node] or (search.min_sum and min(ones, n_rows - ones) < 2):
             choices.coefficients[node, -1] = log_odds(ones, n_rows)
             choices.lambdas[node] = math.nan
             continue
-        it = new_iterate(problem)
-        path = start_path(problem, it, n_predictors)
-        cost = math.log(n_rows) + 2 * search.gamma * math.log(max(n_predictors, 1))
+        it, path, effect = new_iterate(problem), new_path(problem), search.design_effects[node]
+        path.coefficients[0, -1] = log_odds(ones, n_rows)
+        restart(problem, it, path.coefficients[0], _PROHIBITIVE)
+        if len(patterns.covariates):
+            solve(problem, it, _PROHIBITIVE, 0.0)
+        start_path(problem, it, path, n_predictors)
+        cost = math.log(n_rows / effect) + 2 * search.gamma * math.log(max(n_predictors, 1))
+        cost *= effect
         reached = _leap(problem, it, path, search, cost)
         length = _survey(problem, it, path, search, reached, cost)
         best = _settle(problem, it, path, length, cost)
@@ -105,10 +116,10 @@ def choose_points(patterns: Patterns, search: Search, nodes: Integers, choices: 
         choices.lambdas[node] = path.lambdas[best]
         choices.violations[node] = path.violations[best]
         choices.explained[node] = 1 - path.deviances[best] / path.deviances[0]
-        for k in range(patterns.n_columns - 1):
+        for k in range(patterns.n_items):
             both, other = problem.hits[k], problem.totals[k]
             for cell in (both, other - both, ones - both, n_rows - ones - other + both):
-                choices.empty_cells[node, k] += cell == 0
+                choices.empty_cells[node, k] += abs(cell) < _EMPTY * n_rows
 
 
 @inner

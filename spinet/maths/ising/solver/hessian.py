@@ -2,7 +2,7 @@
 
 from spinet.compute.compiled import inlined, inner, inner_sums
 from spinet.maths.ising.solver.iterate import Iterate
-from spinet.maths.ising.solver.likelihood import Regression
+from spinet.maths.ising.solver.likelihood import COVARIATE_RIDGE, Regression
 from spinet.maths.ising.solver.matrices import add_outer, multiply
 from spinet.maths.ising.solver.patterns import column_totals, cross_products
 
@@ -72,6 +72,8 @@ def project(problem: Regression, it: Iterate, column: int) -> float:
         it.has_row[-1] = True
     if not it.has_row[column]:
         cross_products(problem.patterns, column, it.curvature, totals, problem.table, products)
+        if not problem.scales[column]:
+            products[column] += COVARIATE_RIDGE
         it.has_row[column] = True
     for a in range(it.n_active[0]):
         it.vector[a] = products[it.active[a]]

@@ -1,7 +1,8 @@
 """One node's logistic regression: its data, its loss and its gradient.
 
-Coefficients are on the original scale, with the intercept last. Standardising the predictors is
-the same as weighting each one's penalty by its SD, which keeps the matrix binary.
+Coefficients are on the original scale: the items', then the covariates', and the intercept last.
+Standardising the items is the same as weighting each one's penalty by its SD, which keeps the
+matrix binary. Covariates have no lasso penalty.
 """
 
 import math
@@ -16,11 +17,16 @@ from spinet.maths.ising.solver.patterns import (
     add_to_codes,
     column_totals,
     cross_products,
+    dot,
     fold_into_columns,
     multiply_codes,
     spread_over_codes,
 )
 
+# This keeps a covariate's coefficient finite where it separates a node, and is too weak for more.
+COVARIATE_RIDGE = 1e-5
+
+_CONSTANT = 1e-12  # With weights, a constant column's variance is rounding, and not quite 0.
 _TILE = 1024  # patterns whose codes stay in the cache between the two passes over them
 _MOST_LOG_ODDS = 650.0  # floating point ends at 709
 _ROOT_OF_HALF = 0x3FE6_A09E_667F_3BCD  # its bits
@@ -32,8 +38,8 @@ class Regression(NamedTuple):
     counts: Floats  # the patterns' counts among this node's rows
     totals: Floats  # X'1: the intercept's entry is n
     hits: Floats  # X'y: the intercept's entry is the number of ones
-    scales: Floats  # n * SD; 0 for the intercept, and infinite for a column that must stay out
-    inflation: Floats  # by column: see `Search`
+    scales: Floats  # n * SD; 0 without a penalty, and infinite for a column that must stay out
+    inflation: Floats  # by item: see `Search`
     factors: Floats  # scratch space, by code
     table: Floats  # scratch space, by code
     odds: Floats  # scratch space, for a tile
@@ -59,9 +65,10 @@ def regress(
     table = np.empty(n_codes)
     column_totals(patterns, counts, table, totals)
     cross_products(patterns, node, counts, totals, table, hits)
-    for k in range(size - 1):
-        scale = math.sqrt(totals[k] * (totals[-1] - totals[k]) * inflation[k])
-        scales[k] = scale if usable[k] and k != node and scale > 0 else math.inf
+    for k in range(patterns.n_items):
+        spread = totals[k] * (totals[-1] - totals[k])
+        may_enter = usable[k] and k != node and spread > _CONSTANT * totals[-1] ** 2
+        scales[k] = math.sqrt(spread * inflation[k]) if may_enter else math.inf
     return Regression(
         patterns, counts, totals, hits, scales, inflation, np.empty(n_codes), table, np.empty(_TILE)
     )
@@ -70,26 +77,33 @@ def regress(
 @inner
 def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient: Floats) -> float:
     """Return the negative log-likelihood; fill in its gradient and each pattern's probability."""
-    codes, code_start = problem.patterns.codes, problem.patterns.code_start
-    counts, factors, table = problem.counts, problem.factors, problem.table
-    root = _safe_root(coefficients)
-    spread_over_codes(coefficients, 1 / root, problem.patterns.width, factors)
+    patterns, counts, table = problem.patterns, problem.counts, problem.table
+    covariates, slopes = patterns.covariates, coefficients[patterns.n_items : -1]
+    root = _safe_root(coefficients, slopes)
+    spread_over_codes(coefficients, 1 / root, patterns.width, problem.factors)
     table[:] = 0.0
 
     loss = 0.0
     for first in range(0, len(counts), _TILE):
         tile = slice(first, first + _TILE)
-        odds, starts = problem.odds[: len(counts[tile])], code_start[first:]
-        multiply_codes(
-            codes, starts, factors, odds
-        )  # odds multiply, so no row needs an exponential
+        odds, starts = problem.odds[: len(counts[tile])], patterns.code_start[first:]
+        # Odds multiply, so without covariates no row needs an exponential.
+        multiply_codes(patterns.codes, starts, problem.factors, odds)
+        for i in range(len(odds) if len(slopes) else 0):
+            odds[i] *= math.exp(dot(covariates[:, first + i], slopes) / root)
         if root == 1:
             loss += _turn_into_expected(odds, counts[tile], fitted[tile])
         else:
             loss += _turn_roots_into_expected(odds, root, counts[tile], fitted[tile])
-        add_to_codes(codes, starts, odds, table)
-    fold_into_columns(table, problem.patterns.width, gradient)
+        add_to_codes(patterns.codes, starts, odds, table)
+    fold_into_columns(table, patterns.width, gradient)
 
+    for at, slope in enumerate(slopes):
+        loss += COVARIATE_RIDGE * slope**2 / 2
+        total = COVARIATE_RIDGE * slope
+        for i in range(len(counts)):
+            total += covariates[at, i] * counts[i] * fitted[i]
+        gradient[patterns.n_items + at] = total
     for k in range(len(gradient)):
         gradient[k] -= problem.hits[k]
         loss -= coefficients[k] * problem.hits[k]
@@ -97,11 +111,13 @@ def evaluate(problem: Regression, coefficients: Floats, fitted: Floats, gradient
 
 
 @inlined
-def _safe_root(coefficients: Floats) -> float:
+def _safe_root(coefficients: Floats, of_covariates: Floats) -> float:
     """The root of the odds that cannot overflow. Only near separation is it above 1."""
     highest = lowest = 0.0
     for coefficient in coefficients:
         highest, lowest = highest + max(coefficient, 0.0), lowest + min(coefficient, 0.0)
+    for coefficient in of_covariates:  # These can be multiplied by either sign.
+        highest, lowest = highest - min(coefficient, 0.0), lowest - max(coefficient, 0.0)
     return max(1.0, highest / _MOST_LOG_ODDS, -lowest / _MOST_LOG_ODDS)
 
 

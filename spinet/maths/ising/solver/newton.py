@@ -82,8 +82,10 @@ def refine(
 @inlined
 def violation(problem: Regression, it: Iterate, penalty: float) -> float:
     """How far the coefficients are from meeting the optimality conditions."""
-    worst = abs(it.gradient[-1]) / problem.totals[-1]
-    for k in range(len(it.gradient) - 1):
+    worst = 0.0
+    for k in range(problem.patterns.n_items, len(it.gradient)):
+        worst = max(worst, abs(it.gradient[k]) / problem.totals[-1])
+    for k in range(problem.patterns.n_items):
         pull = it.gradient[k] / problem.scales[k]
         if it.coefficients[k]:
             worst = max(worst, abs(pull + math.copysign(penalty, it.coefficients[k])))
@@ -142,15 +144,15 @@ def _propose(problem: Regression, it: Iterate, penalty: float) -> float:
 
 @inlined
 def _admit_columns(problem: Regression, it: Iterate, penalty: float) -> None:
-    """Activate the intercept, every non-zero slope, and the zeros that want to move."""
-    intercept = len(it.signs) - 1
-    for k in range(intercept, -1, -1):
-        if it.coefficients[k] or k == intercept:
+    """Activate what has no penalty, every non-zero slope, and the zeros that want to move."""
+    n_items = problem.patterns.n_items
+    for k in range(len(it.signs) - 1, -1, -1):
+        if it.coefficients[k] or k >= n_items:
             if not it.signs[k]:
                 admit(it, k, project(problem, it, k))
             it.signs[k] = math.copysign(1.0, it.coefficients[k])
 
-    for k in range(intercept):
+    for k in range(n_items):
         if abs(it.gradient[k]) <= (penalty + TOLERANCE) * problem.scales[k] or it.signs[k]:
             continue
         pivot = project(problem, it, k)

@@ -10,7 +10,7 @@ from spinet.core.arrays import Flags, Floats
 from spinet.maths.ising.solver.hessian import apply_inverse
 from spinet.maths.ising.solver.iterate import Iterate
 from spinet.maths.ising.solver.likelihood import Regression
-from spinet.maths.ising.solver.newton import restart, violation
+from spinet.maths.ising.solver.newton import violation
 
 MAY, MUST = 1.0, -1.0  # which way to read the margins of error
 
@@ -42,10 +42,8 @@ def log_odds(ones: float, n_rows: float) -> float:
 
 
 @compiled
-def start_path(problem: Regression, it: Iterate, n_predictors: int) -> Path:
-    """Lay out the grid of lambdas, and solve its first point: the intercept alone."""
-    n_rows, ones = problem.totals[-1], problem.hits[-1]
-    path = Path(
+def new_path(problem: Regression) -> Path:
+    return Path(
         lambdas=np.zeros(_N_LAMBDAS),
         sure_gains=np.zeros(_N_LAMBDAS),
         coefficients=np.zeros((_N_LAMBDAS, len(problem.scales))),
@@ -55,9 +53,17 @@ def start_path(problem: Regression, it: Iterate, n_predictors: int) -> Path:
         is_fine=np.zeros(_N_LAMBDAS, np.bool_),
         violations=np.full(_N_LAMBDAS, math.nan),
     )
-    for k in range(len(problem.scales) - 1):
-        covariance = problem.hits[k] - problem.totals[k] * ones / n_rows
-        path.lambdas[0] = max(path.lambdas[0], abs(covariance) / problem.scales[k])
+
+
+@inner
+def start_path(problem: Regression, it: Iterate, path: Path, n_predictors: int) -> None:
+    """Lay out the grid of lambdas, from the first point: `it`, in which no item has a slope."""
+    n_rows = problem.totals[-1]
+    for k in range(len(it.coefficients)):
+        path.coefficients[0, k] = it.coefficients[k]
+    path.deviances[0], path.violations[0] = 2 * it.loss[0], 0.0
+    for k in range(problem.patterns.n_items):
+        path.lambdas[0] = max(path.lambdas[0], abs(it.gradient[k]) / problem.scales[k])
     ratio = (1e-2 if n_rows < n_predictors else 1e-4) ** (1 / (_N_LAMBDAS - 1))
     for point in range(1, _N_LAMBDAS):
         path.lambdas[point] = path.lambdas[point - 1] * ratio
@@ -65,12 +71,6 @@ def start_path(problem: Regression, it: Iterate, n_predictors: int) -> Path:
     # row's curvature is above 1/4, so any one active slope makes that at least 8 n lambda.
     for point in range(_N_LAMBDAS):
         path.sure_gains[point] = 4 * n_rows * path.lambdas[point] ** 2
-
-    path.coefficients[0, -1] = log_odds(ones, n_rows)
-    restart(problem, it, path.coefficients[0], path.lambdas[0])
-    path.deviances[0] = 2 * it.loss[0]
-    path.violations[0] = 0.0
-    return path
 
 
 @inlined
@@ -119,7 +119,7 @@ def record(problem: Regression, it: Iterate, path: Path, point: int, distance: f
         path.deviances[point] += 2 * it.gradient[k] * (answer[k] - it.coefficients[k])
     if not distance:
         path.violations[point] = violation(problem, it, path.lambdas[point])
-        for k in range(len(answer) - 1):
+        for k in range(problem.patterns.n_items):
             path.slopes[point] += problem.inflation[k] if answer[k] else 0.0
         return
 

@@ -5,6 +5,9 @@ bits, and a pattern lists one code for each block that holds a 1. A product with
 costs one table look-up per code: dense data needs a fraction of its cells, and sparse data no
 more than its non-zeros. A column of ones, for the intercept, comes last.
 
+Covariates stand between the items and the intercept. They are no bits, so their columns are 0 in
+the codes, and each product adds their part from a dense matrix.
+
 Patterns come in quads, whose four have equally many codes: the empty code 0 fills them up. One
 short loop then serves four patterns.
 """
@@ -33,26 +36,48 @@ class Patterns(NamedTuple):
     is_mostly_one: Flags  # by column
     rare_start: Integers  # column k has its rarer value in rare[rare_start[k]:rare_start[k + 1]]
     rare: Integers
-    n_columns: int  # with the intercept
+    covariates: Floats  # (r, patterns), between -1 and 1
+    n_items: int
+    n_columns: int  # with the covariates and the intercept
     width: int
     n_blocks: int
 
 
-def pack(rows: BinaryRows, row_weight: float = 1.0) -> Patterns:
-    firsts, counts = _merge_equal_rows(rows.bits)
-    counts *= row_weight
-    sums, n_columns = rows.sums()[firsts], rows.n_columns + 1
+def pack(
+    rows: BinaryRows, counts: Floats | None = None, covariates: Floats | None = None
+) -> Patterns:
+    """`counts` says how many rows each stands for, and `covariates` has a row for each."""
+    covariates = np.empty((len(rows), 0)) if covariates is None else covariates
+    firsts, counts = distinct_rows(
+        rows, np.ones(len(rows)) if counts is None else counts, covariates
+    )
+    sums, n_columns = rows.sums()[firsts], rows.n_columns + covariates.shape[1] + 1
     width = _cheapest_width(len(firsts), n_columns, density=(sums.mean() + 1) / n_columns)
     # Alike patterns share a quad. The last is filled up with copies that count for nothing.
     order = np.argsort(sums, kind="stable")
     order = np.append(order, order[-1:].repeat(-len(order) % QUAD))
     counts, sums = counts[order] * (np.arange(len(order)) < len(firsts)), sums[order]
-    bits = rows.bits[firsts[order]]
-    layout = (
-        *_encode(bits, sums + 1, n_columns, width),
+    bits = np.zeros((len(order), (n_columns + 7) // 8), np.uint8)
+    bits[:, : rows.bits.shape[1]] = rows.bits[firsts[order]]
+    code_start, codes = _encode(bits, sums + 1, n_columns, width)
+    return Patterns(
+        counts,
+        sums,
+        code_start,
+        codes,
         *_list_rarer_values(bits, int(sums.sum()), n_columns),
+        covariates=np.ascontiguousarray(covariates[firsts[order]].T),
+        n_items=rows.n_columns,
+        n_columns=n_columns,
+        width=width,
+        n_blocks=math.ceil(n_columns / width),
     )
-    return Patterns(counts, sums, *layout, n_columns, width, math.ceil(n_columns / width))
+
+
+def distinct_rows(rows: BinaryRows, counts: Floats, covariates: Floats) -> tuple[Integers, Floats]:
+    """Merge rows with equal items and covariates. Return the first of each, and their counts."""
+    as_bytes = np.ascontiguousarray(covariates).view(np.uint8)
+    return _merge_equal_rows(np.hstack([rows.bits, as_bytes]), counts)
 
 
 def _cheapest_width(n_patterns: int, n_columns: int, density: float) -> int:
@@ -67,7 +92,7 @@ def _cheapest_width(n_patterns: int, n_columns: int, density: float) -> int:
 
 
 @compiled
-def _merge_equal_rows(bits: Array) -> tuple[Integers, Floats]:
+def _merge_equal_rows(bits: Array, row_counts: Floats) -> tuple[Integers, Floats]:
     """Return the first row of each pattern, and the pattern's count, by open addressing."""
     slots = np.full(2 * len(bits) + 1, -1)
     firsts, counts, n_patterns = np.empty(len(bits), np.int64), np.zeros(len(bits)), 0
@@ -81,7 +106,7 @@ def _merge_equal_rows(bits: Array) -> tuple[Integers, Floats]:
         if slots[slot] < 0:
             slots[slot], firsts[n_patterns] = n_patterns, row
             n_patterns += 1
-        counts[slots[slot]] += 1
+        counts[slots[slot]] += row_counts[row]
     return firsts[:n_patterns], counts[:n_patterns]
 
 
@@ -183,9 +208,11 @@ def column_totals(patterns: Patterns, weights: Floats, table: Floats, out: Float
     table[:] = 0.0
     add_to_codes(patterns.codes, patterns.code_start, weights, table)
     fold_into_columns(table, patterns.width, out)
+    for at in range(len(patterns.covariates)):
+        out[patterns.n_items + at] = dot(patterns.covariates[at], weights)
 
 
-@inlined
+@inner
 def cross_products(
     patterns: Patterns, column: int, weights: Floats, totals: Floats, table: Floats, out: Floats
 ) -> None:
@@ -195,14 +222,44 @@ def cross_products(
     """
     codes, code_start = patterns.codes, patterns.code_start
     table[:] = 0.0
-    for i in patterns.rare[patterns.rare_start[column] : patterns.rare_start[column + 1]]:
+    if patterns.n_items <= column < len(out) - 1:
+        _products_of_covariate(patterns, column - patterns.n_items, weights, table, out)
+        return
+    rare = patterns.rare[patterns.rare_start[column] : patterns.rare_start[column + 1]]
+    for i in rare:
         weight = weights[i]
         for at in range(code_start[i], code_start[i + 1]):
             table[codes[at]] += weight
     fold_into_columns(table, patterns.width, out)
+    for at in range(len(patterns.covariates)):
+        for i in rare:
+            out[patterns.n_items + at] += weights[i] * patterns.covariates[at, i]
     if patterns.is_mostly_one[column]:
         for k in range(len(out)):
             out[k] = totals[k] - out[k]
+
+
+@inner
+def _products_of_covariate(
+    patterns: Patterns, covariate: int, weights: Floats, table: Floats, out: Floats
+) -> None:
+    values = patterns.covariates[covariate]
+    for i in range(len(weights)):
+        for at in range(patterns.code_start[i], patterns.code_start[i + 1]):
+            table[patterns.codes[at]] += weights[i] * values[i]
+    fold_into_columns(table, patterns.width, out)
+    for at in range(len(patterns.covariates)):
+        for i in range(len(weights)):
+            out[patterns.n_items + at] += weights[i] * values[i] * patterns.covariates[at, i]
+
+
+@inner_sums
+def dot(a: Floats, b: Floats) -> float:
+    """The sum of the products, as far as `b` reaches."""
+    total = 0.0
+    for i in range(len(b)):
+        total += a[i] * b[i]
+    return total
 
 
 @inner_sums

@@ -1,0 +1,58 @@
+"""The fields of a network's request that say which columns and rows to use, and how."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from spinet.core.schema import Request
+from spinet.plan.non_answers import MISSING_VALUES_DESCRIPTION
+from spinet.plan.recode import Given, Recode
+from spinet.plan.where import Condition
+
+
+class ItemFields(Request):
+    columns: list[str] | None = Field(
+        None, description="The nodes. By default, the items that the plan finds."
+    )
+    labels: Literal[True] | Annotated[list[str], Field(min_length=1)] | None = Field(
+        None,
+        description="Makes the labels of a training set the nodes: true for the file's own, or "
+        "their columns, or one column of tags.",
+    )
+    tag_separator: str | None = Field(None, min_length=1, description="Found if left out.")
+    exclude: list[str] | None = Field(
+        None,
+        description="Columns to leave out. With it, even if it is empty, all other columns that "
+        "hold answers are nodes.",
+    )
+    where: dict[str, Condition] | None = Field(
+        None,
+        description='Keeps the rows with a value, one of a list, or in a range such as {"at_least":'
+        ' 18, "at_most": 65}. Those columns are left out.',
+    )
+    recode: dict[str, Recode] | None = Field(
+        None,
+        description='Which values count as 1, by column or with "*" for all others, as in '
+        '{"*": {"at_least": 2}} or {"smokes": {"ones": ["daily"]}}. For `glasso`, also the order '
+        'of ratings in words: {"*": {"order": ["never", "sometimes", "often"]}}.',
+    )
+    missing_values: dict[str, list[Given]] | None = Field(
+        None, description=MISSING_VALUES_DESCRIPTION
+    )
+    cluster: str | Literal[False] | None = Field(
+        None,
+        description="The column that says which rows belong together, as those of one person do. "
+        "By default an ID that repeats; false for none.",
+    )
+    sample_weight: str | None = Field(None, description="A column of survey weights.")
+    covariates: list[str] | None = Field(
+        None, description="Columns that every edge is adjusted for. They are no nodes."
+    )
+
+    @model_validator(mode="after")
+    def _one_source_of_nodes(self) -> Self:
+        if self.labels and self.columns is not None:
+            raise ValueError("give columns or labels, not both")
+        if self.tag_separator and not self.labels:
+            raise ValueError("tag_separator needs `labels` to name one column of tags")
+        return self
