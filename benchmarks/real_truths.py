@@ -24,7 +24,9 @@ def main(files: list[Path], repeats: int = 50, seed: int = 1) -> None:
         truths = {file.stem: network, f"{file.stem}, calibrated": network.calibrate(seed=seed)}
         for name, truth in truths.items():
             refit, elasso = (
-                truth.sample_size(SIZES, repeats=repeats, method=method, seed=seed).to_frame()
+                truth.sample_size(
+                    SIZES, repeats=repeats, method=method, seed=seed, calibrated=False
+                ).to_frame()
                 for method in ("refit", "elasso")
             )
             scores = [*zip(refit["f1"], elasso["f1"], strict=True)]

@@ -45,11 +45,16 @@ def test_the_readmes_commands_tag_the_songs(folder, command):
 @pytest.mark.slow
 def test_the_tutorial_on_networks_finds_what_it_says(folder):
     made = run("docs/tutorial-networks.md")
-    assert made["network"].graph.n_rows_dropped == 24
+    assert made["network"].graph.n_rows == 1200
     assert made["stability"].cs.strength > 0.5
     assert made["comparison"].structure.p_value < 0.05
     assert "independent groups" in (folder / "report.html").read_text()
     assert (folder / "network.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("page", ["networks", "studies"])
+def test_a_pages_examples_run(folder, page):
+    assert "spinet" in run(f"docs/{page}.md")
 
 
 def test_the_page_on_ratings_uses_every_row_and_the_rating(folder):

@@ -36,7 +36,7 @@ def places(server):
 
 @pytest.fixture(scope="module")
 def networks(places):
-    return [own.fit_network(SURVEY, exclude=["group"], recode=RECODE) for own in places]
+    return [own.fit_network(SURVEY, exclude=["group"], recode=RECODE, seed=1) for own in places]
 
 
 def test_a_dataset(places, server):
@@ -46,7 +46,9 @@ def test_a_dataset(places, server):
 
 def test_a_network(networks, server):
     here, there = (network.to_dict() for network in networks)
-    answer = server.compute("networks", server.upload(SURVEY), exclude=["group"], recode=RECODE)
+    answer = server.compute(
+        "networks", server.upload(SURVEY), exclude=["group"], recode=RECODE, seed=1
+    )
     assert here == there
     assert without_identity(here) == without_identity(answer)
 
@@ -84,7 +86,7 @@ def test_a_comparison(places, command):
     def compare(place):
         dataset = place.read(SURVEY)
         groups = ({"group": value} for value in ("control", "patient"))
-        a, b = (place.fit_network(dataset, where=own, recode=RECODE) for own in groups)
+        a, b = (place.fit_network(dataset, where=own, recode=RECODE, seed=1) for own in groups)
         return place.compare(a, b, n_permutations=40, seed=1).to_dict()
 
     flags = ["--compare-by", "group", "--permutations", 40, "--seed", 1, "--json"]
@@ -127,7 +129,7 @@ def test_an_evaluation(places, command):
 
 def test_a_data_frame_gives_what_its_file_gives(places, networks):
     for place in places:
-        network = place.fit_network(pd.read_csv(SURVEY), exclude=["group"], recode=RECODE)
+        network = place.fit_network(pd.read_csv(SURVEY), exclude=["group"], recode=RECODE, seed=1)
         assert network.to_dict() == networks[0].to_dict()
 
 

@@ -89,7 +89,7 @@ def test_groups_are_compared_as_they_were_estimated(way, pair_by):
     ("other", "cause"),
     [
         (lambda: network_of(spinet, "calibrated"), "Calibrate both"),
-        (lambda: spinet.fit_network(ITEMS), "values of missing"),
+        (lambda: spinet.fit_network(WAYS["impute"][0], missing="listwise"), "values of missing"),
         (lambda: network_of(spinet, "glasso"), "values of method"),
     ],
 )
@@ -135,7 +135,8 @@ def test_too_large_a_calibration_is_refused(monkeypatch):
 
 def test_a_csv_answer_names_its_notices_in_a_header(server):
     url = server.network(item_frame(60, 12))
-    response = server.post(f"{url}/sample", json={"n": 2}, headers={"Accept": "text/csv"})
+    body = {"n": 2, "calibrated": False}
+    response = server.post(f"{url}/sample", json=body, headers={"Accept": "text/csv"})
     assert response.headers["Spinet-Notices"] == "far-from-data"
 
 

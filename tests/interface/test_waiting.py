@@ -49,6 +49,7 @@ def test_ctrl_c_ends_the_call_and_its_threads(endless, monkeypatch):
             signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(ProgressBar, "show", interrupt_once_begun)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
     with pytest.raises(KeyboardInterrupt):
         call()
     eventually(lambda: set(threading.enumerate()) <= before, seconds=30)

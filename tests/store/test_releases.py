@@ -88,7 +88,8 @@ def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, databa
                 assert chances["calibrated"]
             if graph["dataset_id"]:
                 again = api.run("/v1/networks", dataset_id=graph["dataset_id"], **graph["settings"])
-                assert again["graph"]["n_edges"] == graph["n_edges"]
+                n_other_edges = abs(again["graph"]["n_edges"] - graph["n_edges"])
+                assert n_other_edges <= bool(graph["n_imputations"])  # A seed fills gaps anew.
         for classifier in api.ok("GET", "/v1/classifiers")["items"]:
             url = f"/v1/classifiers/{classifier['id']}"
             view = api.ok("GET", url)

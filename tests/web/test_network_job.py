@@ -91,7 +91,7 @@ def test_the_example_goes_from_its_first_press_to_a_report_on_a_phone(visit, ser
     edges = server.ok("GET", network)["edges"]
 
     survey = pd.read_csv(EXAMPLES / "survey.csv")
-    see(page, "They come from the calibrated network")
+    see(page, "This comes from calibrated weights")
     expect(chance_of(page, "sad")).to_have_text(f"{(survey.sad.dropna() == 'yes').mean():.0%}")
     page.get_by_label("Answer to sad").select_option("yes")
     page.reload()

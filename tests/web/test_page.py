@@ -81,7 +81,7 @@ def test_warnings_stand_open_and_their_buttons_cure_them(visit, server):
     frame = SYMPTOMS.assign(
         flat=0, sad=2 - SYMPTOMS.sad, tired=SYMPTOMS.tired.mask(lambda own: own.index < 99)
     )
-    page = visit(server, server.network(frame))
+    page = visit(server, server.network(frame, exclude=[], missing="listwise"))
     for text, cure in (
         ("Which answer means yes is a guess", "Swap yes and no"),
         ("'flat'", "Leave them out"),
