@@ -6,7 +6,7 @@ import pyreadstat
 import pytest
 
 import spinet
-from tests.support.advice import following, warnings_of
+from tests.support.advice import warnings_of
 from tests.support.data import rating_frame
 
 SCALE = ["Never", "Rarely", "Sometimes", "Often", "Always"]
@@ -59,7 +59,10 @@ def test_words_with_no_known_order_are_refused_with_both_cures():
     frame = NUMBERS.assign(region=["north", "east", "west"] * 100)
     with pytest.raises(spinet.SpinetError, match=r"\"order\".*'region'") as refusal:
         fit(frame, exclude=[])
-    assert_same(following(refusal.value, frame, method="glasso", correlation="pearson"))
+    assert '"exclude": ["region"]' in str(refusal.value)
+    assert_same(fit(frame, exclude=["region"]))
+    ordered = fit(frame, exclude=[], recode={"region": {"order": ["north", "east", "west"]}})
+    assert_same(ordered, NUMBERS.assign(region=[1, 2, 3] * 100))
 
 
 @pytest.mark.parametrize("code", ["refused", 99])
