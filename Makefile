@@ -30,7 +30,7 @@ lint: .venv/dev node_modules
 # Once here, or each process that needs them would compile them at the same time.
 kernels: .venv/installed
 	@echo "Loading the solver. The first time, and after a change to it, it is compiled."
-	$(BIN)/python -m spinet.networks.warm_up
+	$(BIN)/python -m spinet.warm_up
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -1,137 +1,140 @@
-"""GKL beside the usual pipelines: python -m benchmarks.tagging DATA_FOLDER [--part NAME]
+"""The default classifier beside its peers: python -m benchmarks.tagging DATA_FOLDER [--part NAME]
 
-Every setting is chosen on the training rows. Peak memory is that of a fresh process.
+Every setting is chosen on the training rows. Everything runs on one core.
 """
 
-import multiprocessing
+import os
 import time
 import warnings
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
-import numpy as np
 import pandas as pd
 import typer
 from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.multiclass import OneVsRestClassifier
-from sklearn.pipeline import make_pipeline, make_union
+from threadpoolctl import threadpool_limits
 
 import spinet
-from benchmarks.measure import peak_memory, print_head, print_row
+from app.cli.classifiers import predict
+from benchmarks.measure import in_fresh_process, print_head, print_row
+from benchmarks.texts import TunedSvm, answers_of, read_text, sample_of, tags_of, with_other_columns
 from spinet.interface.dataset import table_of
-from spinet.maths.multilabel.metrics import assess
+from spinet.maths.multilabel.metrics import Metric, assess
 
-_TEXT_RUNS: dict[str, tuple[int | None, dict[str, Any] | None]] = {
-    "4,000 rows, pipeline": (4000, None),
-    "4,000 rows": (4000, {}),
-    "4,000 rows, min_precision": (4000, {"min_precision": 0.8}),
-    "4,000 rows, embeddings": (4000, {"embeddings": True}),
-    "all rows, pipeline": (None, None),
-    "all rows": (None, {}),
-    "all rows, macro_f1": (None, {"objective": "macro_f1"}),
-    "all rows, min_precision": (None, {"min_precision": 0.8}),
+_SIZES = {"banking77": ("10 a class", "3,000", "all"), "goemotions": ("770", "3,000", "all")}
+_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "3,000 rows, embeddings": ("3,000", {"embeddings": True}),
+    "3,000 rows, min_precision .8": ("3,000", {"min_precision": 0.8}),
+    "all rows, min_precision .8": ("all", {"min_precision": 0.8}),
+    "all rows, macro_f1": ("all", {"objective": "macro_f1"}),
+    "all rows, hamming": ("all", {"objective": "hamming"}),
 }
+_SHOWN: tuple[Metric, ...] = ("average_precision", "micro_f1", "macro_f1")
 
 
 def main(folder: Path, part: Annotated[list[str] | None, typer.Option()] = None) -> None:
-    warnings.simplefilter("ignore", spinet.SpinetWarning)
-    parts = part or [*_TEXT_RUNS, "birds", "suspects"]
-    print_head(
-        "Run", "Average precision", "Micro F1", "Its `quality`", "Macro F1", "Precision", "s", "MB"
-    )
-    for name in (part for part in parts if part in _TEXT_RUNS):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            print_row(name, *process.submit(_on_text, folder, *_TEXT_RUNS[name]).result())
-    if "birds" in parts:
-        _on_birds(folder / "multilabel")
-    if "suspects" in parts:
-        _find_planted_tags(folder)
+    warnings.simplefilter("ignore")
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    threadpool_limits(1)
+    parts: dict[str, Callable[[Path], None]] = {
+        "text": _beside_svm,
+        "mixed": _beside_other_columns,
+        "options": _with_options,
+        "birds": _beside_trees,
+        "command": _tag_a_large_file,
+    }
+    for name in part or parts:
+        parts[name](folder)
 
 
-def _read_text(folder: Path, part: str) -> pd.DataFrame:
-    path = folder / "text" / f"goemotions-{part}.csv.xz"
-    return pd.read_csv(path, keep_default_na=False, usecols=["text", "tags"])
+def _beside_svm(folder: Path) -> None:
+    """Each cell has Spinet's figure, and then the SVM's."""
+    _prepare(folder)
+    for name, sizes in _SIZES.items():
+        every, test = (read_text(folder, name, part) for part in ("train", "test"))
+        for size in sizes:
+            print_row(f"{name}, {size}", *_compare(sample_of(every, size), test))
 
 
-def _on_text(folder: Path, n_rows: int | None, fields: dict[str, Any] | None) -> list[str]:
-    warnings.simplefilter("ignore", spinet.SpinetWarning)
-    train, test = _read_text(folder, "train")[:n_rows], _read_text(folder, "test")
-    labels, started = train["tags"].str.get_dummies(), time.perf_counter()
-    if fields is None:
-        words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
-        grams = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), min_df=2, sublinear_tf=True)
-        regressions = OneVsRestClassifier(LogisticRegression(solver="liblinear"))
-        pipeline = make_pipeline(make_union(words, grams), regressions).fit(train["text"], labels)
-        seconds, scores = time.perf_counter() - started, pipeline.predict_proba(test["text"])
-        names, predicted, promised = list(labels), scores > 0.5, ""
-    else:
-        model = spinet.train(train, labels="tags", seed=1, **fields)
-        seconds, answer = time.perf_counter() - started, model.predict(test)
-        names, scores = model.labels, np.array(answer.scores)
-        predicted = np.array([[name in chosen for name in names] for chosen in answer.predictions])
+def _beside_other_columns(folder: Path) -> None:
+    _prepare(folder)
+    for name in _SIZES:
+        every, test = (read_text(folder, name, part) for part in ("train", "test"))
+        mixed = map(with_other_columns, (sample_of(every, "3,000"), test))
+        print_row(f"{name}, 3,000, mixed", *_compare(*mixed))
+
+
+def _prepare(folder: Path) -> None:
+    print_head("Rows", "Average precision", "Micro F1", "Macro F1", "Seconds", "File, MB")
+    spinet.train(read_text(folder, "banking77", "train")[::50], labels="tags")  # loads the kernel
+
+
+def _compare(train: pd.DataFrame, test: pd.DataFrame) -> list[str]:
+    started = time.perf_counter()
+    model = spinet.train(train, labels="tags", seed=1)
+    between = time.perf_counter()
+    peer = TunedSvm(train)
+    seconds = between - started, time.perf_counter() - between
+    ours = assess(tags_of(test, model.labels), *answers_of(model, test)).metrics
+    theirs = assess(tags_of(test, peer.labels), *peer.answers(test)).metrics
+    with TemporaryDirectory() as scratch:
+        model.save(path := Path(scratch, "model.spinet"))
+        sizes = path.stat().st_size / 1e6, peer.n_bytes / 1e6
+    costs = [f"{a:.1f} / {b:.1f} = {a / b:.2f}" for a, b in (seconds, sizes)]
+    return [*(f"{ours[metric]:.3f} / {theirs[metric]:.3f}" for metric in _SHOWN), *costs]
+
+
+def _with_options(folder: Path) -> None:
+    print_head("Run", "Average precision", "Micro F1", "Macro F1", "Precision", "`quality`'s F1")
+    every, test = (read_text(folder, "goemotions", part) for part in ("train", "test"))
+    for name, (size, fields) in _OPTIONS.items():
+        if "embeddings" in fields and "SPINET_EMBEDDING_MODEL" not in os.environ:
+            continue
+        model = spinet.train(sample_of(every, size), labels="tags", seed=1, **fields)
+        truth, (scores, predicted) = tags_of(test, model.labels), answers_of(model, test)
+        found = assess(truth, scores, predicted).metrics
         assert model.quality
-        promised = f"{model.quality.metrics['micro_f1']:.3f}"
-    truth = test["tags"].str.get_dummies()[names].to_numpy(bool)
-    found = assess(truth, scores, predicted).metrics
-    figures = (
-        found["average_precision"],
-        found["micro_f1"],
-        found["macro_f1"],
-        truth[predicted].mean(),
-    )
-    cells = [f"{figure:.3f}" for figure in figures]
-    return [*cells[:2], promised, *cells[2:], f"{seconds:.0f}", f"{peak_memory():.0f}"]
+        promised = model.quality.metrics["micro_f1"]
+        figures = *(found[metric] for metric in _SHOWN), truth[predicted].mean(), promised
+        print_row(name, *(f"{figure:.3f}" for figure in figures))
 
 
-def _on_birds(folder: Path) -> None:
+def _beside_trees(folder: Path) -> None:
     train, test = (
-        spinet.read(folder / f"birds-{part}.arff", folder / "birds.xml")
+        spinet.read(folder / f"multilabel/birds-{part}.arff", folder / "multilabel/birds.xml")
         for part in ("train", "test")
     )
     known, new = (data.to_frame().astype(float) for data in (train, test))
     names = table_of(train).labels
+    print_head("Seed", "Average precision", "Of extra trees", "Micro F1", "`quality`'s F1")
     for seed in range(3):
         model = spinet.train(train, seed=seed)
         ours = spinet.evaluate(test, model).results[0].metrics
-        trees = ExtraTreesRegressor(500, random_state=seed).fit(
-            known.drop(columns=names), known[names]
-        )
-        scores = trees.predict(new.drop(columns=names))
+        trees = ExtraTreesRegressor(500, random_state=seed)
+        scores = trees.fit(known.drop(columns=names), known[names]).predict(new.drop(columns=names))
         theirs = assess(new[names].to_numpy(bool), scores, scores > 0.5).metrics
         assert model.quality
-        promised = model.quality.metrics["micro_f1"]
-        print(
-            f"birds, seed {seed}: average precision {ours['average_precision'].mean:.3f}, and "
-            f"{theirs['average_precision']:.3f} for extra trees. Micro F1 "
-            f"{ours['micro_f1'].mean:.3f}, and {promised:.3f} by `quality`."
-        )
+        precisions = ours["average_precision"].mean, theirs["average_precision"]
+        figures = *precisions, ours["micro_f1"].mean, model.quality.metrics["micro_f1"]
+        print_row(seed, *(f"{figure:.3f}" for figure in figures))
 
 
-def _find_planted_tags(folder: Path) -> None:
-    """In 50 of 1,000 rows, a tag is replaced by one that the row does not have."""
-    scene = spinet.read(folder / "multilabel/scene-train.arff", folder / "multilabel/scene.xml")
-    medical = spinet.read(folder / "multilabel/medical.arff", folder / "multilabel/medical.xml")
-    text = _read_text(folder, "train")[:1000]
-    tags = text.pop("tags").str.get_dummies().add_prefix("tag ")
-    sets = {"goemotions": (text.join(tags), list(tags))}
-    sets |= {
-        name: (data.to_frame(), data.labels or [])
-        for name, data in (("scene", scene), ("medical", medical))
-    }
-    for name, (frame, names) in sets.items():
-        rng = np.random.default_rng(1)
-        frame = frame.sample(min(len(frame), 1000), random_state=1, ignore_index=True)
-        labels, planted = frame[names].to_numpy(int, copy=True), rng.permutation(len(frame))[:50]
-        for row in planted:
-            right, wrong = (rng.choice(np.flatnonzero(labels[row] == value)) for value in (1, 0))
-            labels[row, [right, wrong]] = 0, 1
-        frame[names] = labels
-        suspects = spinet.train(frame, labels=names, seed=1).suspects(limit=50).to_frame()
-        n_found = (suspects["line"] - 1).isin(planted).sum()
-        print(f"{name}: {n_found} of the first 50 suspects are planted.")
+def _tag_a_large_file(folder: Path) -> None:
+    """Run `spinet predict` on 100,000 distinct texts, with 77 labels."""
+    print_head("Output", "Peak memory, MB", "Of which before the work", "Written, MB")
+    rows = read_text(folder, "banking77", "train")
+    texts = rows["text"].sample(100_000, replace=True, random_state=1, ignore_index=True)
+    with TemporaryDirectory() as scratch:
+        model, new, out = (Path(scratch, name) for name in ("model", "new.csv", "out.csv"))
+        spinet.train(rows, labels="tags", seed=1).save(model)
+        (texts + " " + texts.index.astype(str)).rename("text").to_csv(new, index=False)
+        for name, tags_only in (("every score", False), ("`--tags-only`", True)):
+            work = partial(predict, model, new, tags_only=tags_only, out=out)
+            before, peak = in_fresh_process(work)
+            print_row(name, round(peak), round(before), f"{out.stat().st_size / 1e6:.1f}")
 
 
 if __name__ == "__main__":

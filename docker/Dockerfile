@@ -19,7 +19,7 @@ ENV PATH=/opt/spinet/bin:$PATH PYTHONUNBUFFERED=1
 USER spinet
 WORKDIR /data
 # Compiled into the user's cache. On another kind of processor it compiles again at start-up.
-RUN python -m spinet.networks.warm_up
+RUN python -m spinet.warm_up
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --start-period=30s CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz', timeout=5)"]

@@ -38,7 +38,14 @@ if TYPE_CHECKING:
         read,
         train,
     )
-    from spinet.interface.classifier import Classifier, Curves, Evaluation, Predictions, Suspects
+    from spinet.interface.classifier import (
+        Classifier,
+        Curves,
+        Evaluation,
+        Predictions,
+        Suspects,
+        Uncertain,
+    )
     from spinet.interface.dataset import Dataset, Plan
     from spinet.interface.findings import (
         Bootstrap,
@@ -90,6 +97,7 @@ __all__ = [
     "SpinetWarning",
     "Stability",
     "Suspects",
+    "Uncertain",
     "compare",
     "evaluate",
     "fit_network",

@@ -15,6 +15,7 @@ from spinet.archive.format import Archive
 from spinet.classifiers.curves import CURVES
 from spinet.classifiers.fitted import FittedClassifier
 from spinet.classifiers.prediction import PredictionRequest, Predictor
+from spinet.classifiers.publishing import without_rows
 from spinet.classifiers.review import MOST_SUSPECTS
 from spinet.classifiers.suspects import SUSPECTS, SuspectsRequest
 from spinet.core.arrays import Array
@@ -54,13 +55,14 @@ _ARCHIVE = Archive(
 )
 
 
-def write_model_file(model: FittedNetwork | FittedClassifier) -> bytes:
-    """A network's file has its calibrated parameters, if they have been worked out."""
+def write_model_file(model: FittedNetwork | FittedClassifier, *, with_rows: bool = False) -> bytes:
+    """A network's file has its calibrated parameters, if they are known, and never its rows."""
     if isinstance(model, FittedNetwork):
         fields = for_publication(model.view).model_dump(mode="json", by_alias=True)
         view = json.dumps(fields | model.calibrated.dump(), ensure_ascii=False)
         content = _ARCHIVE.dump(NetworkFile(view, model.parameters))
     else:
+        model = model if with_rows else without_rows(model)
         view = model.view.model_dump_json(by_alias=True)
         content = _ARCHIVE.dump(ClassifierFile(view, np.frombuffer(model.dump(), np.uint8)))
     return content + hashlib.sha256(content).digest()
@@ -124,8 +126,9 @@ def _classifier(fields: dict[str, Any], payload: bytes, limits: Limits) -> Fitte
     view = classifier.view
     blanks = Table([Column.from_cells(name, np.full(1, np.nan)) for name in view.features])
     trial = Predictor(PredictionRequest(top_k=1, explain=True), limits, classifier, blanks).whole()
-    if classifier.trained.review:
+    if review := classifier.trained.review:
         CURVES.run(Request(), Context(limits), classifier)
+    if review and review.n_rows:
         SUSPECTS.run(SuspectsRequest(limit=MOST_SUSPECTS), Context(limits), classifier)
     if trial.labels != view.labels or np.isfinite(trial.scores).sum() != len(view.labels):
         raise ValueError("its model does not fit its description")

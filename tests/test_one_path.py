@@ -113,7 +113,7 @@ def test_a_classifier_and_its_predictions(places, server, command, method):
     url, body = f"/v1/classifiers/{answer['id']}/predict", {"dataset_id": answer["dataset_id"]}
     body["keep"] = ["tempo"]
     assert predicted.to_dict() == there.predict(SONGS, keep=["tempo"]).to_dict()
-    assert predicted.to_dict() == server.ok("POST", url, json=body)
+    assert predicted.to_dict() == without_identity(server.ok("POST", url, json=body))
     text = server.post(url, json=body, headers={"Accept": "text/csv"}).text
     assert command("predict", "model", SONGS, "--keep", "tempo").stdout == text
 

@@ -168,7 +168,8 @@ def test_a_figure_with_options_has_its_own_plot_method():
 
 @pytest.mark.parametrize("result", VIEWS, ids=lambda result: result.__name__)
 def test_a_results_declared_attributes_are_the_fields_of_its_answer(result):
-    declared = {name: bare(kind) for name, kind in inspect.get_annotations(result).items()}
+    annotations = inspect.get_annotations(result).items()
+    declared = {name: bare(kind) for name, kind in annotations if not name.startswith("_")}
     fields = VIEWS[result].model_fields
     plain = fields.keys() - {
         "notices",

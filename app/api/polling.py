@@ -65,7 +65,9 @@ class Job(BaseModel):
 
     id: str
     kind: str
-    inputs: dict[str, str] = Field(description="The ids that it was given, by their fields.")
+    inputs: dict[str, str | list[str]] = Field(
+        description="The ids that it was given, by their fields."
+    )
     state: State
     progress: Progress
     attempts: int

@@ -5,9 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from app.jobs.classifiers import PredictionRequest
+from app.jobs.classifiers import PredictionRequest, Predictions
 from spinet.classifiers.fitted import TrainedClassifier
-from spinet.classifiers.prediction import Predictions
 from spinet.core.errors import InvalidInputError, listing, pointer_to, quoted
 from spinet.core.limits import Limits
 from spinet.core.schema import Request, example, explain
@@ -69,11 +68,13 @@ class OutputTensor(TensorMetadata):
 
 class InferenceResponse(BaseModel):
     model_config = example(
-        model_name="51be7a03c8d9f426",
+        model_name="tagger",
+        model_version="51be7a03c8d9f426",
         outputs=[{"name": "scores", "datatype": "FP64", "shape": [1, 2], "data": [-0.8, 0.9]}],
     )
 
     model_name: str
+    model_version: str = Field(description="The classifier that answered, also through an alias.")
     id: str | None = None
     parameters: dict[str, str] | None = Field(None, description="The notices, by their codes.")
     outputs: list[OutputTensor]
@@ -137,6 +138,7 @@ def as_response(name: str, request: InferenceRequest, answer: Predictions) -> In
         raise InvalidInputError(message, "/outputs")
     return InferenceResponse(
         model_name=name,
+        model_version=answer.classifier_id,
         id=request.id,
         parameters={notice.code: notice.message for notice in answer.notices} or None,
         outputs=[by_name[output] for output in wanted],

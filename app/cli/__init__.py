@@ -16,6 +16,7 @@ for command in (
     networks.network,
     classifiers.train,
     classifiers.predict,
+    classifiers.uncertain,
     classifiers.evaluate,
     servers.serve,
     servers.worker,

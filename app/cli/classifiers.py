@@ -1,16 +1,23 @@
 """The commands that train, use and compare classifiers."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import spinet
-from app.cli.display import LOCAL_ID, print_json, print_plan, print_result
+from app.cli.display import (
+    LOCAL_ID,
+    print_json,
+    print_plan,
+    print_result,
+    print_summary,
+    write_text,
+)
 from app.cli.options import (
     AsJson,
     AsPlan,
+    Cluster,
     Exclude,
     File,
     Labels,
@@ -21,6 +28,7 @@ from app.cli.options import (
     TagSeparator,
     Unlabelled,
     check_outputs,
+    cluster_option,
     json_option,
     read_dataset,
     read_training_set,
@@ -29,9 +37,23 @@ from spinet.core.errors import InvalidInputError
 
 _CHOSEN = "Chosen in training if left out."
 
-Objective = Annotated[str, typer.Option(help="For the thresholds: hamming, micro_f1, macro_f1.")]
+Objective = Annotated[
+    str, typer.Option(help="For the thresholds: balanced, hamming, micro_f1, macro_f1.")
+]
 MinPrecision = Annotated[float | None, typer.Option(help="Asks for the most recall at this.")]
 Embeddings = Annotated[bool, typer.Option("--embeddings", help="Add a sentence encoder to texts.")]
+Model = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="From `train --out`.")]
+Keep = Annotated[
+    list[str] | None, typer.Option(help="A column to copy, such as an ID. Repeatable.")
+]
+CsvOut = Annotated[
+    Path | None, typer.Option(dir_okay=False, help="The CSV file to write. By default, printed.")
+]
+Time = Annotated[str | None, typer.Option(help="A column of dates. The newest rows then judge.")]
+SingleLabel = Annotated[
+    bool | None,
+    typer.Option("--single-label/--multi-label", help="One label per row. Found if left out."),
+]
 
 
 def train(
@@ -49,19 +71,27 @@ def train(
     tag_separator: TagSeparator = None,
     recode: Recode = None,
     missing_values: MissingValues = None,
-    unlabelled: Unlabelled = "keep",
-    objective: Objective = "hamming",
+    unlabelled: Unlabelled = None,
+    cluster: Cluster = None,
+    time: Time = None,
+    single_label: SingleLabel = None,
+    objective: Objective = "balanced",
     min_precision: MinPrecision = None,
     embeddings: Embeddings = False,
     suspects: Annotated[
         int | None, typer.Option(min=1, max=1000, help="List this many doubtful training labels.")
     ] = None,
+    with_rows: Annotated[
+        bool, typer.Option("--with-rows", help="Put the training rows into the model file.")
+    ] = False,
     seed: Seed = None,
     read: Read = None,
     as_plan: AsPlan = False,
     as_json: AsJson = False,
 ) -> None:
     """Train a multi-label classifier on a file, print its quality, and save it."""
+    from spinet.classifiers.publishing import needs_its_rows, predicts_from_rows
+
     check_outputs([file], out)
     dataset, names = read_training_set(file, read, labels)
     fields: dict[str, Any] = {
@@ -76,6 +106,9 @@ def train(
         "exclude": exclude,
         "tag_separator": tag_separator,
         "unlabelled": unlabelled,
+        "cluster": cluster_option(cluster),
+        "time": time,
+        "single_label": single_label,
         "objective": objective,
         "min_precision": min_precision,
         "embeddings": embeddings,
@@ -86,9 +119,11 @@ def train(
         return
     if out is None:
         raise InvalidInputError("Name the model file to write with --out.")
+    if not with_rows and predicts_from_rows(method, preset):
+        raise needs_its_rows()
     classifier = spinet.train(dataset, **fields)
     doubts = {} if suspects is None else {"suspects": classifier.suspects(limit=suspects)}
-    classifier.save(out)
+    classifier.save(out, with_rows=with_rows)
     if as_json:
         listed = {name: result.to_dict() for name, result in doubts.items()}
         print_json(classifier.to_dict() | listed | {"dataset_id": LOCAL_ID})
@@ -98,11 +133,9 @@ def train(
 
 
 def predict(
-    model: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="From `train --out`.")],
+    model: Model,
     file: File,
-    keep: Annotated[
-        list[str] | None, typer.Option(help="A column to copy, such as an ID. Repeatable.")
-    ] = None,
+    keep: Keep = None,
     threshold: Annotated[
         float | None, typer.Option(help="Predicts the labels whose probability is above this.")
     ] = None,
@@ -110,28 +143,41 @@ def predict(
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the words or columns behind each label.")
     ] = False,
-    out: Annotated[
-        Path | None,
-        typer.Option(dir_okay=False, help="The CSV file to write. By default, printed."),
-    ] = None,
+    tags_only: Annotated[
+        bool, typer.Option("--tags-only", help="Write the labels, and no number for each.")
+    ] = False,
+    out: CsvOut = None,
     read: Read = None,
 ) -> None:
-    """Predict the labels of a file's rows, as CSV."""
+    """Predict the labels of a file's rows, as CSV that is written as it is made."""
+    from spinet.classifiers.prediction import PredictionRequest, Predictor
+    from spinet.core.limits import current_limits
+    from spinet.interface.dataset import table_of
+    from spinet.interface.keywords import request_from
+
+    check_outputs([model, file], out)
+    request, classifier = request_from(PredictionRequest, locals()), _load_classifier(model)
+    table = table_of(read_dataset(file, read))
+    predictor = Predictor(request, current_limits(), classifier._handle.content, table)
+    write_text(predictor.as_tags_csv(with_numbers=False) if tags_only else predictor.as_csv(), out)
+    print_summary(predictor.tally.conclude(), predictor.notices, stderr=out is None)
+
+
+def uncertain(
+    model: Model,
+    file: File,
+    limit: Annotated[int, typer.Option(help="How many rows to list.")] = 50,
+    keep: Keep = None,
+    out: CsvOut = None,
+    read: Read = None,
+) -> None:
+    """List the rows of a file that are most worth labelling next, as CSV."""
     from spinet.output.csv_text import frame_as_csv
 
     check_outputs([model, file], out)
-    classifier = spinet.load(model)
-    if not isinstance(classifier, spinet.Classifier):
-        raise InvalidInputError(f"{model} holds a network. Give a file from `spinet train`.")
-    answer = classifier.predict(
-        read_dataset(file, read), keep=keep, threshold=threshold, top_k=top_k, explain=explain
-    )
-    content = "".join(frame_as_csv(answer.to_frame())).encode()
-    if out:
-        out.write_bytes(content)
-    else:
-        sys.stdout.buffer.write(content)
-    print_result(answer, stderr=out is None)
+    found = _load_classifier(model).uncertain(read_dataset(file, read), limit=limit, keep=keep)
+    write_text(frame_as_csv(found.to_frame()), out)
+    print_result(found, stderr=out is None)
 
 
 def evaluate(
@@ -141,6 +187,10 @@ def evaluate(
         list[str] | None,
         typer.Option(help="Such as gkl, mlknn or rakel:paper. Repeatable. By default, all."),
     ] = None,
+    model: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, dir_okay=False, help="A model file to score. Repeatable."),
+    ] = None,
     folds: int = 3,
     repeats: int = 1,
     seed: Seed = None,
@@ -148,23 +198,33 @@ def evaluate(
     tag_separator: TagSeparator = None,
     recode: Recode = None,
     missing_values: MissingValues = None,
-    unlabelled: Unlabelled = "keep",
-    objective: Objective = "hamming",
+    unlabelled: Unlabelled = None,
+    cluster: Cluster = None,
+    time: Time = None,
+    single_label: SingleLabel = None,
+    objective: Objective = "balanced",
     min_precision: MinPrecision = None,
     embeddings: Embeddings = False,
     read: Read = None,
     as_json: AsJson = False,
 ) -> None:
-    """Compare classifiers on a file, by cross-validation."""
+    """Compare methods on a file by cross-validation, or score model files on it."""
     from spinet.interface.calls import method_fields
     from spinet.maths.multilabel.settings import METHODS
 
     dataset, names = read_training_set(file, read, labels)
-    shared = {"objective": objective, "min_precision": min_precision, "embeddings": embeddings}
+    shared: dict[str, Any] = {
+        "objective": objective,
+        "min_precision": min_precision,
+        "embeddings": embeddings,
+    }
+    shared["single_label"] = single_label
+    methods = method_fields(method or ([] if model else list(METHODS)))
     evaluation = spinet.evaluate(
         dataset,
+        [_load_classifier(path) for path in model] if model else None,
         labels=names,
-        methods=[fields | shared for fields in method_fields(method or list(METHODS))],
+        methods=[fields | shared for fields in methods] or None,
         folds=folds,
         repeats=repeats,
         seed=seed,
@@ -173,8 +233,20 @@ def evaluate(
         recode=json_option(recode),
         missing_values=json_option(missing_values),
         unlabelled=unlabelled,
+        cluster=cluster_option(cluster),
+        time=time,
     )
     if as_json:
-        print_json(evaluation.to_dict() | {"dataset_id": LOCAL_ID, "classifier_id": None})
+        print_json(
+            evaluation.to_dict()
+            | {"dataset_id": LOCAL_ID, "classifier_id": None, "classifier_ids": None}
+        )
     else:
         print_result(evaluation, evaluation.to_frame().sort_values("mean_rank", kind="stable"))
+
+
+def _load_classifier(path: Path) -> "spinet.Classifier":
+    classifier = spinet.load(path)
+    if not isinstance(classifier, spinet.Classifier):
+        raise InvalidInputError(f"{path} holds a network. Give a file from `spinet train`.")
+    return classifier

@@ -3,7 +3,10 @@
 import json
 import math
 import sys
+from collections.abc import Iterable
+from contextlib import nullcontext
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from spinet import Plan, Result
+    from spinet.core.notices import Notice
 
 LOCAL_ID = "local"
 
@@ -28,20 +32,35 @@ def _write_json(fields: dict[str, Any]) -> None:
     sys.stdout.buffer.write(json.dumps(fields, indent=2, ensure_ascii=False).encode() + b"\n")
 
 
+def write_text(pieces: Iterable[str], out: Path | None) -> None:
+    with out.open("wb") if out else nullcontext(sys.stdout.buffer) as file:
+        file.writelines(piece.encode() for piece in pieces)
+
+
 def print_result(
     result: "Result", table: "DataFrame | None" = None, *, stderr: bool = False
+) -> None:
+    seed = getattr(result, "seed", None)
+    conclusion = str(result) + ("" if seed is None else f"\nThe seed was {seed}.")
+    print_summary(conclusion, result.notices, table, stderr=stderr)
+
+
+def print_summary(
+    conclusion: str,
+    notices: "list[Notice]",
+    table: "DataFrame | None" = None,
+    *,
+    stderr: bool = False,
 ) -> None:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
     # Without markup and emoji codes, a column called [red] prints as it is.
     console = Console(markup=False, emoji=False, highlight=False, stderr=stderr)
-    console.print(str(result), soft_wrap=True)
-    if (seed := getattr(result, "seed", None)) is not None:
-        console.print(f"The seed was {seed}.")
+    console.print(conclusion, soft_wrap=True)
     if table is not None and len(table):
         console.width = max(console.width, 100)  # a narrower table would cut digits off
         console.print(_as_table(table))
-    for notice in result.notices:
+    for notice in notices:
         word = "Warning" if notice.severity == "warning" else "Note"
         console.print(f"{word}: {notice.message}", soft_wrap=True)
 

@@ -12,15 +12,20 @@ from app.cli.display import LOCAL_ID, print_json, print_plan, print_result
 from app.cli.options import (
     AsJson,
     AsPlan,
+    Cluster,
     File,
+    Labels,
     MissingValues,
     Read,
     Recode,
     Seed,
+    Unlabelled,
     check_outputs,
+    cluster_option,
     json_option,
     pairs,
     read_dataset,
+    read_training_set,
 )
 from spinet.core.errors import InvalidInputError, listing
 
@@ -44,16 +49,15 @@ def network(
             help="A column to leave out. Repeatable. With it, or with '', all others count."
         ),
     ] = None,
+    labels: Labels = None,
+    unlabelled: Unlabelled = None,
     where: Annotated[
         list[str] | None,
         typer.Option(help="Selects rows: COLUMN=VALUE, COLUMN>=N or COLUMN<=N. Repeatable."),
     ] = None,
     recode: Recode = None,
     missing_values: MissingValues = None,
-    cluster: Annotated[
-        str | None,
-        typer.Option(help="The column whose rows belong together, or false. By default, an ID."),
-    ] = None,
+    cluster: Cluster = None,
     sample_weight: Annotated[str | None, typer.Option(help="A column of survey weights.")] = None,
     covariates: Annotated[
         list[str] | None, typer.Option(help="A column to adjust for. Repeatable.")
@@ -108,15 +112,20 @@ def network(
     if group and len(group) != 2:
         raise InvalidInputError("Give --group twice, as in --group A --group B.")
     check_outputs([file], plot, report, out)
+    dataset, names = (
+        read_training_set(file, read, labels) if labels else (read_dataset(file, read), None)
+    )
     fields: dict[str, Any] = {
         "gamma": gamma,
         "rule": rule,
         "columns": columns,
         "exclude": exclude and list(filter(None, exclude)),
+        "labels": names or (dataset.labels if labels else None),
+        "unlabelled": unlabelled,
         "where": _conditions(where or []) or None,
         "recode": json_option(recode),
         "missing_values": json_option(missing_values),
-        "cluster": False if cluster == "false" else cluster,
+        "cluster": cluster_option(cluster),
         "sample_weight": sample_weight,
         "covariates": covariates,
         "min_sum": min_sum,
@@ -127,7 +136,6 @@ def network(
         "groups": communities,
         "seed": seed,
     }
-    dataset = read_dataset(file, read)
     if compare_by is not None:
         fields = _without_node(dataset, fields, compare_by)
     if as_plan:

@@ -29,12 +29,16 @@ Labels = Annotated[
     typer.Option(help="Label columns (a,b,c), one column of tags, or MULAN's XML. Repeatable."),
 ]
 TagSeparator = Annotated[str | None, typer.Option(help="Found if left out.")]
-Unlabelled = Annotated[Literal["keep", "drop"], typer.Option(help="For rows with no label.")]
+Unlabelled = Annotated[Literal["keep", "drop"] | None, typer.Option(help="For rows with no label.")]
 Recode = Annotated[
     str | None, typer.Option(help='Which values count as 1, such as {"*": {"at_least": 2}}.')
 ]
 MissingValues = Annotated[
     str | None, typer.Option(help='What means missing, by column, such as {"income": [77, 99]}.')
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option(help="The column whose rows belong together, or false. By default, an ID."),
 ]
 Seed = Annotated[int | None, typer.Option(help="Drawn and reported if left out.")]
 
@@ -74,6 +78,10 @@ def pairs(flag: str, given: list[str] | None) -> dict[str, Any]:
         if "=" not in text:
             raise InvalidInputError(f"{flag} takes NAME=VALUE, not {text!r}.")
     return dict(text.split("=", 1) for text in given or [])
+
+
+def cluster_option(given: str | None) -> str | Literal[False] | None:
+    return False if given == "false" else given
 
 
 def json_option(given: str | None) -> Any:

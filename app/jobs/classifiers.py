@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from app.jobs.kind import JobKind
 from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_of, stored_example
-from spinet.classifiers import prediction, request
+from spinet.classifiers import prediction, request, uncertain
 from spinet.classifiers.fitted import FittedClassifier
 from spinet.classifiers.fitting import TRAIN
 from spinet.classifiers.schema import ClassifierOverview, ClassifierView
@@ -26,12 +26,25 @@ class PredictionRequest(prediction.PredictionRequest):
         description="For CSV: `keep`, or else the line, then `predictions`, then one number for "
         "each label: its probability where there is one.",
     )
+    tags_only: bool = Field(False, description="For CSV: as `tags_first`, without the numbers.")
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if (self.rows is None) == (self.dataset_id is None):
             raise ValueError("give either rows or dataset_id")
         return self
+
+
+class Predictions(prediction.Predictions):
+    model_config = example(classifier_id="51be7a03c8d9f426", **example_of(prediction.Predictions))
+
+    classifier_id: str = Field(description="The classifier that answered, also through an alias.")
+
+
+class UncertainRequest(uncertain.UncertainRequest):
+    model_config = example(dataset_id="3f2a9c1e7b5d4068", limit=50)
+
+    dataset_id: str = Field(description="Its columns are matched by name. It needs no labels.")
 
 
 class ClassifierSummary(ClassifierOverview, Stored):

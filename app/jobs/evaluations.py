@@ -18,10 +18,15 @@ class EvaluationRequest(operation.EvaluationRequest):
 
     dataset_id: str
     classifier_id: str | None = Field(None, description="Scores it, in place of `methods`.")
+    classifier_ids: list[str] | None = Field(
+        None, min_length=1, max_length=10, description="Compares them on the same rows and labels."
+    )
 
     @model_validator(mode="after")
     def _trains_or_scores(self) -> Self:
-        if self.classifier_id is not None:
+        if self.classifier_id is not None and self.classifier_ids:
+            raise ValueError("give classifier_id or classifier_ids, not both")
+        if self.classifier_id is not None or self.classifier_ids:
             self.check_for_scoring()
         return self
 
@@ -31,6 +36,7 @@ class EvaluationSummary(EvaluationOverview, Stored):
     classifier_id: str | None = Field(
         None, description="The classifier that was scored, or that `train_best` stored."
     )
+    classifier_ids: list[str] | None = Field(None, description="Those that were compared.")
 
 
 class Evaluation(EvaluationView, EvaluationSummary):

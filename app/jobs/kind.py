@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from app.jobs.objects import NewObject, ObjectType
 from spinet.core.limits import Limits
-from spinet.core.operation import Operation
+from spinet.core.operation import Operation, for_each
 from spinet.core.schema import Request
 
-Ids = Mapping[str, str | None]  # by the request's field
+Ids = Mapping[str, Any]  # by the request's field: an id, a list of them, or None
 
 
 class Need(NamedTuple):
@@ -33,7 +34,7 @@ class JobKind:
 
     def split(self, parameters: Mapping[str, Any]) -> tuple[Request, Ids]:
         ids = {
-            field: parameters[field]
+            field: parameters.get(field)
             for field in map(self.operation.id_field, self.operation.inputs)
         }
         fields = {field: value for field, value in parameters.items() if field not in ids}
@@ -44,16 +45,18 @@ class JobKind:
     ) -> tuple[list[Need], dict[str, Any]]:
         """Load what the job reads. Return those needs, and the operation's inputs."""
         needs, inputs = [], {}
-        for name, kind in self.operation.inputs.items():
-            field = self.operation.id_field(name)
-            if (object_id := ids[field]) is None:
-                continue
+
+        def one(field: str, kind: str, object_id: str) -> Any:
             needs.append(Need(field, kind, object_id))
             loaded = load(needs[-1])
             if self.operation.reads_dataset(request) and loaded.origin:
                 needs.append(Need(field, "dataset", loaded.origin.dataset_id))
                 loaded = replace(loaded, table=load(needs[-1]))
-            inputs[name] = loaded
+            return loaded
+
+        for name, kind in self.operation.inputs.items():
+            if (given := ids[field := self.operation.id_field(name)]) is not None:
+                inputs[name] = for_each(given, partial(one, field, kind))
         return needs, inputs
 
     def accept(

@@ -17,7 +17,7 @@ from spinet.compute.threads import Threads, limit_blas
 from spinet.core.limits import Limits
 from spinet.core.operation import Context
 from spinet.networks.chances import awaits_calibration
-from spinet.networks.warm_up import load_kernels
+from spinet.warm_up import load_kernels
 
 JOB_KINDS = {
     kind.name: kind

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from app.jobs.classifiers import CLASSIFIER, PredictionRequest
+from app.jobs.classifiers import CLASSIFIER, PredictionRequest, Predictions, UncertainRequest
 from app.jobs.datasets import DATASET
 from app.jobs.networks import NETWORK, Network, network_fields, new_network
 from app.jobs.objects import NewObject, Stored
@@ -15,7 +15,8 @@ from app.service.helpers import Helpers
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import FEW_NODES, Analysis
 from spinet.analyses.common.result import as_of_now
-from spinet.classifiers.prediction import Predictions, Predictor
+from spinet.classifiers.prediction import Predictor
+from spinet.classifiers.uncertain import UNCERTAIN, Uncertain
 from spinet.compute.tasks import SplitWork
 from spinet.compute.threads import stop_if_interrupted
 from spinet.core.limits import Limits
@@ -138,16 +139,30 @@ class Answers:
         n_cells = classifier.view.n_rows * len(classifier.view.labels)
         return _heavy_unless(n_cells <= _FEW_LABEL_CELLS, answer)
 
+    def uncertain(self, classifier_id: str, request: UncertainRequest) -> Heavy[Uncertain]:
+        def answer() -> Uncertain:
+            made = UNCERTAIN.run(request, Context(self._limits), classifier, dataset)
+            assert not isinstance(made, SplitWork)
+            return made
+
+        classifier = self._catalogue.load(CLASSIFIER, classifier_id)
+        dataset = self._catalogue.load(DATASET, request.dataset_id, "/dataset_id")
+        self._limits.check_answer(request.limit, 1 + len(request.keep or []), "Lower `limit`")
+        return Heavy(answer)
+
     def predict(
-        self, classifier_id: str, request: PredictionRequest
+        self, id_or_alias: str, request: PredictionRequest
     ) -> Predictions | Heavy[Predictions]:
+        def answer() -> Predictions:
+            made = predictor().whole(lambda done, total: stop_if_interrupted())
+            return Predictions.model_construct(classifier_id=classifier_id, **dict(made))
+
+        classifier_id = self._catalogue.id_of(CLASSIFIER, id_or_alias)
         predictor, n_rows, n_labels = self._predictor(classifier_id, request)
         cure = "Ask for CSV with `Accept: text/csv`, which is streamed"
         self._limits.check_answer(n_rows, n_labels, cure)
-        return _heavy_unless(
-            n_rows <= (_FEW_EXPLAINED_ROWS if request.explain else _FEW_ROWS),
-            lambda: predictor().whole(lambda done, total: stop_if_interrupted()),
-        )
+        is_quick = n_rows <= (_FEW_EXPLAINED_ROWS if request.explain else _FEW_ROWS)
+        return _heavy_unless(is_quick, answer)
 
     def predict_as_csv(
         self, classifier_id: str, request: PredictionRequest
@@ -156,8 +171,9 @@ class Answers:
 
         def begin() -> tuple[Iterator[str], list[Notice]]:
             ready = predictor()
-            pieces = ready.as_tags_csv() if request.tags_first else ready.as_csv()
-            return pieces, ready.notices
+            if request.tags_first or request.tags_only:
+                return ready.as_tags_csv(with_numbers=not request.tags_only), ready.notices
+            return ready.as_csv(), ready.notices
 
         predictor, _, _ = self._predictor(classifier_id, request)
         return Heavy(begin)

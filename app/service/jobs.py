@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -25,6 +26,7 @@ from spinet.core.errors import (
     quoted,
 )
 from spinet.core.limits import Limits
+from spinet.core.operation import for_each
 from spinet.core.schema import Request
 
 State = Literal["queued", "running", "succeeded", "failed", "canceled"]
@@ -47,7 +49,7 @@ class Failure:
 class JobStatus:
     id: str
     kind: str
-    inputs: dict[str, str]
+    inputs: dict[str, str | list[str]]
     state: State
     done: int
     total: int
@@ -112,7 +114,8 @@ class Jobs:
         for name, input_kind in kind.operation.inputs.items():
             id_field, object_type = kind.operation.id_field(name), OBJECT_TYPES[input_kind]
             if object_type.has_aliases and (given := getattr(request, id_field)) is not None:
-                ids[id_field] = self._catalogue.id_of(object_type, given, f"/{id_field}")
+                find = partial(self._catalogue.id_of, object_type, pointer=f"/{id_field}")
+                ids[id_field] = for_each(given, find)
         return request.model_copy(update=ids)
 
     def get(self, job_id: str) -> JobStatus:
@@ -166,7 +169,7 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def _inputs(row: Row) -> dict[str, str]:
+def _inputs(row: Row) -> dict[str, str | list[str]]:
     if row.kind not in JOB_KINDS:  # a later release sent it
         return {}
     operation = JOB_KINDS[row.kind].operation

@@ -20,7 +20,7 @@ from app.store import jobs, schema
 from app.store.database import Database
 from spinet.compute.threads import limit_blas
 from spinet.core.limits import Limits
-from spinet.networks.warm_up import load_inference_kernels
+from spinet.warm_up import load_inference_kernels
 
 
 @dataclass(frozen=True)

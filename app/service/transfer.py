@@ -29,12 +29,12 @@ class Transfer:
         self._parsers = parsers
         self._limits = limits
 
-    def export(self, kind: ObjectType[Any], object_id: str) -> bytes:
+    def export(self, kind: ObjectType[Any], object_id: str, *, with_rows: bool = False) -> bytes:
         model = self._catalogue.load(kind, object_id)
         if isinstance(model, FittedNetwork):
             with suppress(TooMuchWorkError):  # Its chances then say that they are not calibrated.
                 self._answers.calibrate(object_id, model)
-        return write_model_file(model)
+        return write_model_file(model, with_rows=with_rows)
 
     def import_(self, path: Path, idempotency_key: str | None) -> tuple[ObjectType[Any], Stored]:
         try:

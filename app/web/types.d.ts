@@ -92,7 +92,7 @@ interface Classifier extends Stored {
 interface Job {
   id: string;
   kind: string;
-  inputs: Record<string, string>;
+  inputs: Record<string, string | string[]>;
   state: string;
   progress: { done: number; total: number };
   result: { id: string; url: string } | null;

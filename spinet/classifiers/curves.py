@@ -54,7 +54,7 @@ def _run(request: Request, context: Context, classifier: FittedClassifier) -> Cu
         LabelCurve(label=label_quality.label, support=label_quality.support, points=points)
         for label_quality, points in zip(quality.per_label, others, strict=True)
     ]
-    return Curves(n_rows=review.n_rows, overall=overall, per_label=per_label)
+    return Curves(n_rows=quality.n_rows, overall=overall, per_label=per_label)
 
 
 def _table(curves: Curves) -> pd.DataFrame:

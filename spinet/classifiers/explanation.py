@@ -1,7 +1,6 @@
 """Why a row got a label: take each word or value away in turn, and see how far its score falls."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,14 +9,12 @@ from pydantic import BaseModel, Field
 from scipy import sparse
 
 from spinet.classifiers.fitted import TrainedClassifier
-from spinet.core.arrays import Floats
 from spinet.data.features.kind import Encoder
 from spinet.data.features.number import Number
 from spinet.data.features.text import Text, word_pattern
 from spinet.data.features.words import Words
 from spinet.data.table import Column, Value
 from spinet.data.table.values import as_text, fold
-from spinet.maths.multilabel.model import Model
 
 _MOST_WORDS = 300  # of one text: its first distinct ones
 _FEATURES_SHOWN, _ROWS_SHOWN = 10, 3
@@ -59,7 +56,7 @@ def explain(
         for change in _removals(encoder, at, value)
     ]
     features = preparation.encode(_variants(names, row, changes))
-    levels = _levels(classifier.model, features)
+    levels = classifier.model.evidence(features)
     losses = levels[0] - levels[1:]
     similar = _similar_rows(classifier, features[:1], labels)
 
@@ -73,13 +70,6 @@ def explain(
         ]
         explanations[label] = Explanation(features=reasons, similar=similar.get(label, []))
     return explanations
-
-
-def _levels(model: Model, features: sparse.csr_array) -> Floats:
-    """Log-odds where there are any: a probability near 1 would hardly move."""
-    scores = replace(model, by_label=None).scores(features)
-    calibration = model.by_label or model.calibrate
-    return calibration.log_odds(scores) if calibration else scores
 
 
 def _similar_rows(

@@ -1,13 +1,17 @@
 """A classifier in memory, and its stored form."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
+from scipy import sparse
 
 from spinet.archive.format import Archive
 from spinet.classifiers.quality import Quality
 from spinet.classifiers.review import Review
 from spinet.classifiers.schema import ClassifierView
+from spinet.core.arrays import Array, Flags
 from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice
 from spinet.data.features.preparation import Preparation
@@ -18,18 +22,21 @@ from spinet.maths.multilabel.baselines.bpmll import Perceptron
 from spinet.maths.multilabel.baselines.neighbours import Iblr, MlKnn, Neighbours
 from spinet.maths.multilabel.calibration import Calibration, LabelCalibration
 from spinet.maths.multilabel.examples import Examples
+from spinet.maths.multilabel.familiarity import Familiarity
 from spinet.maths.multilabel.gkl.ensemble import Ensemble, VoteSum
 from spinet.maths.multilabel.gkl.forest import Forest
+from spinet.maths.multilabel.gkl.fourier import FourierFeatures
 from spinet.maths.multilabel.gkl.kernel import Kernel
 from spinet.maths.multilabel.gkl.members import Members, VoteRule
 from spinet.maths.multilabel.model import Decision, Model
+from spinet.maths.multilabel.rows import row_keys
 from spinet.maths.multilabel.scaling import Scaling
 from spinet.plan.declared_missing import DeclaredMissing
 from spinet.plan.labels import LabelSource
 
 MODEL_PARTS = (
-    Model, Decision, Calibration, LabelCalibration, Scaling, Anchors,
-    Ensemble, Kernel, Members, VoteRule, VoteSum, Forest,
+    Model, Decision, Calibration, LabelCalibration, Familiarity, Scaling, Anchors,
+    Ensemble, FourierFeatures, Kernel, Members, VoteRule, VoteSum, Forest,
     Neighbours, MlKnn, Iblr, Perceptron,
 )  # fmt: skip
 
@@ -48,6 +55,23 @@ class TrainedClassifier:
     declared_missing: DeclaredMissing = field(default_factory=DeclaredMissing)
     review: Review | None = None
     examples: Examples | None = None
+    row_keys: Array | None = None  # of the training rows, unless rows are often equal by chance
+    drops_unlabelled: bool = False
+
+    @property
+    def needs_rows(self) -> bool:
+        """Whether it predicts from anything that gives its training rows away."""
+        scorer = self.model.scorer
+        has_kernel = isinstance(scorer, Ensemble) and isinstance(scorer.basis, Kernel)
+        return has_kernel or isinstance(scorer, MlKnn | Iblr) or self.preparation.quotes_rows
+
+    def without_rows(self) -> "TrainedClassifier":
+        review = self.review and self.review.without_suspects()
+        return replace(self, review=review, examples=None, row_keys=None)
+
+    def has_seen(self, features: sparse.csr_array) -> Flags:
+        """Flag the rows that are known to be copies of training rows."""
+        return np.isin(row_keys(features), [] if self.row_keys is None else self.row_keys)
 
     def inputs(self, table: Table, pointer: str) -> tuple[list[Column], list[Notice]]:
         """The features' columns. `pointer` is the request's field that the table came from."""

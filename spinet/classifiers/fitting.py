@@ -1,6 +1,6 @@
 """From a table to a classifier."""
 
-from scipy import sparse
+import numpy as np
 
 from spinet.classifiers.fitted import FittedClassifier, TrainedClassifier
 from spinet.classifiers.quality import quality_of, short_of_precision
@@ -9,33 +9,39 @@ from spinet.classifiers.review import Review
 from spinet.classifiers.schema import ClassifierView, Member
 from spinet.compute.threads import Threads
 from spinet.core.limits import Limits
+from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
 from spinet.data.features.embedding import Embedding
 from spinet.data.features.preparation import Preparation
 from spinet.data.table import Table
 from spinet.maths.multilabel.examples import Examples
 from spinet.maths.multilabel.gkl.ensemble import Ensemble
+from spinet.maths.multilabel.rows import TrainingRows, are_equal_by_chance, row_keys
 from spinet.maths.multilabel.scaling import candidate_scalings
 from spinet.maths.multilabel.settings import MethodSettings
 from spinet.maths.multilabel.training import check_training, train_and_judge
+from spinet.plan.holding_out import HoldingOut
 from spinet.plan.schema import PlanView
 from spinet.plan.training import TrainingPlan, TrainingSet, plan_training
 
 
-def prepare(data: TrainingSet, settings: MethodSettings) -> tuple[Preparation, sparse.csr_array]:
-    embedding = Embedding.of_settings() if settings.embeddings else None
-    preparation = Preparation.fit(data.features.columns, embedding)
-    return preparation, preparation.encode(data.features.columns)
+def prepare(data: TrainingSet, settings: MethodSettings) -> tuple[Preparation, TrainingRows]:
+    columns, ids, times = data.features.columns, data.holding_out.ids, data.holding_out.times
+    preparation = Preparation.fit(columns, Embedding.of_settings() if settings.embeddings else None)
+    encoded = preparation.encode_with_origins(columns)
+    return preparation, TrainingRows.of(*encoded, labels=data.labels, ids=ids, times=times)
 
 
 def fit_classifier(
     data: TrainingSet, settings: MethodSettings, threads: Threads
 ) -> FittedClassifier:
     data = data.for_method(settings)
-    (preparation, features), names, members = prepare(data, settings), data.label_names, []
-    fit, verdicts = train_and_judge(features, data.labels, names, settings, threads)
-    lines = data.features.line_numbers
-    quality = quality_of(fit.model, verdicts, data.labels, names) if verdicts else None
+    (preparation, rows), names, members = prepare(data, settings), data.label_names, []
+    fit, judgement = train_and_judge(rows, names, settings, threads)
+    features, lines = rows.features, data.features.line_numbers
+    quality = (
+        quality_of(fit.model, judgement.for_quality, data.labels, names) if judgement else None
+    )
     encoder = {"embedding_model": embedding.model} if (embedding := preparation.embedding) else {}
     if isinstance(ensemble := fit.model.scorer, Ensemble):
         pairs = zip(ensemble.vote_sum.labelsets, ensemble.vote_sum.coefficients, strict=True)
@@ -57,6 +63,7 @@ def fit_classifier(
         members=members,
         notices=data.notices
         + encoded
+        + copies_notices(rows, data.holding_out)
         + fit.notices
         + short_of_precision(quality, settings.min_precision),
     )
@@ -69,10 +76,18 @@ def fit_classifier(
         fit.settings,
         data.fingerprint,
         data.declared_missing,
-        Review.of(fit.model, verdicts, data.labels, lines) if verdicts else None,
+        Review.of(fit.model, judgement, data.labels, lines) if judgement else None,
         Examples.of(scaling, features, data.labels, lines),
+        None if are_equal_by_chance(features) else np.unique(row_keys(features)),
+        settings.unlabelled == "drop",
     )
     return FittedClassifier(view, trained)
+
+
+def copies_notices(rows: TrainingRows, holding_out: HoldingOut) -> list[Notice]:
+    if rows.n_clusters >= (len(rows) if holding_out.ids is None else holding_out.ids.max() + 1):
+        return []
+    return [Notice("copies", "Some rows have the same features, and are held out together.")]
 
 
 def _checked_plan(request: ClassifierRequest, table: Table, limits: Limits) -> TrainingPlan:

@@ -84,11 +84,29 @@ class Predictions(Concluding):
     notices: list[Notice]
 
     def conclude(self) -> str:
-        rows = counted(len(self.predictions), "row")
-        if not (counts := Counter(chain.from_iterable(self.predictions))):
+        tally = Tally()
+        tally.add(self.predictions)
+        return tally.conclude()
+
+
+class Tally:
+    """Counts the labels as they are predicted."""
+
+    def __init__(self) -> None:
+        self._n_rows = self._n_labelled = 0
+        self._counts: Counter[str] = Counter()
+
+    def add(self, predictions: list[list[str]]) -> None:
+        self._n_rows += len(predictions)
+        self._n_labelled += sum(map(bool, predictions))
+        self._counts.update(chain.from_iterable(predictions))
+
+    def conclude(self) -> str:
+        rows = counted(self._n_rows, "row")
+        if not self._counts:
             return f"No label was predicted for {rows}."
-        n_labelled, commonest = sum(map(bool, self.predictions)), counts.most_common(1)[0][0]
-        return f"{n_labelled:,} of {rows} got a label, most often {commonest}."
+        commonest = self._counts.most_common(1)[0][0]
+        return f"{self._n_labelled:,} of {rows} got a label, most often {commonest}."
 
 
 class _Block(NamedTuple):
@@ -119,7 +137,8 @@ class Predictor:
             what, cure = "This would explain {} rows", "Send fewer at a time"
             limits.check_work("max_explained_rows", dataset.n_rows, what, cure)
         self._trained, (self._columns, self.notices) = trained, trained.inputs(dataset, pointer)
-        self._features = trained.preparation.encode(self._columns)
+        trained.preparation.check(self._columns)
+        self._n_rows, self.tally = dataset.n_rows, Tally()
         self._kept = {
             column.name: list(map(as_given, column.values()))
             for column in dataset.select(request.keep or [], "/keep")
@@ -127,11 +146,6 @@ class Predictor:
         if (request.top_k or 0) > len(self._labels):
             message = f"top_k was cut to {len(self._labels)}, the number of labels."
             self.notices.append(Notice("top-k-capped", message))
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        """The shape of the scores."""
-        return self._features.shape[0], len(self._labels)
 
     def whole(self, progress: Progress = no_progress) -> Predictions:
         scores, probabilities, chosen, explanations = zip(*self._blocks(progress), strict=True)
@@ -152,30 +166,28 @@ class Predictor:
         header = table_header(list(self._kept), self._labels, is_calibrated, explains)
         return csv_pieces(header, self._rows(), has_only_ascii=self._has_only_ascii())
 
-    def as_tags_csv(self) -> Iterator[str]:
-        """Write the CSV for people: which row it is, its labels, and only then the numbers."""
-        numbers = (
-            [f"P({label})" for label in self._labels] if self._model.calibrate else self._labels
-        )
+    def as_tags_csv(self, *, with_numbers: bool) -> Iterator[str]:
+        """Write the CSV for people: which row it is, its labels, and only then any numbers."""
+        shown = self._labels if with_numbers else []
+        numbers = [f"P({label})" for label in shown] if self._model.calibrate else shown
         reasons = ["reasons"] if self._request.explain else []
         header = [*(self._kept or ["line"]), "predictions", *reasons, *numbers]
-        return csv_pieces(
-            header, self._rows_with_tags_first(), has_only_ascii=self._has_only_ascii()
-        )
+        rows = self._rows_with_tags_first(len(numbers))
+        return csv_pieces(header, rows, has_only_ascii=self._has_only_ascii())
 
     def _has_only_ascii(self) -> bool:
         # Reasons quote the features' names and values, and are not known before the first line.
         columns = self._columns if self._request.explain else []
         quoted = [[column.name, *(column.categories or [])] for column in columns]
-        return is_ascii(chain(*self._kept.values(), *quoted))
+        return is_ascii(chain(self._labels, *self._kept.values(), *quoted))
 
-    def _rows_with_tags_first(self) -> Iterator[list[object]]:
-        lines = range(1, self.shape[0] + 1) if self._lines is None else self._lines.tolist()
+    def _rows_with_tags_first(self, n_numbers: int) -> Iterator[list[object]]:
+        lines = range(1, self._n_rows + 1) if self._lines is None else self._lines.tolist()
         ids = self._kept_rows() if self._kept else zip(lines)
         for scores, probabilities, chosen, explanations in self._blocks(no_progress):
             reasons = ([as_reasons(by_label)] for by_label in explanations)
             numbers = scores if probabilities is None else probabilities
-            for row, labels in zip(numbers.round(3).tolist(), chosen, strict=True):
+            for row, labels in zip(numbers[:, :n_numbers].round(3).tolist(), chosen, strict=True):
                 yield [*next(ids), LABEL_SEPARATOR.join(labels), *next(reasons, ()), *row]
 
     def _rows(self) -> Iterator[list[object]]:
@@ -196,8 +208,8 @@ class Predictor:
 
     def _blocks(self, progress: Progress) -> Iterator[_Block]:
         model, threshold, top_k = self._model, self._request.threshold, self._request.top_k
-        n_done = 0
-        for scores in model.score_blocks(self._features):
+        n_done, parts = 0, self._trained.preparation.encode_in_parts(self._columns)
+        for scores in chain.from_iterable(map(model.score_blocks, parts)):
             probabilities = model.calibrate(scores) if model.calibrate else None
             if top_k is not None:
                 chosen = list(np.argsort(-scores, axis=1, kind="stable")[:, :top_k])
@@ -207,10 +219,11 @@ class Predictor:
             else:
                 chosen = list(map(np.flatnonzero, model.decide(scores)))
             names = [[self._labels[j] for j in js] for js in chosen]
+            self.tally.add(names)
             rows = enumerate(names if self._request.explain else [], start=n_done)
             yield _Block(scores, probabilities, names, [self._explain(*row) for row in rows])
             n_done += len(scores)
-            progress(n_done, self.shape[0])
+            progress(n_done, self._n_rows)
 
     def _explain(self, row: int, labels: list[str]) -> dict[str, Explanation]:
         stop_if_interrupted()

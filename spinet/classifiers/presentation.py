@@ -58,13 +58,14 @@ def _evaluation_table(evaluation: EvaluationView) -> pd.DataFrame:
     means: dict[str, Floats] = {
         name: np.array([result.metrics[name].mean for result in results], float) for name in METRICS
     }
-    names, ranks = [result.name for result in results], [result.mean_rank for result in results]
-    return pd.DataFrame({"method": names, **means, "mean_rank": ranks})
+    ranks = [result.mean_rank for result in results]
+    return pd.DataFrame({"method": evaluation.names, **means, "mean_rank": ranks})
 
 
 def _evaluation_figure(evaluation: EvaluationView) -> Figure:
-    results = sorted(evaluation.results, key=lambda result: result.mean_rank)
-    figure, panels = named_rows([result.name for result in results], 6, len(_DRAWN_METRICS))
+    order = np.argsort([result.mean_rank for result in evaluation.results], kind="stable")
+    results = [evaluation.results[at] for at in order]
+    figure, panels = named_rows([evaluation.names[at] for at in order], 6, len(_DRAWN_METRICS))
     for axes, metric in zip(panels, _DRAWN_METRICS, strict=True):
         means = np.array([result.metrics[metric].mean for result in results], float)
         spreads = [result.metrics[metric].sd or 0 for result in results]

@@ -8,8 +8,9 @@ from sklearn.isotonic import IsotonicRegression
 from spinet.classifiers.quality import as_shown
 from spinet.core.arrays import Flags, Floats, Integers
 from spinet.maths.multilabel.deciding import Sweep
-from spinet.maths.multilabel.held_out import Verdicts
+from spinet.maths.multilabel.doubts import most_doubtful
 from spinet.maths.multilabel.model import Model
+from spinet.maths.multilabel.training import Judgement
 
 MOST_SUSPECTS = 1000
 
@@ -18,7 +19,7 @@ _CURVE_POINTS = 50
 
 @dataclass(frozen=True, eq=False)
 class Review:
-    n_rows: int
+    n_rows: int  # that were checked for suspects
     curves: list[Floats]  # of all labels, then of each: rows of threshold, precision and recall
     lines: Integers  # this and the rest are by suspect, the most doubtful first
     labels: Integers
@@ -26,22 +27,21 @@ class Review:
     probabilities: Floats
 
     @staticmethod
-    def of(model: Model, verdicts: Verdicts, labels: Flags, lines: Integers) -> "Review":
-        scores, truth = verdicts.scores, labels[verdicts.rows]
+    def of(model: Model, judgement: Judgement, labels: Flags, lines: Integers) -> "Review":
+        scores, truth = judgement.for_quality.scores, labels[judgement.for_quality.rows]
         pairs = [(scores, truth), *zip(scores.T, truth.T, strict=True)]
-        chances = model.calibrate(scores) if model.calibrate else _shares_right(scores, truth)
-        at = _most_doubtful(np.abs(truth - chances), np.where(truth, -scores, scores))
         curves = [_curve(model, Sweep.of(*pair)) for pair in pairs]
-        return Review(
-            len(truth), curves, lines[verdicts.rows[at[0]]], at[1], truth[at], chances[at]
-        )
 
+        rows, scores, predicted = judgement.for_suspects
+        truth = labels[rows]
+        chances = model.calibrate(scores) if model.calibrate else _shares_right(scores, truth)
+        doubtful, worst = most_doubtful(truth, chances, predicted)
+        at = doubtful[:MOST_SUSPECTS], worst[:MOST_SUSPECTS]
+        return Review(len(rows), curves, lines[rows[at[0]]], at[1], truth[at], chances[at])
 
-def _most_doubtful(doubts: Floats, for_ties: Floats) -> tuple[Integers, Integers]:
-    """Rows, each with its most doubtful label."""
-    worst = np.arange(len(doubts)), np.lexsort((for_ties, doubts))[:, -1]
-    rows = np.lexsort((-for_ties[worst], -doubts[worst]))[:MOST_SUSPECTS]
-    return rows, worst[1][rows]
+    def without_suspects(self) -> "Review":
+        lists = self.lines[:0], self.labels[:0], self.given[:0], self.probabilities[:0]
+        return Review(0, self.curves, *lists)
 
 
 def _shares_right(scores: Floats, truth: Flags) -> Floats:

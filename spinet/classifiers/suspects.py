@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from spinet.classifiers.fitted import FittedClassifier
 from spinet.classifiers.review import MOST_SUSPECTS
+from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
 from spinet.core.schema import Concluding, Request, WithNotices, example
@@ -44,6 +45,11 @@ class Suspects(WithNotices, Concluding):
 
 def _run(request: SuspectsRequest, context: Context, classifier: FittedClassifier) -> Suspects:
     (review, _), view = classifier.require_review("suspects"), classifier.view
+    if not review.n_rows:
+        raise InvalidInputError(
+            "Ask the classifier where it was trained, or save it there with `with_rows`. Its file "
+            "holds nothing of single rows, and so no suspects."
+        ).as_case("rows-stayed-behind")
     fields = review.lines, review.labels, review.given, review.probabilities
     rows = [
         Suspect(line=line, label=view.labels[j], given=given, probability=probability)

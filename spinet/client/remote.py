@@ -1,7 +1,7 @@
 """The backend that works on a server, through `/v1`."""
 
-from collections.abc import Mapping
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,11 +12,11 @@ from spinet.classifiers.schema import ClassifierView
 from spinet.client.connection import Connection, error_of, new_key
 from spinet.compute.running import ProgressBar
 from spinet.core.errors import ConflictError, SpinetError
-from spinet.core.operation import Operation
+from spinet.core.operation import Operation, for_each
 from spinet.core.schema import Request
 from spinet.data.source import Source
 from spinet.data.summary import DatasetView
-from spinet.interface.backend import Handle
+from spinet.interface.backend import Handle, Inputs
 from spinet.networks.editing import NetworkChanges
 from spinet.networks.schema import NetworkView
 
@@ -46,7 +46,7 @@ class RemoteBackend:
         self,
         operation: Operation[Any, Any],
         request: Request,
-        inputs: Mapping[str, Handle],
+        inputs: Inputs,
         view: type[BaseModel],
     ) -> Handle:
         path, ids = _address(operation, inputs)
@@ -68,9 +68,10 @@ class RemoteBackend:
         answer = self._connection.send("PATCH", f"/v1/networks/{network.id}", json=body)
         return handle_from(answer.json(), NetworkView)
 
-    def export(self, model: Handle) -> bytes:
+    def export(self, model: Handle, *, with_rows: bool = False) -> bytes:
         collection = "networks" if isinstance(model.view, NetworkView) else "classifiers"
-        return self._connection.send("GET", f"/v1/{collection}/{model.id}/export").content
+        path = f"/v1/{collection}/{model.id}/export" + ("?with_rows=true" if with_rows else "")
+        return self._connection.send("GET", path).content
 
     def load(self, path: Path) -> Handle:
         answer = self._connection.send("POST", "/v1/import", files={"file": path}).json()
@@ -113,11 +114,12 @@ def handle_from(answer: dict[str, Any], view: type[BaseModel]) -> Handle:
     return Handle(view.model_validate(answer), id=answer.get("id"))
 
 
-def _address(
-    operation: Operation[Any, Any], inputs: Mapping[str, Handle]
-) -> tuple[str, dict[str, str | None]]:
+def _address(operation: Operation[Any, Any], inputs: Inputs) -> tuple[str, dict[str, Any]]:
     """Return the route, and the ids that go into the body."""
-    ids = {operation.id_field(name): handle.id for name, handle in inputs.items()}
+    ids = {
+        operation.id_field(name): for_each(given, attrgetter("id"))
+        for name, given in inputs.items()
+    }
     if operation.path:
         return f"/v1/{operation.path}", ids
     if operation.is_of_one_network:

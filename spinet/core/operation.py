@@ -11,6 +11,7 @@ from spinet.core.schema import AnyRequest, Seeded
 
 InputKind = Literal["dataset", "network", "classifier"]
 Made = TypeVar("Made")
+_Given = TypeVar("_Given")
 
 ONE_NETWORK: Mapping[str, InputKind] = {"network": "network"}
 
@@ -66,5 +67,11 @@ class Operation(Generic[AnyRequest, Made]):
         return request
 
     def id_field(self, name: str) -> str:
-        """What a request to a server calls this input, as `dataset_id` or `network_a`."""
-        return f"{name}_id" if name == self.inputs[name] else name
+        """What a server calls this input, as `dataset_id`, `classifier_ids` or `network_a`."""
+        kind = self.inputs[name]
+        return {kind: f"{kind}_id", f"{kind}s": f"{kind}_ids"}.get(name, name)
+
+
+def for_each(given: _Given | list[_Given], convert: Callable[[_Given], Made]) -> Made | list[Made]:
+    """An input with a plural name is a list."""
+    return list(map(convert, given)) if isinstance(given, list) else convert(given)

@@ -11,6 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from spinet.classifiers.fitting import prepare
 from spinet.classifiers.request import ClassifierRequest
 from spinet.compute.running import run_to_end
 from spinet.core.arrays import Floats, Integers
@@ -31,10 +32,11 @@ from spinet.estimators.inputs import (
 )
 from spinet.interface.keywords import request_from
 from spinet.maths.multilabel.gkl.ensemble import Ensemble
-from spinet.maths.multilabel.settings import Method
+from spinet.maths.multilabel.rows import TrainingRows
+from spinet.maths.multilabel.settings import Method, MethodSettings
 from spinet.maths.multilabel.training import train
 from spinet.plan.labels import Labels
-from spinet.plan.training import plan_features
+from spinet.plan.training import TrainingFields, plan_features
 
 
 class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -65,8 +67,8 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         request = request_from(ClassifierRequest, self.get_params() | {"method": self._method})
         settings = request.settings(request.seed)
-        features, labels, notices = self._training_set(X, y)
-        work = partial(train, features, labels.present, labels.names, settings)
+        rows, labels, notices = self._training_set(X, y, settings)
+        work = partial(train, rows, labels.names, settings)
         fit = run_to_end("classifier", work)
         self.model_, self.settings_ = fit.model, fit.settings
         self.labels_, self.classes_ = labels.names, np.arange(len(labels.names))
@@ -144,28 +146,29 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         weights = None if sample_weight is None else np.asarray(sample_weight)[labels.known]
         return float(accuracy_score(truth, predicted, sample_weight=weights))
 
-    def _training_set(self, X: Any, y: Any) -> tuple[sparse.csr_array, Labels, list[Notice]]:
+    def _training_set(
+        self, X: Any, y: Any, settings: MethodSettings
+    ) -> tuple[TrainingRows, Labels, list[Notice]]:
         self._preparation: Preparation | None = None
         if holds_only_numbers(X) and not has_names(X):
             features = as_sparse(checked_matrix(self, X, dtype=np.float64, ensure_min_samples=2))
             labels = _checked(labels_from(y, None), features.shape[0])
-            return (
-                features if labels.known.all() else features[labels.known],
-                labels,
-                labels.notices,
-            )
+            features = features if labels.known.all() else features[labels.known]
+            return TrainingRows.of(features, labels=labels.present), labels, labels.notices
         table = training_table(self, X)
         labels = _checked(labels_from(y, table), table.n_rows)
-        data = plan_features(table, labels, _every_feature(X, table, labels)).data
-        columns = data.features.columns
-        self._columns, self._preparation = table.names, Preparation.fit(columns)
-        notices = [*data.notices, *self._preparation.notices(columns, training=True)]
-        return self._preparation.encode(columns), labels, notices
+        fields = TrainingFields(features=_every_feature(X, table, labels))
+        data = plan_features(table, labels, fields).data
+        self._columns, self._declared_missing = table.names, data.declared_missing
+        self._preparation, rows = prepare(data, settings)
+        encoded = self._preparation.notices(data.features.columns, training=True)
+        return rows, labels, data.notices + encoded
 
     def _features(self, X: Any) -> sparse.csr_array:
         if self._preparation is None:
             return as_sparse(checked_matrix(self, X, dtype=np.float64, reset=False))
-        columns = table_like_training(self, X, self._columns).match(self._preparation.names, "/X")
+        table, names = table_like_training(self, X, self._columns), self._preparation.names
+        columns = self._declared_missing.applied_to(table, names).match(names, "/X")
         warn_of(self._preparation.notices(columns, training=False))
         return self._preparation.encode(columns)
 

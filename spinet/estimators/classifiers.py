@@ -1,13 +1,16 @@
 """Each method as a scikit-learn estimator."""
 
 from spinet.estimators.base_classifier import BaseClassifier
-from spinet.maths.multilabel.settings import Preset
+from spinet.maths.multilabel.settings import Objective, Preset
 
 
 class _Ensemble(BaseClassifier):
-    def __init__(self, preset: Preset = "auto", *, seed: int | None = 0) -> None:
+    def __init__(
+        self, preset: Preset = "auto", *, seed: int | None = 0, objective: Objective = "balanced"
+    ) -> None:
         super().__init__(seed=seed)
         self.preset = preset
+        self.objective = objective
 
 
 class GKLClassifier(_Ensemble):
@@ -16,13 +19,15 @@ class GKLClassifier(_Ensemble):
     Parameters
     ----------
     preset : {"auto", "paper"}, default "auto"
-        Kernel ridge members with soft votes, or the paper's SVMs.
+        Members with soft votes that keep no rows, or the paper's SVMs.
     k, n_models : int, optional
         The size of a labelset, and the number of members. By default, chosen in training.
     ridge, hypergraph : float, optional
         The paper's B and C. By default, chosen in training.
     seed : int or None, default 0
         None draws one.
+    objective : {"balanced", "hamming", "micro_f1", "macro_f1"}, default "balanced"
+        What the thresholds are chosen for.
 
     Attributes
     ----------
@@ -48,8 +53,9 @@ class GKLClassifier(_Ensemble):
         ridge: float | None = None,
         hypergraph: float | None = None,
         seed: int | None = 0,
+        objective: Objective = "balanced",
     ) -> None:
-        super().__init__(preset, seed=seed)
+        super().__init__(preset, objective=objective, seed=seed)
         self.k = k
         self.n_models = n_models
         self.ridge = ridge
@@ -62,11 +68,13 @@ class RAkELClassifier(_Ensemble):
     Parameters
     ----------
     preset : {"auto", "paper"}, default "auto"
-        Kernel ridge members with soft votes, or the paper's SVMs.
+        Members with soft votes that keep no rows, or the paper's SVMs.
     k, n_models : int, optional
         The size of a labelset, and the number of members. By default, chosen in training.
     seed : int or None, default 0
         None draws one.
+    objective : {"balanced", "hamming", "micro_f1", "macro_f1"}, default "balanced"
+        What the thresholds are chosen for.
 
     See Also
     --------
@@ -82,8 +90,9 @@ class RAkELClassifier(_Ensemble):
         k: int | None = None,
         n_models: int | None = None,
         seed: int | None = 0,
+        objective: Objective = "balanced",
     ) -> None:
-        super().__init__(preset, seed=seed)
+        super().__init__(preset, objective=objective, seed=seed)
         self.k = k
         self.n_models = n_models
 
@@ -94,9 +103,11 @@ class LabelPowersetClassifier(_Ensemble):
     Parameters
     ----------
     preset : {"auto", "paper"}, default "auto"
-        Kernel ridge members with soft votes, or the paper's SVMs.
+        Members with soft votes that keep no rows, or the paper's SVMs.
     seed : int or None, default 0
         None draws one.
+    objective : {"balanced", "hamming", "micro_f1", "macro_f1"}, default "balanced"
+        What the thresholds are chosen for.
 
     See Also
     --------
@@ -112,9 +123,11 @@ class BinaryRelevanceClassifier(_Ensemble):
     Parameters
     ----------
     preset : {"auto", "paper"}, default "auto"
-        Kernel ridge members with soft votes, or the paper's SVMs.
+        Members with soft votes that keep no rows, or the paper's SVMs.
     seed : int or None, default 0
         None draws one.
+    objective : {"balanced", "hamming", "micro_f1", "macro_f1"}, default "balanced"
+        What the thresholds are chosen for.
 
     See Also
     --------

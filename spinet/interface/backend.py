@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -13,7 +14,7 @@ from spinet.compute.running import run_to_end
 from spinet.compute.threads import Threads
 from spinet.core.errors import TooMuchWorkError
 from spinet.core.limits import current_limits
-from spinet.core.operation import Context, Operation
+from spinet.core.operation import Context, Operation, for_each
 from spinet.core.schema import Request
 from spinet.data.source import Source
 from spinet.data.summary import DatasetView
@@ -33,6 +34,9 @@ class Handle:
     winner: "Handle | None" = None  # the classifier that an evaluation trained
 
 
+Inputs = Mapping[str, Handle | list[Handle]]
+
+
 class Backend(Protocol):
     def read(self, source: Source) -> Handle: ...
 
@@ -43,13 +47,13 @@ class Backend(Protocol):
         self,
         operation: Operation[Any, Any],
         request: Request,
-        inputs: Mapping[str, Handle],
+        inputs: Inputs,
         view: type[BaseModel],
     ) -> Handle: ...
 
     def edit(self, network: Handle, changes: NetworkChanges) -> Handle: ...
 
-    def export(self, model: Handle) -> bytes: ...
+    def export(self, model: Handle, *, with_rows: bool = False) -> bytes: ...
 
     def load(self, path: Path) -> Handle: ...
 
@@ -69,11 +73,11 @@ class LocalBackend:
         self,
         operation: Operation[Any, Any],
         request: Request,
-        inputs: Mapping[str, Handle],
+        inputs: Inputs,
         view: type[BaseModel],
     ) -> Handle:
         limits = current_limits()
-        contents = {name: handle.content for name, handle in inputs.items()}
+        contents = {name: for_each(given, attrgetter("content")) for name, given in inputs.items()}
 
         def start(threads: Threads) -> Any:
             accepted = operation.accepted(request, limits, **contents)
@@ -84,14 +88,14 @@ class LocalBackend:
     def edit(self, network: Handle, changes: NetworkChanges) -> Handle:
         return _handle_of(edited(network.content, changes, current_limits()))
 
-    def export(self, model: Handle) -> bytes:
+    def export(self, model: Handle, *, with_rows: bool = False) -> bytes:
         if isinstance(network := model.content, FittedNetwork):
             limits = current_limits()
             with suppress(TooMuchWorkError):  # Its chances then say that they are not calibrated.
                 run_to_end(
                     "calibration", lambda t: calibrated_parameters(network, Context(limits, t))
                 )
-        return write_model_file(model.content)
+        return write_model_file(model.content, with_rows=with_rows)
 
     def load(self, path: Path) -> Handle:
         return _handle_of(read_model_file(path.read_bytes(), current_limits()))

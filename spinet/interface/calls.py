@@ -17,7 +17,7 @@ from spinet.core.operation import Operation
 from spinet.core.schema import Request
 from spinet.data.readers.reading import Format, ReadOptions
 from spinet.data.source import is_path
-from spinet.interface.backend import LOCAL, Backend
+from spinet.interface.backend import LOCAL, Backend, Handle
 from spinet.interface.classifier import Classifier, Evaluation
 from spinet.interface.dataset import Dataset, Plan, as_dataset, source_of
 from spinet.interface.findings import Comparison
@@ -114,6 +114,7 @@ class Calls:
         recode: Rules | None = None,
         labels: Literal[True] | Names | None = None,
         tag_separator: str | None = None,
+        unlabelled: multilabel.Unlabelled | None = None,
         missing_values: Codes | None = None,
         cluster: str | Literal[False] | None = None,
         sample_weight: str | None = None,
@@ -151,6 +152,8 @@ class Calls:
             tags in one column.
         tag_separator : str, optional
             What stands between those tags. By default, it is detected.
+        unlabelled : {"keep", "drop"}, optional
+            With `labels`, "drop" leaves out the rows that have none.
         missing_values : dict, optional
             The values that mean missing, by column. They replace the codes that are found in that
             column, such as -99, so an empty list keeps all of its values.
@@ -206,6 +209,7 @@ class Calls:
         recode: Rules | None = None,
         labels: Literal[True] | Names | None = None,
         tag_separator: str | None = None,
+        unlabelled: multilabel.Unlabelled | None = None,
         missing_values: Codes | None = None,
         cluster: str | Literal[False] | None = None,
         sample_weight: str | None = None,
@@ -225,6 +229,7 @@ class Calls:
         Parameters
         ----------
         data, columns, exclude, where, recode, labels, tag_separator : as in `fit_network`
+        unlabelled : as in `fit_network`
         method, missing, gamma, rule, correlation, min_sum, lambda_min : as in `fit_network`
         missing_values, cluster, sample_weight, covariates, groups, seed : as in `fit_network`
 
@@ -283,14 +288,17 @@ class Calls:
         features: Names | None = None,
         exclude: Names | None = None,
         missing_values: Codes | None = None,
-        unlabelled: multilabel.Unlabelled = "keep",
+        unlabelled: multilabel.Unlabelled | None = "keep",
+        cluster: str | Literal[False] | None = None,
+        time: str | None = None,
+        single_label: bool | None = None,
         method: multilabel.Method = "gkl",
         preset: multilabel.Preset = "auto",
         k: int | None = None,
         n_models: int | None = None,
         ridge: float | None = None,
         hypergraph: float | None = None,
-        objective: multilabel.Objective = "hamming",
+        objective: multilabel.Objective = "balanced",
         min_precision: float | None = None,
         embeddings: bool = False,
         seed: int | None = None,
@@ -315,6 +323,13 @@ class Calls:
             The values that mean missing, by feature. They replace the codes that are found there.
         unlabelled : {"keep", "drop"}, default "keep"
             Whether a row with no label is an example of having none, or is left out.
+        cluster : str or False, optional
+            The column that says which rows are held out together, as copies always are. By
+            default, an ID that repeats.
+        time : str, optional
+            A column of dates or numbers. `quality` and the thresholds then use the newest rows.
+        single_label : bool, optional
+            Gives each row one label. By default, if every training row has exactly one.
         method : str, default "gkl"
             Or "rakel", "label_powerset", "binary_relevance", "mlknn", "iblr" or "bpmll".
         preset : {"auto", "paper"}, default "auto"
@@ -323,8 +338,8 @@ class Calls:
             The size of a labelset, and the number of members.
         ridge, hypergraph : float, optional
             The paper's B and C.
-        objective : {"hamming", "micro_f1", "macro_f1"}, default "hamming"
-            What the thresholds are chosen for.
+        objective : {"balanced", "hamming", "micro_f1", "macro_f1"}, default "balanced"
+            What the thresholds are chosen for. "balanced" is the sum of micro F1 and macro F1.
         min_precision : float, optional
             In place of `objective`, asks for the most recall at this precision.
         embeddings : bool, default False
@@ -352,14 +367,17 @@ class Calls:
         features: Names | None = None,
         exclude: Names | None = None,
         missing_values: Codes | None = None,
-        unlabelled: multilabel.Unlabelled = "keep",
+        unlabelled: multilabel.Unlabelled | None = "keep",
+        cluster: str | Literal[False] | None = None,
+        time: str | None = None,
+        single_label: bool | None = None,
         method: multilabel.Method = "gkl",
         preset: multilabel.Preset = "auto",
         k: int | None = None,
         n_models: int | None = None,
         ridge: float | None = None,
         hypergraph: float | None = None,
-        objective: multilabel.Objective = "hamming",
+        objective: multilabel.Objective = "balanced",
         min_precision: float | None = None,
         embeddings: bool = False,
         seed: int | None = None,
@@ -369,7 +387,7 @@ class Calls:
         Parameters
         ----------
         data, labels, tag_separator, recode, features, exclude : as in `train`
-        missing_values, unlabelled : as in `train`
+        missing_values, unlabelled, cluster, time, single_label : as in `train`
         method, preset, k, n_models, ridge, hypergraph, objective : as in `train`
         min_precision, embeddings, seed : as in `train`
 
@@ -383,7 +401,7 @@ class Calls:
     def evaluate(
         self,
         data: Data,
-        classifier: Classifier | None = None,
+        classifier: Classifier | Sequence[Classifier] | None = None,
         *,
         labels: Names | None = None,
         tag_separator: str | None = None,
@@ -391,28 +409,32 @@ class Calls:
         features: Names | None = None,
         exclude: Names | None = None,
         missing_values: Codes | None = None,
-        unlabelled: multilabel.Unlabelled = "keep",
+        unlabelled: multilabel.Unlabelled | None = None,
+        cluster: str | Literal[False] | None = None,
+        time: str | None = None,
         methods: str | Iterable[str | Mapping[str, Any]] | None = None,
         folds: int = 3,
         repeats: int = 1,
         train_best: bool = False,
         seed: int | None = None,
     ) -> Evaluation:
-        """Compare methods by cross-validation, or score a trained classifier on new rows.
+        """Compare methods by cross-validation, or score trained classifiers on new rows.
 
         Parameters
         ----------
         data : path, data frame or Dataset
             The labels, beside columns of numbers, categories or text.
-        classifier : Classifier, optional
-            It is scored, in place of `methods`.
+        classifier : Classifier or list of Classifier, optional
+            Scored in place of `methods`. Several are compared on the same rows and labels.
         labels, tag_separator, recode, features, exclude : as in `train`
-        missing_values, unlabelled : as in `train`
+        missing_values, cluster, time : as in `train`
+        unlabelled : {"keep", "drop"}, optional
+            By default, rows with no label are kept, unless the classifier was trained without.
         methods : list of str or dict, optional
             Each is a name such as "mlknn" or "rakel:paper", or a dict of the settings that `train`
             takes. By default, all seven methods.
         folds : int, default 3
-            They are stratified, and the same for every method.
+            They are stratified, or with `time` later periods, and the same for every method.
         repeats : int, default 1
             How often the rows are dealt into folds.
         train_best : bool, default False
@@ -425,14 +447,12 @@ class Calls:
         Evaluation
         """
         methods = None if methods is None else method_fields(as_plain(methods))
-        request, inputs = request_from(EvaluationRequest, locals()), {}
-        if classifier is not None:
-            if not isinstance(classifier, Classifier) or classifier._backend is not self._backend:
-                raise InvalidInputError(
-                    "classifier must be one that was trained or loaded in the same place. To move "
-                    "one, `save` it there and `load` it here."
-                )
-            inputs["classifier"] = classifier._handle
+        request = request_from(EvaluationRequest, locals())
+        inputs: dict[str, Handle | list[Handle]] = {}
+        if isinstance(classifier, Sequence) and classifier:
+            inputs["classifiers"] = list(map(self._handle_of, classifier))
+        elif classifier is not None:
+            inputs["classifier"] = self._handle_of(classifier)
         with as_dataset(_with_labels(data, request.labels), self._backend) as dataset:
             inputs["dataset"] = dataset
             handle = self._backend.run(EVALUATE, request, inputs, EvaluationView)
@@ -454,6 +474,14 @@ class Calls:
         if isinstance(handle.view, NetworkView):
             return Network(handle, self._backend)
         return Classifier(handle, self._backend)
+
+    def _handle_of(self, classifier: object) -> Handle:
+        if not isinstance(classifier, Classifier) or classifier._backend is not self._backend:
+            raise InvalidInputError(
+                "classifier must be one that was trained or loaded in the same place. To move "
+                "one, `save` it there and `load` it here."
+            )
+        return classifier._handle
 
     def _plan(self, operation: Operation[Any, PlanView], request: Request, data: Data) -> Plan:
         with as_dataset(data, self._backend, keep=False) as dataset:

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from spinet.classifiers import curves, prediction, suspects
-from spinet.classifiers.evaluation.schema import MethodResult
+from spinet.classifiers import curves, prediction, suspects, uncertain
+from spinet.classifiers.evaluation.schema import Difference, MethodResult
 from spinet.classifiers.explanation import Explanation
 from spinet.classifiers.presentation import (
     CLASSIFIER_PRESENTATION,
@@ -19,6 +19,7 @@ from spinet.interface.backend import Backend, Handle
 from spinet.interface.dataset import as_dataset, index_of, listed_rows
 from spinet.interface.keywords import Data, FilePath, Names, request_from
 from spinet.interface.result import Result
+from spinet.maths.multilabel.metrics import Metric
 from spinet.maths.multilabel.settings import Method
 
 
@@ -42,6 +43,12 @@ class Predictions(Result):
     lines: list[int] | None
     kept: list[dict[str, int | float | str | None]] | None
     explanations: list[dict[str, Explanation]] | None
+    _classifier_id: str | None = None
+
+    @property
+    def classifier_id(self) -> str | None:
+        """On a server, the id of the classifier that answered."""
+        return self._classifier_id
 
 
 class Curves(Result):
@@ -56,6 +63,12 @@ class Suspects(Result):
     """The training rows whose labels are most likely wrong, the most doubtful first."""
 
     rows: list[suspects.Suspect]
+
+
+class Uncertain(Result):
+    """The rows that are most worth labelling next, the most useful first."""
+
+    rows: list[uncertain.UncertainRow]
 
 
 class Classifier(Result):
@@ -125,7 +138,9 @@ class Classifier(Result):
                 inputs["dataset"] = dataset
                 handle = backend.run(prediction.PREDICT, request, inputs, prediction.Predictions)
         warn_of(handle.view.notices)
-        return Predictions(handle, PREDICTIONS_PRESENTATION, index_of(rows))
+        answer = Predictions(handle, PREDICTIONS_PRESENTATION, index_of(rows))
+        answer._classifier_id = self.id
+        return answer
 
     def curves(self) -> Curves:
         """Compute precision against recall, on training rows that were left out of the fit.
@@ -155,16 +170,44 @@ class Classifier(Result):
         handle = self._backend.run(suspects.SUSPECTS, request, inputs, suspects.Suspects)
         return Suspects(handle, suspects.SUSPECTS_PRESENTATION)
 
-    def save(self, path: FilePath) -> None:
+    def uncertain(self, data: Data, *, limit: int = 50, keep: Names | None = None) -> Uncertain:
+        """List the rows that are most worth labelling next.
+
+        Parameters
+        ----------
+        data : path, data frame or Dataset
+            Rows that need no labels. Copies and training rows are passed over.
+        limit : int, default 50
+            The most rows to list, up to 10,000.
+        keep : list of str, optional
+            Columns to copy into the answer, such as an ID or the text.
+
+        Returns
+        -------
+        Uncertain
+        """
+        request = request_from(uncertain.UncertainRequest, locals())
+        with as_dataset(data, self._backend, keep=False) as dataset:
+            inputs = {"classifier": self._handle, "dataset": dataset}
+            handle = self._backend.run(uncertain.UNCERTAIN, request, inputs, uncertain.Uncertain)
+        warn_of(handle.view.notices)
+        return Uncertain(handle, uncertain.UNCERTAIN_PRESENTATION)
+
+    def save(self, path: FilePath, *, with_rows: bool = False) -> None:
         """Write a model file, which `load` and a server's `POST /v1/import` read.
 
-        The file holds no code, but it holds the features of the training rows.
+        It predicts exactly as this classifier does. It holds no code, no training row, and no
+        readable word or category of fewer than five rows.
 
         Parameters
         ----------
         path : str or path
+        with_rows : bool, default False
+            Adds the training rows, and with them similar rows and suspects. The "paper" preset,
+            "mlknn" and "iblr" cannot be saved without.
         """
-        Path(path).expanduser().write_bytes(self._backend.export(self._handle))
+        content = self._backend.export(self._handle, with_rows=with_rows)
+        Path(path).expanduser().write_bytes(content)
 
     def _shows_figure(self) -> bool:
         return False
@@ -177,6 +220,9 @@ class Evaluation(Result):
     ----------
     best : int
         The position in `results` of the method with the lowest mean rank.
+    differences : dict or None
+        For several classifiers: by metric, the last one's figure minus the first's, as a `mean`
+        with the `lower` and `upper` ends of its 95% interval.
     classifier : Classifier or None
         With `train_best`, the winner, trained on every row.
     """
@@ -189,6 +235,7 @@ class Evaluation(Result):
     labels: list[str]
     best: int
     results: list[MethodResult]
+    differences: dict[Metric, Difference] | None
 
     def __init__(self, handle: Handle, backend: Backend) -> None:
         super().__init__(handle, EVALUATION_PRESENTATION)

@@ -1,7 +1,6 @@
 """A network as it may be published, with no cell, ID or line of any person."""
 
-from spinet.core.errors import counted
-from spinet.core.notices import Notice
+from spinet.core.notices import keeping_only
 from spinet.data.table.values import fold, tidy
 from spinet.networks.schema import NetworkView
 
@@ -10,22 +9,19 @@ WITHHELD = "[withheld]"
 # These speak only of columns, counts and the items' scales. Any other notice can quote the file.
 _PUBLISHED = frozenset({
     "columns-left-out", "not-in-battery", "rows-selected", "recoded", "blanks-as-no",
-    "made-constant", "missing-codes",
+    "made-constant", "missing-codes", "unlabelled-dropped",
     "empty-rows", "imputed", "pairwise", "rows-dropped", "many-rows-dropped", "answers-discarded",
     "clustered", "few-clusters", "adjusted", "unweighted-rows-dropped", "weights-not-applied",
     "pairs-not-observed", "no-variance", "no-variance-given-min-sum", "identical-columns",
     "separation", "determined-nodes", "not-converged", "empty-network", "start-only",
     "more-items-than-rows", "not-positive-definite", "dense-network",
-    "calibrated", "calibration-short", "sum-score-differs", "imported", "notices-withheld",
+    "calibrated", "calibration-short", "sum-score-differs", "imported",
 })  # fmt: skip
 
 
 def for_publication(network: NetworkView) -> NetworkView:
     """Give the view for a report or a model file."""
-    notices = [notice for notice in network.notices if notice.code in _PUBLISHED]
-    if n_withheld := len(network.notices) - len(notices):
-        message = f"This leaves out {counted(n_withheld, 'notice')} that could quote the data."
-        notices.append(Notice("notices-withheld", message))
+    notices = keeping_only(_PUBLISHED, network.notices)
     graph, settings = network.graph, dict(network.graph.settings)
     if graph.selected_by_id:  # A range names nobody, so it stays.
         private = {fold(name) for name in graph.selected_by_id}

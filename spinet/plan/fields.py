@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from spinet.core.schema import Request
+from spinet.maths.multilabel.settings import Unlabelled
 from spinet.plan.non_answers import MISSING_VALUES_DESCRIPTION
 from spinet.plan.recode import Given, Recode
 from spinet.plan.where import Condition
@@ -20,6 +21,9 @@ class ItemFields(Request):
         "their columns, or one column of tags.",
     )
     tag_separator: str | None = Field(None, min_length=1, description="Found if left out.")
+    unlabelled: Unlabelled | None = Field(
+        None, description="With `labels`, `drop` leaves out the rows that have none."
+    )
     exclude: list[str] | None = Field(
         None,
         description="Columns to leave out. With it, even if it is empty, all other columns that "
@@ -55,4 +59,6 @@ class ItemFields(Request):
             raise ValueError("give columns or labels, not both")
         if self.tag_separator and not self.labels:
             raise ValueError("tag_separator needs `labels` to name one column of tags")
+        if self.unlabelled == "drop" and not self.labels:
+            raise ValueError("unlabelled needs `labels`")
         return self

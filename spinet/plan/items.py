@@ -18,7 +18,13 @@ from spinet.plan.coding import CodedColumn
 from spinet.plan.fields import ItemFields
 from spinet.plan.item_roles import ItemRoles, Naming, assign_roles
 from spinet.plan.kinds import code_ratings, code_yes_no
-from spinet.plan.labels import LabelRequest, label_sources
+from spinet.plan.labels import (
+    LabelRequest,
+    dropping_unlabelled,
+    label_sources,
+    notices_after_dropping,
+    select_labels,
+)
 from spinet.plan.missing import KeptRows, keep_rows
 from spinet.plan.non_answers import NonAnswers
 from spinet.plan.recode import Recode, rules_by_column
@@ -71,9 +77,13 @@ def plan_items(
 ) -> NetworkPlan:
     """`grouped` are the columns that the request puts into groups of nodes."""
     naming, given_codes = Naming(fields.columns, None, grouped), fields.missing_values or {}
+    labelled = _labelled_rows(table, fields, limits) if fields.unlabelled == "drop" else None
     if fields.labels:
         table, naming = _labels_as_columns(table, fields, limits)
     selected, selection_notices = select_rows(table, fields.where or {}, given_codes)
+    if labelled is not None:
+        selection_notices = notices_after_dropping(selection_notices, labelled[selected])
+        selected = selected & labelled
     chosen = assign_roles(table, selected, fields, naming, takes_numbers=demands.takes_numbers)
     _check_size(chosen, limits)
 
@@ -130,11 +140,21 @@ def _code_items(
     return [item.as_part_of(column) for item, column in both], notices
 
 
+def _label_request(fields: ItemFields) -> LabelRequest:
+    named = fields.labels if isinstance(fields.labels, list) else None
+    return LabelRequest(named, fields.tag_separator, fields.recode or {})
+
+
+def _labelled_rows(table: Table, fields: ItemFields, limits: Limits) -> Flags:
+    """A row in which a label is missing stays, since the fit deals with its gaps."""
+    labels = select_labels(table, _label_request(fields), limits)
+    labelled: Flags = dropping_unlabelled(labels).known | ~labels.known
+    return labelled
+
+
 def _labels_as_columns(table: Table, fields: ItemFields, limits: Limits) -> tuple[Table, Naming]:
     """Return a table with a column for each label, and name those as the nodes."""
-    named = fields.labels if isinstance(fields.labels, list) else None
-    request = LabelRequest(named, fields.tag_separator, fields.recode or {})
-    sources, tags = label_sources(table, request, limits)
+    sources, tags = label_sources(table, _label_request(fields), limits)
     if not tags:
         return table, Naming([column.name for column in sources], None, ())
     names = [tag.name for tag in tags.columns]

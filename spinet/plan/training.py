@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -19,6 +19,7 @@ from spinet.data.table import Column, Table, Value
 from spinet.data.table.values import as_given
 from spinet.maths.multilabel.settings import MethodSettings, Unlabelled
 from spinet.plan.declared_missing import DeclaredMissing
+from spinet.plan.holding_out import HoldingOut, plan_holding_out
 from spinet.plan.labels import (
     LabelFields,
     Labels,
@@ -29,7 +30,7 @@ from spinet.plan.labels import (
     warning_of_unlabelled,
 )
 from spinet.plan.missing_codes import answer_counts, missing_codes
-from spinet.plan.non_answers import MISSING_VALUES_DESCRIPTION, GivenCodes, NonAnswers
+from spinet.plan.non_answers import MISSING_VALUES_DESCRIPTION, NonAnswers
 from spinet.plan.recode import Given
 from spinet.plan.records import DATES, EMPTY, IDS
 from spinet.plan.roles import ColumnRoles, Decision, Exclusion
@@ -46,8 +47,18 @@ class TrainingFields(LabelFields, Seeded):
     missing_values: dict[str, list[Given]] | None = Field(
         None, description=MISSING_VALUES_DESCRIPTION
     )
-    unlabelled: Unlabelled = Field(
-        "keep", description="Whether a row with no label is an example of having none, or left out."
+    unlabelled: Unlabelled | None = Field(
+        None,
+        description="Whether a row with no label is an example of having none, or is left out. By "
+        "default it is kept, unless a classifier is scored that was trained without such rows.",
+    )
+    cluster: str | Literal[False] | None = Field(
+        None,
+        description="The column that says which rows are held out together, as copies always are. "
+        "By default an ID that repeats; false for none.",
+    )
+    time: str | None = Field(
+        None, description="A column of dates or numbers. The newest rows then judge the classifier."
     )
 
 
@@ -60,6 +71,7 @@ class TrainingSet:
     label_names: list[str]
     label_source: LabelSource
     declared_missing: DeclaredMissing
+    holding_out: HoldingOut
     notices: list[Notice]
 
     def for_method(self, settings: MethodSettings) -> "TrainingSet":
@@ -82,7 +94,12 @@ class TrainingSet:
         return replace(self.take(has_one), notices=notices_after_dropping(self.notices, has_one))
 
     def take(self, kept: Flags) -> "TrainingSet":
-        return replace(self, features=self.features.take(kept), labels=self.labels[kept])
+        return replace(
+            self,
+            features=self.features.take(kept),
+            labels=self.labels[kept],
+            holding_out=self.holding_out.take(kept),
+        )
 
 
 @dataclass(frozen=True)
@@ -113,25 +130,18 @@ def plan_training(table: Table, fields: TrainingFields, limits: Limits) -> Train
     limits.check_work("max_training_rows", table.n_rows, "There are {} rows", "Train on a sample")
     labels = select_labels(table, fields.label_request(), limits)
     treat = dropping_unlabelled if fields.unlabelled == "drop" else warning_of_unlabelled
-    return plan_features(
-        table, treat(labels), fields.features, fields.exclude or [], fields.missing_values
-    )
+    return plan_features(table, treat(labels), fields)
 
 
-def plan_features(
-    table: Table,
-    labels: Labels,
-    features: Sequence[str] | None,
-    exclude: Sequence[str] = (),
-    given_codes: GivenCodes | None = None,
-) -> TrainingPlan:
+def plan_features(table: Table, labels: Labels, fields: TrainingFields) -> TrainingPlan:
     """Complete a plan whose labels are known. They may come from outside the table."""
     roles = ColumnRoles(table.take(labels.known))
     roles.assign(roles.table.select(labels.source.columns, "/labels"), "label", "It holds labels.")
-    roles.assign_named(exclude, "exclude", "unused")
-    as_read = _choose_features(roles, features)
+    holding_out = plan_holding_out(roles, fields.cluster, fields.time, fields.features or [])
+    roles.assign_named(fields.exclude or [], "exclude", "unused")
+    as_read = _choose_features(roles, fields.features)
     non_answers = NonAnswers({column.name: _feature_codes(column) for column in as_read})
-    non_answers.override(roles.table, given_codes or {})
+    non_answers.override(roles.table, fields.missing_values or {})
     columns = list(map(non_answers.removed_from, as_read))
     for column in columns:
         check_magnitude(column)
@@ -145,6 +155,7 @@ def plan_features(
         labels.names,
         labels.source,
         DeclaredMissing.of(table, non_answers.codes),
+        holding_out,
         table.notices + labels.notices + roles.notices + non_answers.notices(as_read, roles.table),
     )
     return TrainingPlan(data, roles, labels, non_answers)
@@ -168,7 +179,8 @@ def _choose_features(roles: ColumnRoles, features: Sequence[str] | None) -> list
         if both := roles.having("label", listed):
             message = f"{quoted(both[0].name)} is a label, so it cannot also be a feature."
             raise InvalidInputError(message, "/features")
-    if not (columns := roles.having("feature", listed)):
+    # A time or a cluster that is named in `features` is learnt from as well.
+    if not (columns := [column for column in listed if roles.role_of(column) != "unused"]):
         reasons = [notice.message for notice in roles.notices]
         message = " ".join(
             ["No feature is left to learn from.", *reasons, "Name some in `features`."]

@@ -98,6 +98,7 @@ def test_each_name_sees_only_its_own_objects(guarded):
             "predict": {"rows": [{}]},
             "probability": {"rows": [{}]},
             "sample": {"n": 1},
+            "uncertain": {"dataset_id": songs["id"]},
             "compare": {"by": "sad"},
             "bridges": {"communities": {}},
             "interventions": {"direction": "alleviate"},

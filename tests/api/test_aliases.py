@@ -52,12 +52,17 @@ def test_a_name_works_wherever_an_id_does(api, pair, name):
     classifier = pair[0]
     point(api, name, classifier)
     assert api.ok("GET", f"/v1/classifiers/{name}") == classifier
-    exported = (api.get(f"/v1/classifiers/{own}/export") for own in (name, classifier["id"]))
+    urls = (f"/v1/classifiers/{own}/export?with_rows=true" for own in (name, classifier["id"]))
+    exported = map(api.get, urls)
     assert len({response.raise_for_status().content for response in exported}) == 1
     assert api.ok("GET", f"/v2/models/{name}/ready") == {"name": name, "ready": True}
     tensor = {"name": "x", "shape": [1, 4], "datatype": "FP64", "data": ROWS["rows"][0]}
     answer = api.ok("POST", f"/v2/models/{name}/infer", json={"inputs": [tensor]})
     assert [answer["outputs"][0]["data"]] == scores(api, name)
+    url = f"/v1/classifiers/{name}/predict"
+    assert api.ok("POST", url, json=ROWS)["classifier_id"] == classifier["id"]
+    as_csv = api.post(url, json=ROWS, headers={"Accept": "text/csv"})
+    assert as_csv.headers["Spinet-Classifier"] == answer["model_version"] == classifier["id"]
     assert point(api, f"{name}.copy", {"id": name})["classifier_id"] == classifier["id"]
 
 

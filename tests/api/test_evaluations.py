@@ -107,16 +107,16 @@ def test_a_stored_classifier_is_scored_on_new_rows_as_scikit_learn_would(server)
     per_label = pd.DataFrame(evaluation["results"][0]["per_label"]).set_index("label")
     np.testing.assert_allclose(per_label.loc[LABELS].T, [precision, recall, support])
     flattered = server.compute("evaluations", trained_on, classifier_id=classifier_id)
-    assert "trained on this" in notice(flattered, "training-data")
+    assert "trained on 60 of these 60" in notice(flattered, "training-data")
 
 
-def test_scoring_matches_tags_by_name_and_says_which_it_left_out(server):
+def test_scoring_matches_tags_by_name_and_misses_those_that_it_does_not_know(server):
     songs = pd.read_csv(EXAMPLES / "songs.csv")
     classifier = server.compute("classifiers", upload(server, songs), labels=["tags"])
     new = upload(server, songs[:3].assign(tags=["Dance", "rock|polka", "rock"]))
     evaluation = server.compute("evaluations", new, classifier_id=classifier["id"])
-    assert [label["support"] for label in evaluation["results"][0]["per_label"]] == [0, 1, 2, 0]
-    assert "'polka'" in notice(evaluation, "labels-left-out")
+    assert [label["support"] for label in evaluation["results"][0]["per_label"]] == [0, 1, 2, 0, 1]
+    assert "'polka'" in notice(evaluation, "unknown-labels")
     body = {"dataset_id": upload(server, FRAME)["id"], "classifier_id": classifier["id"]}
     assert_problem(server.post("/v1/evaluations", json=body), 422, "no column 'tags'")
 

@@ -10,6 +10,7 @@ import pytest
 from app.api.access import KEYLESS_OWNER
 from app.jobs.networks import NETWORK
 from spinet.maths.multilabel.settings import METHODS
+from tests.support.answers import without_identity
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.in_process import hosting
 from tests.support.problems import assert_problem
@@ -50,12 +51,11 @@ def test_a_classifier_predicts_the_same_on_another_server(server, elsewhere, met
     songs = server.upload(EXAMPLES / "songs.csv")
     classifier = server.compute("classifiers", songs, labels=["tags"], method=method)
     url = f"/v1/classifiers/{classifier['id']}"
-    copy = elsewhere.post("/v1/import", content=server.get(f"{url}/export").content).headers[
-        "Location"
-    ]
-    assert elsewhere.ok("POST", f"{copy}/predict", json=SONGS) == server.ok(
-        "POST", f"{url}/predict", json=SONGS
-    )
+    file = server.get(f"{url}/export", params={"with_rows": method in ("mlknn", "iblr")}).content
+    copy = elsewhere.post("/v1/import", content=file).headers["Location"]
+    there = elsewhere.ok("POST", f"{copy}/predict", json=SONGS)
+    here = server.ok("POST", f"{url}/predict", json=SONGS)
+    assert without_identity(there) == without_identity(here)
 
 
 def test_a_network_arrives_whole_but_without_its_rows(server, elsewhere):

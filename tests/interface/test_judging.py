@@ -57,10 +57,12 @@ def test_labels_that_nothing_foretells_get_the_quality_of_chance(method):
 @pytest.mark.parametrize("method", ["gkl", "iblr"])
 def test_an_objective_is_met_on_new_rows_and_stored(method, tmp_path):
     def trained(**fields):
-        spinet.train(TRAIN, labels=LABELS, method=method, seed=1, **fields).save(tmp_path / "model")
+        model = spinet.train(TRAIN, labels=LABELS, method=method, seed=1, **fields)
+        model.save(tmp_path / "model", with_rows=True)
         return spinet.load(tmp_path / "model")
 
-    plain, macro, strict = trained(), trained(objective="macro_f1"), trained(min_precision=0.9)
+    plain, macro = trained(objective="hamming"), trained(objective="macro_f1")
+    strict = trained(min_precision=0.9)
     before, after = (
         f1_score(TEST[LABELS], on_new_rows(m)[0], average="macro") for m in (plain, macro)
     )

@@ -27,9 +27,16 @@ RENAMED_OPERATIONS = {
     "row_probability", "sample_rows", "study_recovery", "study_sizes", "study_stability",
 }  # fmt: skip
 CHANCES = ("/predict", "/probability", "/sample")
-DEFAULTS_BY_METHOD = {
-    ("components", "schemas", "NetworkRequest", "properties", field, "default", default)
-    for field, default in [("gamma", 0.25), ("missing", "listwise")]
+CHANGED_DEFAULTS = {
+    ("components", "schemas", request, "properties", field, "default", default)
+    for request, field, default in [
+        ("NetworkRequest", "gamma", 0.25),
+        ("NetworkRequest", "missing", "listwise"),
+        ("ClassifierRequest", "objective", "hamming"),
+        ("MethodFields", "objective", "hamming"),
+        ("EvaluationRequest", "unlabelled", "keep"),
+        ("ClassifierRequest", "unlabelled", "keep"),
+    ]
 }
 
 
@@ -117,7 +124,7 @@ def names_in(schema, path=()):
 def test_all_of_its_api_is_still_there(version, server):
     then, now = json.loads(unpacked(version, "openapi")), server.ok("GET", "/openapi.json")
     gone = set(names_in(then)) - set(names_in(now))
-    assert {name for name in gone if name[-1] not in RENAMED_OPERATIONS} <= DEFAULTS_BY_METHOD
+    assert {name for name in gone if name[-1] not in RENAMED_OPERATIONS} <= CHANGED_DEFAULTS
     for name, schema in then["components"]["schemas"].items():
         if schema.get("additionalProperties") is False:  # a request, which may demand no more
             demanded = now["components"]["schemas"][name].get("required", [])

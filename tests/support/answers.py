@@ -21,6 +21,7 @@ def without_identity(answer):
         "dataset_id",
         "calibrated_from",
         "classifier_id",
+        "classifier_ids",
         "network_id",
         "network_a",
         "network_b",

@@ -2,10 +2,12 @@
 
 import os
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
+from scipy import sparse
 from scipy.special import expit
 
 ROOT = Path(__file__).parents[2]
@@ -47,6 +49,29 @@ def multilabel(n=120, d=6, n_labels=5, seed=0):
     X = rng.normal(size=(n, d))
     signal = X @ rng.normal(size=(d, n_labels)) + rng.normal(scale=0.5, size=(n, n_labels))
     return X, (signal > 0.5).astype(int)
+
+
+def documents(n, words_per_label=100):
+    """Which words each row has. A label makes its own words likelier."""
+    rng = np.random.default_rng(0)
+    Y = rng.random((n, 5)) < 0.3
+    odds = 0.01 + 0.05 * np.repeat(Y, words_per_label, axis=1)
+    return sparse.csr_array(rng.random(odds.shape) < odds, dtype=float), Y
+
+
+def tickets(n, n_tags=5, seed=0, one_each=False, n_words=12):
+    """Texts of made-up words, of which a third come from the vocabularies of the row's tags."""
+    rng = np.random.default_rng(seed)
+    words = [
+        "".join(word) for word in np.random.default_rng(0).choice(list(ascii_lowercase), (2000, 6))
+    ]
+    rows = []
+    for _ in range(n):
+        tags = rng.choice(n_tags, 1 if one_each else rng.integers(1, 3), replace=False)
+        telling = 30 * rng.choice(tags, n_words) + rng.integers(30, size=n_words)
+        drawn = np.where(rng.random(n_words) < 1 / 3, telling, rng.integers(2000, size=n_words))
+        rows.append((" ".join(words[at] for at in drawn), "|".join(f"tag{j}" for j in tags)))
+    return pd.DataFrame(rows, columns=["text", "tags"])
 
 
 def bands(n):

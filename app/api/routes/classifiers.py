@@ -18,13 +18,20 @@ from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
 from app.api.routing import TheWorkspace, in_query, new_router
 from app.api.waiting import heavy, heavy_pieces, quick_or_heavy
-from app.jobs.classifiers import CLASSIFIER, CLASSIFIER_JOB, ClassifierRequest, PredictionRequest
+from app.jobs.classifiers import (
+    CLASSIFIER,
+    CLASSIFIER_JOB,
+    ClassifierRequest,
+    PredictionRequest,
+    Predictions,
+    UncertainRequest,
+)
 from app.service.publishing import Publishing
 from spinet.classifiers.curves import CURVES, CURVES_PRESENTATION, Curves
 from spinet.classifiers.fitting import PLAN_CLASSIFIER
-from spinet.classifiers.prediction import Predictions
 from spinet.classifiers.presentation import CLASSIFIER_PRESENTATION
 from spinet.classifiers.suspects import SUSPECTS, SUSPECTS_PRESENTATION, Suspects, SuspectsRequest
+from spinet.classifiers.uncertain import UNCERTAIN_PRESENTATION, Uncertain
 from spinet.plan.schema import PLAN_PRESENTATION, PlanView
 
 router = new_router(CLASSIFIER.collection)
@@ -55,13 +62,25 @@ async def predict_labels(
 ) -> Any:
     """Predict from raw rows, or from a dataset.
 
-    `Accept: text/csv` streams any number of rows, with the notices' codes in `Spinet-Notices`.
+    `Accept: text/csv` streams any number of rows, with the notices' codes in `Spinet-Notices`
+    and the classifier's id in `Spinet-Classifier`.
     """
     if not wants_csv(request):
         return await quick_or_heavy(request, partial(workspace.answers.predict, id, body))
-    beginning = await run_in_threadpool(workspace.answers.predict_as_csv, id, body)
+    classifier_id = await run_in_threadpool(workspace.catalogue.id_of, CLASSIFIER, id)
+    beginning = await run_in_threadpool(workspace.answers.predict_as_csv, classifier_id, body)
     pieces, notices = await heavy(request, beginning.work)
-    return csv_response(heavy_pieces(request, pieces), naming_notices(notices))
+    headers = naming_notices(notices) | {"Spinet-Classifier": classifier_id}
+    return csv_response(heavy_pieces(request, pieces), headers)
+
+
+@router.post("/{id}/uncertain", response_model=Uncertain, responses=JSON_OR_CSV | declared(409))
+async def find_uncertain_rows(
+    workspace: TheWorkspace, id: str, body: UncertainRequest, request: Request
+) -> Any:
+    """The rows of a dataset that are most worth labelling next."""
+    ask = partial(workspace.answers.uncertain, id, body)
+    return await answer_as_asked(request, UNCERTAIN_PRESENTATION, ask)
 
 
 @router.get("/{id}/suspects", response_model=Suspects, responses=HEAVY_JSON_OR_CSV)

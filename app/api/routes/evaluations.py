@@ -11,7 +11,7 @@ router = new_router(EVALUATION.collection)
 
 @router.post("", **SUBMISSION)
 async def evaluate(answers: JobAnswers, body: EvaluationRequest) -> Job:
-    """Compare methods on the same folds, or score a stored classifier on a dataset."""
+    """Compare methods on the same folds, or score stored classifiers on a dataset."""
     return await answers.submit(EVALUATION_JOB, body)
 
 

@@ -13,9 +13,8 @@ from app.api.files import BINARY_SCHEMA
 from app.api.problems import declared
 from app.api.routing import StrictRoute, TheWorkspace, new_router, workspace_of
 from app.api.waiting import probe, quick_or_heavy
-from app.jobs.classifiers import CLASSIFIER
+from app.jobs.classifiers import CLASSIFIER, Predictions
 from app.service.heavy import Heavy
-from spinet.classifiers.prediction import Predictions
 from spinet.core.schema import example
 
 
@@ -91,9 +90,10 @@ async def infer(
     workspace: TheWorkspace, request: Request, id: str, body: tensors.InferenceRequest
 ) -> Any:
     def ask() -> Predictions | Heavy[Predictions]:
-        classifier = workspace.catalogue.load(CLASSIFIER, id).trained
+        classifier_id = workspace.catalogue.id_of(CLASSIFIER, id)
+        classifier = workspace.catalogue.load(CLASSIFIER, classifier_id).trained
         rows = tensors.as_prediction_request(body, classifier, workspace.limits)
-        return workspace.answers.predict(id, rows)
+        return workspace.answers.predict(classifier_id, rows)
 
     def word(predictions: Predictions) -> Any:
         answer = tensors.as_response(id, body, predictions)

@@ -1,9 +1,9 @@
 """Take a network or a classifier to another server."""
 
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Query, Request, Response
 
 from app.api.files import BINARY_SCHEMA, file_route, heavy_file
 from app.api.problems import declared
@@ -12,7 +12,6 @@ from app.api.routing import IdempotencyKey, TheWorkspace, address_of, new_router
 from app.api.waiting import in_lane, lanes_of
 from app.jobs.classifiers import CLASSIFIER, Classifier
 from app.jobs.networks import NETWORK, Network
-from app.jobs.objects import ObjectType
 from app.service.scratch import scratch_file
 from spinet.data.readers import ReadOptions
 
@@ -24,6 +23,7 @@ _BODIES = {
 }
 
 _import = new_router("import")
+_networks, _classifiers = new_router(NETWORK.collection), new_router(CLASSIFIER.collection)
 
 
 @_import.post(
@@ -48,16 +48,25 @@ async def import_model(
     return stored
 
 
-def _export_router(kind: ObjectType[Any]) -> APIRouter:
-    router = new_router(kind.collection)
-
-    @router.get("/{id}/export", name=f"export_{kind.name}", **file_route("spinet"))
-    async def export(request: Request, workspace: TheWorkspace, id: str) -> Response:
-        """One file, which `POST /v1/import` takes."""
-        write = partial(workspace.transfer.export, kind, id)
-        return await heavy_file(request, "spinet", kind.name, write)
-
-    return router
+@_networks.get("/{id}/export", **file_route("spinet"))
+async def export_network(request: Request, workspace: TheWorkspace, id: str) -> Response:
+    """One file, which `POST /v1/import` takes."""
+    write = partial(workspace.transfer.export, NETWORK, id)
+    return await heavy_file(request, "spinet", NETWORK.name, write)
 
 
-routers = [_import, _export_router(NETWORK), _export_router(CLASSIFIER)]
+@_classifiers.get("/{id}/export", **file_route("spinet"))
+async def export_classifier(
+    request: Request,
+    workspace: TheWorkspace,
+    id: str,
+    with_rows: Annotated[
+        bool, Query(description="Adds the training rows, which some methods cannot do without.")
+    ] = False,
+) -> Response:
+    """One file, which `POST /v1/import` takes. By default it holds no training row."""
+    write = partial(workspace.transfer.export, CLASSIFIER, id, with_rows=with_rows)
+    return await heavy_file(request, "spinet", CLASSIFIER.name, write)
+
+
+routers = [_import, _networks, _classifiers]

@@ -37,6 +37,7 @@ async function titles() {
   /** @param {Job} job */
   return ({ kind, inputs }) => {
     const subjects = Object.values(inputs)
+      .flat()
       .map((id) => names.get(id))
       .filter(Boolean);
     return [KINDS[kind] ?? "Job", subjects.join(" and ")].filter(Boolean).join(": ");

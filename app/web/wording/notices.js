@@ -168,6 +168,8 @@ export const NOTICES = {
 
   // Classifiers
   "constant-labels": ["Some labels never vary"],
+  copies: ["Some rows are copies"],
+  "judged-on-newest": ["Judged on the newest rows"],
   "labels-left-out": ["Some labels were not scored"],
   "large-data": ["A large training set"],
   "many-unlabelled": [
@@ -196,14 +198,22 @@ export const NOTICES = {
   ],
   "tf-idf": ["Texts", "They were split into words and parts of words."],
   "top-k-capped": ["Fewer labels", "There are fewer labels than were asked for."],
-  "training-data": ["These are the rows that it learnt from"],
+  "training-data": ["It learnt from these rows"],
   "training-missing-codes": ["Codes for missing values, as in training"],
+  "training-rows-skipped": ["Training rows were passed over"],
   "unknown-categories": ["Some values did not occur in training"],
+  "unknown-labels": ["Some labels did not occur in training"],
   "unknown-text": [
     "Some texts hold no known word",
     "Their labels say little. Check their language and their column.",
   ],
   "unlabelled-dropped": ["Rows without a label were left out"],
+  "unlabelled-scored": [
+    "Some rows have no label",
+    ({ n_unlabelled, n_rows }) =>
+      `Every label that ${whole(n_unlabelled)} of the ${count(n_rows, "row")} get counts as a ` +
+      "mistake. If nobody has labelled them yet, remove them from the file.",
+  ],
 };
 
 /** @param {Notice} notice */

@@ -123,6 +123,15 @@ export const PROBLEMS = {
   "other-labels": ({ wanted, found }) =>
     `The classifier gives ${listed(wanted)}, but the file has ${listed(found)}. Choose a file with ` +
     "the same labels.",
+  "not-single-label": "Some rows have no label or several, so they cannot each get exactly one.",
+  "too-few-times": "These times do not part the rows into earlier and later ones.",
+  "unclear-times": ({ column }) =>
+    `The values of ${quoted(column)} cannot be put in order. Write dates as in 2024-03-31.`,
+  "needs-rows":
+    "This classifier predicts from its training rows. Download it with its rows, and guard the " +
+    "file as you guard those.",
+  "rows-stayed-behind":
+    "Its training rows stayed where it was trained. Look at its doubtful labels there.",
 };
 
 /** @param {{code: string, values: Fields, message: string}} problem */

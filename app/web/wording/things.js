@@ -16,6 +16,7 @@ export const METHODS = {
 
 /** @type {Record<string, string>} */
 const OBJECTIVES = {
+  balanced: "common and rare labels in balance",
   hamming: "fewest mistakes",
   micro_f1: "precision and recall in balance",
   macro_f1: "rare labels count fully",

@@ -1,5 +1,8 @@
 """The request for an evaluation, and which of the two kinds it gets."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from pydantic import Field
 
 from spinet.classifiers.evaluation.cross_validation import CrossValidation, blaming_method
@@ -16,7 +19,7 @@ from spinet.data.table import Table
 from spinet.maths.multilabel.settings import METHODS
 from spinet.plan.training import TrainingFields, plan_training
 
-_FOR_TRAINING = ("methods", "features", "exclude", "folds", "repeats", "train_best")
+_FOR_TRAINING = ("methods", "features", "exclude", "time", "folds", "repeats", "train_best")
 
 
 class EvaluationRequest(TrainingFields):
@@ -26,7 +29,11 @@ class EvaluationRequest(TrainingFields):
     )
 
     methods: list[MethodFields] | None = Field(None, min_length=1, description="By default, all.")
-    folds: int = Field(3, ge=2, description="Stratified, and the same for every method.")
+    folds: int = Field(
+        3,
+        ge=2,
+        description="Stratified, or with `time` later periods. They are the same for every method.",
+    )
     repeats: int = Field(1, ge=1, description="How often the rows are dealt into folds.")
     train_best: bool = Field(False, description="Also train the winner, on every row.")
 
@@ -36,28 +43,30 @@ class EvaluationRequest(TrainingFields):
             raise InvalidInputError(f"A trained classifier is only scored, so leave out {idle[0]}")
 
 
-def _check(
-    request: EvaluationRequest,
-    context: Context,
-    dataset: Table,
-    classifier: FittedClassifier | None = None,
-) -> None:
-    if classifier is None:
-        _cross_validation(request, dataset, context.limits).check()
-    else:
-        request.check_for_scoring()
-        Scoring.of(classifier.trained, dataset, request, context.limits)
+def _check(request: EvaluationRequest, context: Context, **inputs: Any) -> None:
+    if isinstance(work := _work(request, context.limits, **inputs), CrossValidation):
+        work.check()
 
 
 def _run(
+    request: EvaluationRequest, context: Context, **inputs: Any
+) -> Evaluated | SplitWork[Evaluated]:
+    if isinstance(work := _work(request, context.limits, **inputs), CrossValidation):
+        return work.split()
+    return work.evaluate(seed_or_new(request.seed), context.threads.progress)
+
+
+def _work(
     request: EvaluationRequest,
-    context: Context,
+    limits: Limits,
     dataset: Table,
     classifier: FittedClassifier | None = None,
-) -> Evaluated | SplitWork[Evaluated]:
-    if classifier is None:
-        return _cross_validation(request, dataset, context.limits).split()
-    return Scoring.of(classifier.trained, dataset, request, context.limits).evaluate()
+    classifiers: Sequence[FittedClassifier] = (),
+) -> CrossValidation | Scoring:
+    if not (stored := [classifier] if classifier else classifiers):
+        return _cross_validation(request, dataset, limits)
+    request.check_for_scoring()
+    return Scoring.of([each.trained for each in stored], dataset, request, limits)
 
 
 def _cross_validation(request: EvaluationRequest, table: Table, limits: Limits) -> CrossValidation:
@@ -72,6 +81,9 @@ def _cross_validation(request: EvaluationRequest, table: Table, limits: Limits) 
     for at, fields in enumerate(asked):
         with blaming_method(at, fields.method):
             methods.append(fields.settings(seed))
+    # All methods are tested on the same rows, so one that keeps them decides.
+    if all(method.unlabelled == "drop" for method in methods) and request.unlabelled is None:
+        request = request.model_copy(update={"unlabelled": "drop"})
     data = plan_training(table, request, limits).data
     return CrossValidation(data, methods, request.folds, request.repeats, seed, request.train_best)
 
@@ -80,7 +92,7 @@ EVALUATE: Operation[EvaluationRequest, Evaluated] = Operation(
     name="evaluation",
     collection="evaluations",
     request=EvaluationRequest,
-    inputs={"dataset": "dataset", "classifier": "classifier"},
+    inputs={"dataset": "dataset", "classifier": "classifier", "classifiers": "classifier"},
     check=_check,
     run=_run,
 )

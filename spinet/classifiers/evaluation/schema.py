@@ -17,6 +17,12 @@ class Figure(BaseModel):
     sd: float | None = Field(description="Over the folds. Null if there is only one.")
 
 
+class Difference(BaseModel):
+    mean: float = Field(description="The last classifier's figure, minus the first's.")
+    lower: float = Field(description="Of its 95% interval, from resamples of the same rows.")
+    upper: float
+
+
 class LabelResult(BaseModel):
     label: str
     precision: float | None = Field(description="Null if the label was never predicted.")
@@ -51,10 +57,28 @@ class EvaluationView(EvaluationOverview, Concluding):
     labels: list[str]
     best: int = Field(description="The position in `results` of the lowest `mean_rank`.")
     results: list[MethodResult]
+    differences: dict[Metric, Difference] | None = Field(
+        None, description="If several stored classifiers were scored."
+    )
+
+    @property
+    def names(self) -> list[str]:
+        """Stored classifiers are often of one method, so they are numbered."""
+        if self.differences is None:
+            return [result.name for result in self.results]
+        return [f"{at}: {result.name}" for at, result in enumerate(self.results, start=1)]
 
     def conclude(self) -> str:
         best = self.results[self.best]
         size = f"On {self.n_rows:,} rows and {counted(len(self.labels), 'label')}"
+        if self.differences:
+            first, last = (self.results[at].metrics["micro_f1"].mean for at in (0, -1))
+            gain = self.differences["micro_f1"]
+            return (
+                f"{size}, micro F1 is {first:.2f} for the first classifier and {last:.2f} for the "
+                f"last, a change of {gain.mean:+.3f} (95% interval {gain.lower:+.3f} to "
+                f"{gain.upper:+.3f})."
+            )
         wins = f" ranks best of {len(self.results)} methods, and" if len(self.results) > 1 else ""
         micro = best.metrics["micro_f1"].mean or 0
         title = TITLES[best.method] + (" as in the paper" if best.preset == "paper" else "")

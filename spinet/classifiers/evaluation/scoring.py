@@ -1,98 +1,103 @@
-"""Score a stored classifier on a dataset that has its labels."""
+"""Score stored classifiers on the same rows and labels."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from spinet.classifiers.evaluation.outcomes import Outcome, compare
-from spinet.classifiers.evaluation.schema import Evaluated, EvaluationView
+from spinet.classifiers.evaluation.schema import Difference, Evaluated, EvaluationView
+from spinet.classifiers.evaluation.truth import Truth
 from spinet.classifiers.fitted import TrainedClassifier
-from spinet.core.arrays import Flags
-from spinet.core.errors import InvalidInputError, listing
+from spinet.compute.threads import Progress
+from spinet.core.arrays import Flags, Integers
+from spinet.core.errors import listing
 from spinet.core.limits import Limits
-from spinet.core.notices import Notice
+from spinet.core.notices import Notice, severity_of_dropping
 from spinet.data.table import Column, Table, same_data
-from spinet.data.table.values import fold
-from spinet.maths.multilabel.metrics import assess
-from spinet.plan.labels import LabelRequest, Labels, dropping_unlabelled, select_labels
-from spinet.plan.recode import Recode
+from spinet.maths.design import Design, numbered
+from spinet.maths.multilabel.metrics import METRICS, Metric, Tallies, assess
+from spinet.maths.multilabel.rows import clusters_of
+from spinet.plan.holding_out import plan_holding_out
+from spinet.plan.roles import ColumnRoles
 from spinet.plan.training import TrainingFields
+
+_RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
 class Scoring:
-    classifier: TrainedClassifier
-    columns: list[Column]
-    scored: list[int]  # positions in the classifier's labels
-    truth: Flags  # (N, len(scored))
+    classifiers: Sequence[TrainedClassifier]
+    table: Table
+    truth: Truth
+    columns: list[list[Column]]  # each classifier's features
+    ids: Integers | None
     notices: list[Notice]
 
     @staticmethod
     def of(
-        classifier: TrainedClassifier, table: Table, fields: TrainingFields, limits: Limits
+        classifiers: Sequence[TrainedClassifier],
+        table: Table,
+        fields: TrainingFields,
+        limits: Limits,
     ) -> "Scoring":
-        is_training_set = same_data(table, classifier)
-        table = classifier.declared_missing.applied_to(table, classifier.label_source.columns)
-        labels = _select_labels(classifier, table, fields, limits)
-        if fields.unlabelled == "drop":
-            labels = dropping_unlabelled(labels)
-        rows = table.take(labels.known)
-        columns, notices = classifier.inputs(rows, "/dataset_id")
-        classifier.preparation.check(columns)
-        found = _match(classifier.labels, labels.names)
-        if not found:
-            raise InvalidInputError(
-                f"The classifier predicts {listing(classifier.labels)}, but the dataset's labels "
-                f"are {listing(labels.names)}. Name the right columns in `labels`.",
-                "/labels",
-            ).as_case("other-labels", wanted=classifier.labels, found=labels.names)
-        truth = np.zeros((len(labels.present), len(classifier.labels)), bool)
-        truth[:, list(found)] = labels.present[:, list(found.values())]
-        # Where rows list their labels, one that is never listed is absent, and not unknown.
-        is_listed = labels.source.separator is not None or table.open_ended
-        scored = list(range(len(classifier.labels))) if is_listed else list(found)
+        truth, columns, notices = Truth.of(classifiers, table, fields, limits), [], []
+        for classifier in classifiers:
+            its_columns, its_notices = classifier.inputs(truth.rows, "/dataset_id")
+            classifier.preparation.check(its_columns)
+            columns.append(its_columns)
+            notices += its_notices
+        used = [name for c in classifiers for name in c.preparation.names + c.label_source.columns]
+        ids = plan_holding_out(ColumnRoles(truth.rows), fields.cluster, None, used).ids
+        return Scoring(classifiers, table, truth, columns, ids, notices + truth.notices)
 
-        notices += labels.notices
-        for reason, names in {
-            "the classifier does not know them": np.delete(labels.names, list(found.values())),
-            "`labels` does not name them": np.delete(classifier.labels, scored),
-        }.items():
-            if len(names):
-                message = f"These labels were not scored, as {reason}: {listing(list(names), 30)}."
-                notices.append(Notice("labels-left-out", message, "warning"))
-        if is_training_set:
-            message = "The classifier was trained on this dataset, so these figures flatter it."
-            notices.append(Notice("training-data", message, "warning"))
-        return Scoring(classifier, columns, scored, truth[:, scored], notices)
+    def evaluate(self, seed: int, progress: Progress) -> Evaluated:
+        truth, answers, outcomes, notices = self.truth, [], [], list(self.notices)
+        for at, classifier in enumerate(self.classifiers):
+            features = classifier.preparation.encode(self.columns[at])
+            answers.append(truth.answers_of(classifier, classifier.model.scores(features)))
+            outcomes.append([Outcome(assess(truth.present, *answers[-1]), classifier.settings, [])])
+            notices += self._cautions(at, classifier.has_seen(features))
+            progress(at + 1, len(self.classifiers))
+        fields = compare(outcomes, truth.names, repeats=1)
+        if len(answers) > 1:
+            design = Design(len(truth.present), numbered(clusters_of(features, self.ids)))
+            first, last = (Tallies(truth.present, *answers[at]) for at in (0, -1))
+            fields |= {"differences": _differences(first, last, design, seed), "seed": seed}
+        notices = list(dict.fromkeys(notices))
+        return Evaluated(EvaluationView(**fields, n_rows=len(truth.present), notices=notices))
 
-    def evaluate(self) -> Evaluated:
-        classifier, scored = self.classifier, self.scored
-        scores = classifier.model.scores(classifier.preparation.encode(self.columns))
-        predicted = classifier.model.decide(scores)
-        assessment = assess(self.truth, scores[:, scored], predicted[:, scored])
-        outcome = Outcome(assessment, classifier.settings, [])
-        fields = compare([[outcome]], [classifier.labels[j] for j in scored], repeats=1)
-        return Evaluated(EvaluationView(**fields, n_rows=len(self.truth), notices=self.notices))
+    def _cautions(self, at: int, is_seen: Flags) -> Iterator[Notice]:
+        classifier, n_rows = self.classifiers[at], len(is_seen)
+        who = f"Classifier {at + 1}" if len(self.classifiers) > 1 else "The classifier"
+        if unknown := self.truth.unknown_to(classifier):
+            message = f"{who} does not know these labels, and misses them: {listing(unknown, 30)}."
+            yield Notice("unknown-labels", message, "warning")
+        if n_seen := n_rows if same_data(self.table, classifier) else int(is_seen.sum()):
+            message = (
+                f"{who} was trained on {n_seen:,} of these {n_rows:,} rows, which flatters it."
+            )
+            notice = Notice("training-data", message, severity_of_dropping(n_seen, n_rows))
+            yield notice.with_values(n_seen=n_seen, n_rows=n_rows)
 
 
-def _select_labels(
-    classifier: TrainedClassifier, table: Table, fields: TrainingFields, limits: Limits
-) -> Labels:
-    """By default, they are read as they were in training."""
-    source, request = classifier.label_source, fields.label_request()
-    if not (fields.labels or table.open_ended):
-        request = LabelRequest(
-            source.columns, fields.tag_separator or source.separator, request.recode
-        )
-    if not request.recode and request.names == source.columns:
-        rules = {name: Recode.model_validate(rule) for name, rule in source.recode.items()}
-        request = replace(request, recode=rules)
-    return select_labels(table, replace(request, known_tags=classifier.labels), limits)
+def _differences(
+    first: Tallies, last: Tallies, design: Design, seed: int
+) -> dict[Metric, Difference]:
+    """Both are scored on each resample, so what makes a row hard for both cancels out."""
 
+    def change(rows: Integers) -> list[float]:
+        counts = np.bincount(rows, minlength=design.n_rows).astype(float)
+        before, after = first.metrics(counts), last.metrics(counts)
+        return [after[name] - before[name] for name in METRICS]
 
-def _match(wanted: list[str], given: list[str]) -> dict[int, int]:
-    """Map each position in `wanted` to that of the same name in `given`, in any letter case."""
-    places = {fold(name): at for at, name in enumerate(given)}
-    exact = {name: at for at, name in enumerate(given)}
-    found = {j: exact.get(name, places.get(fold(name))) for j, name in enumerate(wanted)}
-    return {j: at for j, at in found.items() if at is not None}
+    rng = np.random.default_rng(seed)
+    resampled = np.array([change(design.resample(rng).rows) for _ in range(_RESAMPLES)])
+    differences = {}
+    for name, mean, found in zip(
+        METRICS, change(np.arange(design.n_rows)), resampled.T, strict=True
+    ):
+        if not np.isnan(mean):
+            lower, upper = np.nanquantile(found, [0.025, 0.975])
+            differences[name] = Difference(mean=mean, lower=lower, upper=upper)
+    return differences

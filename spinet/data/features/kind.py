@@ -7,6 +7,8 @@ from scipy import sparse
 from spinet.core.notices import Severity
 from spinet.data.table import Column
 
+READABLE_ROWS = 5  # A model file lists no term and no category of fewer rows.
+
 
 class Remark(NamedTuple):
     """A remark on one column. Those with the same code and wording become one notice."""

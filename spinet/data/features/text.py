@@ -1,12 +1,15 @@
 """A column of text: its words, and the runs of characters within them."""
 
+import math
 import re
 import unicodedata
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import compress, pairwise
 from typing import ClassVar, Self
+from zlib import crc32
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +17,7 @@ from sklearn.preprocessing import normalize
 
 from spinet.core.arrays import Floats
 from spinet.data.features.embedding import Embedding
-from spinet.data.features.kind import Remark, remarks_on_gaps
+from spinet.data.features.kind import READABLE_ROWS, Remark, remarks_on_gaps
 from spinet.data.table import Column
 from spinet.data.table.values import as_text, fold
 
@@ -22,7 +25,9 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # in Chinese and Japanese, each charac
 _GRAM_SIZES = range(2, 6)
 _LAST_MARK = 0x1F000
 _MOST_WORDS, _MOST_GRAMS = 50_000, 60_000
-_MANY_ROWS = 200  # from here on, a term in one row alone is dropped
+_MOST_BUCKETS = 1 << 15
+# Few rows learn more from runs of characters than from words, and trust rare terms less.
+_WORDS_LENGTH, _GRAMS_LENGTH, _RARITY_POWER = 0.75, 1.2, 0.75
 _LONG_TEXT = 1000  # characters. Runs of characters then cost much, and add nothing.
 _LEAST_KNOWN = 0.3  # of the runs of characters, in a text with no known word
 
@@ -45,62 +50,83 @@ def grams(chunk: str) -> list[str]:
     return [padded[at : at + size] for size in _GRAM_SIZES for at in range(len(padded) - size + 1)]
 
 
-def count_words(
-    texts: Sequence[str], vocabulary: dict[str, int] | None = None
-) -> tuple[sparse.csr_array, list[str]]:
-    return _count(texts, words_and_pairs, vocabulary)
+def count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
+    return _count(texts, words_and_pairs)
 
 
-def count_grams(
-    texts: Sequence[str], vocabulary: dict[str, int] | None = None
-) -> tuple[sparse.csr_array, list[str]]:
+def count_grams(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
     """Each distinct chunk is cut up only once."""
-    by_chunk, chunks = _count(texts, lambda text: fold(text).split(), None)
-    of_chunks, terms = _count(chunks, grams, vocabulary)
+    by_chunk, chunks = _count(texts, lambda text: fold(text).split())
+    of_chunks, terms = _count(chunks, grams)
     return by_chunk @ of_chunks, terms
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """TF-IDF with a logarithmic term frequency, at unit length."""
+    """TF-IDF with a logarithmic term frequency, at a fixed length.
+
+    It is part of a model file, so it lists no rare term. Those are hashed into about as many
+    buckets as there are of them, and a bucket cannot tell its terms from countless others.
+    """
 
     terms: list[str]
-    rarities: Floats  # each term's inverse document frequency
+    rarities: Floats  # by term, and then by bucket. An empty bucket has 0.
+    length: float = 1.0
 
     @staticmethod
-    def of(counts: sparse.csr_array, terms: list[str], least_rows: int, most: int) -> "Vocabulary":
+    def of(counts: sparse.csr_array, terms: list[str], most: int, length: float) -> "Vocabulary":
+        """`counts` has a row for each distinct text, and a column for each of `terms`."""
         n_rows = np.bincount(counts.indices, minlength=len(terms))
-        commonest = np.argsort(-n_rows, kind="stable")[: min(most, np.sum(n_rows >= least_rows))]
-        rarities = 1 + np.log((1 + counts.shape[0]) / (1 + n_rows[commonest]))
-        return Vocabulary([terms[at] for at in commonest], rarities)
+        commonest = np.argsort(-n_rows, kind="stable")[: min(most, np.sum(n_rows >= READABLE_ROWS))]
+        # In the order of the alphabet, the list says nothing of which terms stood together.
+        listed = sorted(terms[at] for at in commonest)
+        n_buckets = min(len(terms) - len(listed), _MOST_BUCKETS)
+        unweighted = Vocabulary(listed, np.zeros(len(listed) + n_buckets))
+        n_rows = np.bincount(unweighted.merged(counts, terms).indices, minlength=unweighted.size)
+        rarities = (1 + np.log((1 + counts.shape[0]) / (1 + n_rows))) ** _RARITY_POWER
+        return Vocabulary(listed, rarities * (n_rows > 0), length)
+
+    @property
+    def size(self) -> int:
+        return len(self.rarities)
 
     @cached_property
     def positions(self) -> dict[str, int]:
         return {term: at for at, term in enumerate(self.terms)}
 
-    def weighted(self, counts: sparse.csr_array) -> sparse.csr_array:
-        if counts.nnz:
-            counts.data = (1 + np.log(counts.data)) * self.rarities[counts.indices]
-            counts = normalize(counts, copy=False)
-        return counts
+    def merged(self, counts: sparse.csr_array, terms: list[str]) -> sparse.csr_array:
+        """Turn counts of any `terms` into counts of its own terms and buckets."""
+        positions, n_buckets = self.positions, self.size - len(self.terms)
+        places = np.array([positions.get(term, -1) for term in terms], int)
+        if n_buckets:
+            rare = np.flatnonzero(places < 0)
+            hashes = [crc32(terms[at].encode(errors="replace")) for at in rare.tolist()]
+            places[rare] = len(self.terms) + np.array(hashes, int) % n_buckets
+        known = np.flatnonzero(places >= 0)
+        entries = np.ones(len(known)), (known, places[known])
+        return counts @ sparse.csr_array(entries, shape=(len(terms), self.size))
+
+    def weighted(self, counts: sparse.csr_array, terms: list[str]) -> sparse.csr_array:
+        weights = self.merged(counts, terms)
+        weights.sort_indices()
+        weights.data = (1 + np.log(weights.data)) * self.rarities[weights.indices]
+        weights.eliminate_zeros()
+        return normalize(weights, copy=False) * self.length if weights.nnz else weights
 
 
 def _count(
-    texts: Sequence[str], split: Callable[[str], Iterable[str]], known: dict[str, int] | None
+    texts: Sequence[str], split: Callable[[str], Iterable[str]]
 ) -> tuple[sparse.csr_array, list[str]]:
-    """The counts of the `known` terms, or else of all terms, and then also their list."""
-    positions: dict[str, int] = {} if known is None else known
-    columns, starts = [], [0]
+    """Count every term of the texts, and list the terms."""
+    positions: dict[str, int] = {}
+    columns, starts = array("i"), [0]
     for text in texts:
-        if known is None:
-            columns += [positions.setdefault(term, len(positions)) for term in split(text)]
-        else:
-            columns += [known[term] for term in split(text) if term in known]
+        columns.extend([positions.setdefault(term, len(positions)) for term in split(text)])
         starts.append(len(columns))
     layout = np.ones(len(columns)), np.array(columns, np.int32), np.array(starts, np.int32)
     counts = sparse.csr_array(layout, shape=(len(texts), len(positions)))
     counts.sum_duplicates()
-    return counts, list(positions) if known is None else []
+    return counts, list(positions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,17 +147,24 @@ class Text:
 
     @classmethod
     def fit(cls, column: Column) -> Self:
-        texts = [as_text(value) for value in column.values() if value is not None]
-        least = 2 if len(texts) >= _MANY_ROWS else 1
+        texts = list(map(as_text, column.levels))  # A text counts once, however many rows copy it.
         short = texts if np.median([len(text) for text in texts]) < _LONG_TEXT else []
-        words = Vocabulary.of(*count_words(texts), least, _MOST_WORDS)
-        return cls(column.name, words, Vocabulary.of(*count_grams(short), least, _MOST_GRAMS))
+        words = Vocabulary.of(
+            *count_words(texts), _MOST_WORDS, _WORDS_LENGTH if short else math.sqrt(2)
+        )
+        return cls(
+            column.name, words, Vocabulary.of(*count_grams(short), _MOST_GRAMS, _GRAMS_LENGTH)
+        )
+
+    @property
+    def n_terms(self) -> int:
+        return self.words.size + self.grams.size
 
     def encode(self, column: Column) -> sparse.csc_array:
         texts = [*map(as_text, column.levels), ""]
-        parts = [self.words.weighted(count_words(texts, self.words.positions)[0])]
-        if self.grams.terms:
-            parts.append(self.grams.weighted(count_grams(texts, self.grams.positions)[0]))
+        parts = [self.words.weighted(*count_words(texts))]
+        if self.grams.size:
+            parts.append(self.grams.weighted(*count_grams(texts)))
         if self.embedding:
             parts.append(sparse.csr_array(self.embedding(texts)))
         return sparse.csc_array(sparse.hstack(parts, format="csr")[column.positions()])

@@ -158,9 +158,7 @@ class Column:
         return self.values_between(0, self.n_rows)
 
     def values_between(self, start: int, stop: int) -> list[Value | None]:
-        stored = slice(*np.searchsorted(self.rows, [start, stop]))
-        cells = np.zeros(stop - start)
-        cells[self.rows[stored] - start] = self.cells[stored]
+        cells = self.between(start, stop).dense()
         if (categories := self.categories) is None:
             return [None if math.isnan(cell) else cell for cell in cells.tolist()]
         return [None if math.isnan(cell) else categories[int(cell)] for cell in cells.tolist()]
@@ -203,6 +201,12 @@ class Column:
         spellings = self.spellings and self.spellings.take(kept, new_rows)
         n_rows = int(new_rows[-1]) + 1
         return replace(self, n_rows=n_rows, rows=rows, cells=cells, spellings=spellings)
+
+    def between(self, start: int, stop: int) -> "Column":
+        """Cut out some rows, at a cost that does not depend on the others."""
+        stored = slice(*np.searchsorted(self.rows, [start, stop]))
+        rows, cells = self.rows[stored] - np.int32(start), self.cells[stored]
+        return replace(self, n_rows=stop - start, rows=rows, cells=cells, spellings=None)
 
     def without(self, values: Collection[Value]) -> "Column":
         """Make those values missing."""

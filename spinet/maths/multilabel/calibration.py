@@ -7,13 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import Bounds, minimize
-from scipy.special import expit
+from scipy.special import expit, log_softmax
 
 from spinet.core.arrays import Flags, Floats
 
 _EDGE = 1e-6
 _N_BINS = 2000
 _PRECISIONS = np.array([[0.2], [0.4]]) ** -2  # of the priors on a label's tilt and its shift
+_CLASS_PRECISION = 0.2**-2  # of the prior on the shift of a class among exclusive ones
+_LEAST_DOUBT = 1e-15
 _LEAST_SLOPE = 0.2
 _PLAIN = np.array([1.0, 1.0, 0.0])  # the curve that takes (score + 1) / 2 as it is
 
@@ -21,6 +23,7 @@ _PLAIN = np.array([1.0, 1.0, 0.0])  # the curve that takes (score + 1) / 2 as it
 @dataclass(frozen=True, eq=False)
 class Calibration:
     weights: Floats  # of log p, -log(1 - p) and 1
+    edge: float = _EDGE  # It keeps the logarithms finite.
 
     @staticmethod
     def fit(scores: Floats, labels: Flags) -> "Calibration":
@@ -44,12 +47,12 @@ class Calibration:
         return probabilities
 
     def log_odds(self, scores: Floats) -> Floats:
-        (up, down), (a, b, c) = _logs(scores), self.weights
+        (up, down), (a, b, c) = _logs(scores, self.edge), self.weights
         log_odds: Floats = a * up + b * down + c
         return log_odds
 
 
-AS_IT_IS = Calibration(_PLAIN)
+AS_IT_IS = Calibration(_PLAIN, _LEAST_DOUBT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,28 @@ class LabelCalibration:
     shared: Calibration
     slopes: Floats  # by label, on the shared curve's log-odds
     shifts: Floats
+    exclusive: bool = False  # Each row has one class, so its probabilities add up to 1.
+
+    @staticmethod
+    def fit_classes(scores: Floats, labels: Flags) -> "LabelCalibration":
+        """Fit a softmax, with one temperature and a shift for each class."""
+        shared = Calibration.fit(scores, labels)
+        log_odds, (n_rows, n_labels) = shared.log_odds(scores), labels.shape
+        truth = labels / labels.sum(axis=1, keepdims=True)
+        precisions = np.append(_PRECISIONS[0], np.full(n_labels, _CLASS_PRECISION))
+        units = (np.append(n_rows, labels.sum(axis=0) / 4) + precisions) ** -0.5
+
+        def loss(point: Floats) -> tuple[float, Floats]:
+            changes = point * units
+            logs = log_softmax((1 + changes[0]) * log_odds + changes[1:], axis=1)
+            errors, pull = np.exp(logs) - truth, precisions * changes
+            gradient = np.append(np.sum(errors * log_odds), errors.sum(axis=0))
+            return pull @ changes / 2 - np.sum(truth * logs), (gradient + pull) * units
+
+        lowest = np.append((_LEAST_SLOPE - 1) / units[0], np.full(n_labels, -np.inf))
+        found = minimize(loss, 0 * units, jac=True, bounds=Bounds(lowest), options={"gtol": 0.01})
+        changes = found.x * units
+        return LabelCalibration(shared, np.full(n_labels, 1 + changes[0]), changes[1:], True)
 
     @staticmethod
     def fit(scores: Floats, labels: Flags) -> "LabelCalibration":
@@ -88,17 +113,28 @@ class LabelCalibration:
         return LabelCalibration(shared, 1 + tilts, shifts - tilts * centres)
 
     def __call__(self, scores: Floats) -> Floats:
-        calibrated: Floats = np.tanh(self.log_odds(scores) / 2)
-        return calibrated
+        return self.as_scores(self.log_odds(scores))
+
+    def as_scores(self, log_odds: Floats) -> Floats:
+        scores: Floats = np.tanh(self.against_the_rest(log_odds) / 2)
+        return scores
+
+    def against_the_rest(self, log_odds: Floats) -> Floats:
+        """Turn the terms of a softmax into each class's log-odds against all the others."""
+        if not self.exclusive:
+            return log_odds
+        logs = log_softmax(log_odds, axis=1)
+        against: Floats = logs - np.log(-np.expm1(logs.clip(max=-_LEAST_DOUBT)))
+        return against
 
     def log_odds(self, scores: Floats) -> Floats:
         return self.slopes * self.shared.log_odds(scores) + self.shifts
 
 
 def _terms(scores: Floats) -> Floats:
-    return np.stack([*_logs(scores), np.ones_like(scores)], -1)
+    return np.stack([*_logs(scores, _EDGE), np.ones_like(scores)], -1)
 
 
-def _logs(scores: Floats) -> tuple[Floats, Floats]:
+def _logs(scores: Floats, edge: float) -> tuple[Floats, Floats]:
     share = np.minimum(np.maximum((scores + 1) / 2, 0), 1)
-    return np.log(share + _EDGE), -np.log(1 - share + _EDGE)
+    return np.log(share + edge), -np.log(1 - share + edge)

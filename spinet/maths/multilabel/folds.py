@@ -1,12 +1,57 @@
-"""Iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011)."""
+"""Which rows are held out together: by time, or by cluster and stratified by label."""
+
+from itertools import pairwise
 
 import numpy as np
 
-from spinet.core.arrays import Flags, Integers
+from spinet.core.arrays import Flags, Floats, Integers
+from spinet.core.errors import InvalidInputError
+
+
+def forward_splits(
+    times: Floats, clusters: Integers, n_splits: int
+) -> list[tuple[Integers, Integers]]:
+    """Cut the rows into periods. Give each but the first, after the rows that came before it.
+
+    A cluster counts by its first row, so that no tested row has been seen. Rows of one time stay
+    together, which can leave fewer periods.
+    """
+    firsts = np.full(clusters.max() + 1, np.inf)
+    np.minimum.at(firsts, clusters, times)
+    began = firsts[clusters]
+    starts = np.unique(
+        np.quantile(began, np.arange(1, n_splits + 1) / (n_splits + 1), method="higher")
+    )
+    bounds = [*(starts[starts > began.min()].tolist() or [began.max()]), np.inf]
+    splits: list[tuple[Integers, Integers]] = [
+        (np.flatnonzero(times < start), np.flatnonzero((start <= began) & (began < end)))
+        for start, end in pairwise(bounds)
+    ]
+    if not (splits := [split for split in splits if min(map(len, split)) >= 2]):
+        raise InvalidInputError(
+            "Name a column with more distinct times, or leave `time` out. These do not part the "
+            "rows into earlier and later ones.",
+            "/time",
+        ).as_case("too-few-times")
+    return splits
+
+
+def cluster_folds(
+    labels: Flags, clusters: Integers, n_folds: int, rng: np.random.Generator
+) -> Integers:
+    """Each row's fold. A cluster lies in one fold, so there are at most as many folds as those."""
+    by_cluster = np.zeros((clusters.max() + 1, labels.shape[1]), bool)
+    rows, present = np.nonzero(labels)
+    by_cluster[clusters[rows], present] = True
+    folds: Integers = stratify(by_cluster, min(n_folds, len(by_cluster)), rng)[clusters]
+    return folds
 
 
 def stratify(labels: Flags, n_folds: int, rng: np.random.Generator) -> Integers:
-    """Each row's fold. Every label is spread evenly, and the folds' sizes differ by at most one."""
+    """Give each row a fold, by iterative stratification (Sechidis, Tsoumakas and Vlahavas 2011).
+
+    Every label is spread evenly, and the folds' sizes differ by at most one.
+    """
     n_rows = len(labels)
     folds = np.full(n_rows, -1)
     room = rng.permutation(np.bincount(np.arange(n_rows) % n_folds, minlength=n_folds))

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from spinet.compute.threads import Progress
 from spinet.core.arrays import Flags, Floats, Integers
 from spinet.maths.multilabel.deciding import finished
+from spinet.maths.multilabel.folds import cluster_folds, forward_splits
 from spinet.maths.multilabel.model import HeldOut, Model
+from spinet.maths.multilabel.rows import TrainingRows
 from spinet.maths.multilabel.settings import MethodSettings
 
 _FOLDS = 5
@@ -23,28 +24,39 @@ class Verdicts(NamedTuple):
 
 
 def cross_validate(
-    fit: Callable[[sparse.csr_array, Flags], Model],
-    features: sparse.csr_array,
-    labels: Flags,
+    fit: Callable[[TrainingRows], Model],
+    rows: TrainingRows,
     rng: np.random.Generator,
     progress: Progress,
 ) -> HeldOut:
     """Score held-out rows by folds, for a method that gives no such scores as it trains."""
-    folds = np.array_split(rng.permutation(len(labels)), min(_FOLDS, len(labels)))
+    numbers = cluster_folds(rows.labels, rows.clusters, _FOLDS, rng)
+    folds = [np.flatnonzero(numbers == fold) for fold in np.unique(numbers)]
     folds = folds[: 1 + (_ENOUGH_ROWS - 1) // len(folds[0])]
     scores = []
-    for rows in folds:
-        others = np.delete(np.arange(len(labels)), rows)
-        scores.append(fit(features[others], labels[others]).scores(features[rows]))
+    for tested in folds:
+        others = np.delete(np.arange(len(rows)), tested)
+        model = fit(rows.take(others if len(others) > 1 else others.repeat(2)))
+        scores.append(model.scores(rows.features[tested]))
         progress(len(scores), len(folds))
     return HeldOut(np.concatenate(folds), np.concatenate(scores))
 
 
-def verdicts(model: Model, held_out: HeldOut, labels: Flags, settings: MethodSettings) -> Verdicts:
+def score_the_newest(fit: Callable[[TrainingRows], Model], rows: TrainingRows) -> HeldOut:
+    """Score the newest rows by a fit to those before them."""
+    assert rows.times is not None
+    older, newest = forward_splits(rows.times, rows.clusters, _FOLDS - 1)[-1]
+    return HeldOut(newest, fit(rows.take(older)).scores(rows.features[newest]))
+
+
+def verdicts(
+    model: Model, held_out: HeldOut, training: TrainingRows, settings: MethodSettings
+) -> Verdicts:
     """Decide on the held-out rows. None helps to choose its own calibration or thresholds."""
-    (rows, raw), truth = held_out, labels[held_out.rows]
+    (rows, raw), truth = held_out, training.labels[held_out.rows]
     scores, predicted = np.empty(raw.shape), np.empty(raw.shape, bool)
-    folds = np.arange(len(rows)) % _FOLDS
+    clusters = np.unique(training.clusters[rows], return_inverse=True)[1]
+    folds = (clusters if clusters.any() else np.arange(len(rows))) % _FOLDS
     for fold in np.unique(folds):
         tested = folds == fold
         fold_model = finished(model, raw[~tested], truth[~tested], settings)

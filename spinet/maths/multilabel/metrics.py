@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
+from scipy import sparse
 from scipy.special import comb
 
 from spinet.core.arrays import Flags, Floats, Integers, blocks
@@ -28,20 +29,40 @@ class Assessment:
 
 def assess(truth: Flags, scores: Floats, predicted: Flags) -> Assessment:
     """Compute every metric. The three arrays are (n, K)."""
-    counts = np.array([flags.sum(axis=0) for flags in (truth, predicted, truth & predicted)])
-    mentions, hits = counts[0] + counts[1], counts[2]
-    wrong = truth != predicted
-    metrics = ranking_metrics(truth, scores)
-    metrics["hamming_loss"] = float(wrong.mean())
-    metrics["set_error"] = float(wrong.any(axis=1).mean())
-    metrics["micro_f1"] = float(2 * hits.sum() / max(mentions.sum(), 1))
-    metrics["macro_f1"] = float(np.mean(2 * hits / np.maximum(mentions, 1)))
     return Assessment(
-        {name: metrics[name] for name in METRICS},
-        counts,
+        Tallies(truth, scores, predicted).metrics(np.ones(len(truth))),
+        np.array([flags.sum(axis=0) for flags in (truth, predicted, truth & predicted)]),
         len(truth),
         len(truth) - len(_ranked(truth)),
     )
+
+
+class Tallies:
+    """What each row adds to each metric, so that a resample of the rows costs little."""
+
+    def __init__(self, truth: Flags, scores: Floats, predicted: Flags) -> None:
+        wrong, self._ranked = truth != predicted, _ranked(truth)
+        self._errors = np.array([wrong.mean(axis=1), wrong.any(axis=1)])
+        self._mentions = sparse.csr_array(truth.T.astype(np.int8) + predicted.T)
+        self._hits = sparse.csr_array((truth & predicted).T)
+        parts = (self._ranked[block] for block in blocks(len(self._ranked), 16 * truth.shape[1]))
+        ranking = [_by_row(truth[part], scores[part]) for part in parts if len(part)]
+        self._ranking = np.hstack([np.empty((len(_RANKING), 0)), *ranking])
+
+    def metrics(self, counts: Floats) -> dict[Metric, float]:
+        """`counts` says how often each row counts."""
+        hits, mentions, ranked = self._hits @ counts, self._mentions @ counts, counts[self._ranked]
+        ranking = self._ranking @ ranked / (ranked.sum() or np.nan)
+        found = dict(zip(_RANKING, ranking, strict=True))
+        found["hamming_loss"], found["set_error"] = self._errors @ counts / counts.sum()
+        found["micro_f1"] = 2 * hits.sum() / max(mentions.sum(), 1)
+        found["macro_f1"] = _macro_f1(hits, mentions)
+        return {name: float(found[name]) for name in METRICS}
+
+
+def _macro_f1(hits: Floats, mentions: Floats) -> float:
+    """The mean over the labels that occur or are predicted. Any other has no F1."""
+    return float(np.sum(2 * hits / np.maximum(mentions, 1)) / (np.count_nonzero(mentions) or 1))
 
 
 def ranking_metrics(truth: Flags, scores: Floats) -> dict[Metric, float]:

@@ -10,6 +10,7 @@ from scipy import sparse
 from spinet.core.arrays import Array, Flags, Floats, Integers, Matrix, blocks
 from spinet.core.notices import Notice
 from spinet.maths.multilabel.calibration import Calibration, LabelCalibration
+from spinet.maths.multilabel.familiarity import Familiarity
 from spinet.maths.multilabel.gkl.forest import Forest
 
 
@@ -30,6 +31,7 @@ class Decision:
     always_top: bool
     constants: Array  # by label: +1 if always present in training, -1 if never, else 0
     by_label: Floats | None = None  # thresholds, in place of the shared one
+    top_only: bool = False  # Each row has one class.
 
     @property
     def thresholds(self) -> Floats | float:
@@ -42,8 +44,11 @@ class Decision:
 
     def __call__(self, scores: Floats) -> Flags:
         present = scores > self.thresholds
+        is_top = np.arange(scores.shape[1]) == scores.argmax(axis=1, keepdims=True)
+        if self.top_only:
+            present &= is_top
         if self.always_top:
-            present[np.arange(len(scores)), scores.argmax(axis=1)] = True
+            present |= is_top
         return np.where(self.constants == 0, present, self.constants > 0)
 
 
@@ -54,19 +59,48 @@ class Model:
     calibrate: Calibration | None = None
     forest: Forest | None = None
     by_label: LabelCalibration | None = None
+    familiarity: Familiarity | None = None
 
     def scores(self, features: sparse.csr_array) -> Floats:
         return np.concatenate(list(self.score_blocks(features)))
 
     def score_blocks(self, features: Matrix) -> Iterator[Floats]:
+        for block in self._blocks(features):
+            if self.by_label:
+                yield self.by_label.as_scores(self._log_odds(block, self.by_label))
+            else:
+                yield self._raw(block)
+
+    def evidence(self, features: sparse.csr_array) -> Floats:
+        """Log-odds where there are any, and otherwise scores. A probability near 1 hardly moves."""
+        parts = []
+        for block in self._blocks(features):
+            if self.by_label:
+                parts.append(self.by_label.against_the_rest(self._log_odds(block, self.by_label)))
+            else:
+                parts.append(
+                    self.calibrate.log_odds(self._raw(block))
+                    if self.calibrate
+                    else self._raw(block)
+                )
+        return np.concatenate(parts)
+
+    def _blocks(self, features: Matrix) -> Iterator[Matrix]:
         width = self.scorer.cells_per_row + (len(self.forest.roots) if self.forest else 0)
         parts = blocks(features.shape[0], width)
-        for rows in parts:
-            block = features[rows] if len(parts) > 1 else features
-            scores = self.scorer(block)
-            if self.forest:
-                scores += self.forest.share * (self.forest(block) - scores)
-            yield self.by_label(scores) if self.by_label else scores
+        return (features[rows] if len(parts) > 1 else features for rows in parts)
+
+    def _raw(self, block: Matrix) -> Floats:
+        scores = self.scorer(block)
+        if self.forest:
+            scores += self.forest.share * (self.forest(block) - scores)
+        return scores
+
+    def _log_odds(self, block: Matrix, by_label: LabelCalibration) -> Floats:
+        log_odds = by_label.log_odds(self._raw(block))
+        if not self.familiarity:
+            return log_odds
+        return self.familiarity.tempered(block, log_odds, self.decide.thresholds)
 
 
 class HeldOut(NamedTuple):

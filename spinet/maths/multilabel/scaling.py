@@ -11,10 +11,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from spinet.core.arrays import Array, Floats, Integers, Matrix
+from spinet.core.arrays import Array, Flags, Floats, Integers, Matrix
 
 _DOCUMENT_DENSITY = 0.25  # up to this share of non-zeros, rows are compared by direction
 _FAST_WHEN_DENSE = 0.1
+_WEIGHTS_BESIDE_TEXT = {"text": 0.3, "text first": 0.08, "text and others alike": 1.0}
 _NEGLIGIBLE = 1e-40  # a smaller spread would make distances overflow
 
 
@@ -83,6 +84,17 @@ def candidate_scalings(features: sparse.csr_array) -> list[Scaling]:
     return [*scalings, standardised] if measured.any() else scalings
 
 
+def text_scalings(features: sparse.csr_array, is_text: Flags) -> list[Scaling]:
+    """Texts come at unit length, and stay so. What is left to choose is the others' weight."""
+    shift, scale = np.zeros(len(is_text)), np.zeros(len(is_text))
+    shift[~is_text], spread, _, two_valued, _ = _summarise_all(features[:, ~is_text])
+    scale[~is_text] = _inverse(spread) / np.where(two_valued, 2, 1)
+    return [
+        Scaling(name, shift, np.where(is_text, 1.0, weight * scale), False, False)
+        for name, weight in list(_WEIGHTS_BESIDE_TEXT.items())[: None if scale.any() else 1]
+    ]
+
+
 def range_scaling(features: sparse.csr_array) -> Scaling:
     """Every feature spans 1. It need not start at 0, which would change no distance."""
     shift, _, n_stored, _, span = _summarise_all(features)
@@ -105,7 +117,7 @@ def _summarise_all(features: sparse.csr_array) -> list[Array]:
     for at in np.flatnonzero(np.diff(columns.indptr)):
         stored = columns.data[columns.indptr[at] : columns.indptr[at + 1]]
         summaries[at] = _summarise(stored, features.shape[0])
-    return [np.array(field) for field in zip(*summaries, strict=True)]
+    return [np.array([summary[at] for summary in summaries]) for at in range(len(_Summary._fields))]
 
 
 def _summarise(stored: Floats, n_rows: int) -> _Summary:

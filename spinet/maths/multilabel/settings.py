@@ -7,7 +7,7 @@ from spinet.core.errors import InvalidInputError
 
 Method = Literal["gkl", "rakel", "label_powerset", "binary_relevance", "mlknn", "iblr", "bpmll"]
 Preset = Literal["auto", "paper"]
-Objective = Literal["hamming", "micro_f1", "macro_f1"]
+Objective = Literal["balanced", "hamming", "micro_f1", "macro_f1"]
 Unlabelled = Literal["keep", "drop"]
 
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -41,10 +41,11 @@ class MethodSettings:
     ridge: float | None = None
     hypergraph: float | None = None
     seed: int | None = None
-    objective: Objective = "hamming"
+    objective: Objective = "balanced"
     min_precision: float | None = None
     embeddings: bool = False
-    unlabelled: Unlabelled = "keep"
+    unlabelled: Unlabelled | None = "keep"
+    single_label: bool | None = None
 
     @property
     def has_probabilities(self) -> bool:
@@ -52,10 +53,10 @@ class MethodSettings:
 
     @property
     def has_own_goal(self) -> bool:
-        return self.objective != "hamming" or self.min_precision is not None
+        return self.objective in ("micro_f1", "macro_f1") or self.min_precision is not None
 
     def __post_init__(self) -> None:
-        if self.min_precision is not None and self.objective != "hamming":
+        if self.min_precision is not None and self.objective in ("micro_f1", "macro_f1"):
             raise InvalidInputError("Give objective or min_precision, not both.", "/min_precision")
         for name, methods in TAKEN_BY.items():
             if getattr(self, name) is not None and self.method not in methods:

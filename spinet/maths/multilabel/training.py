@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from spinet.compute.tasks import seed_or_new
 from spinet.compute.threads import ONE_THREAD, Threads
@@ -16,8 +17,9 @@ from spinet.maths.multilabel.baselines.neighbours import train_iblr, train_mlknn
 from spinet.maths.multilabel.deciding import finished
 from spinet.maths.multilabel.gkl.candidates import Candidates, list_candidates
 from spinet.maths.multilabel.gkl.training import train_ensemble
-from spinet.maths.multilabel.held_out import Verdicts, cross_validate, verdicts
-from spinet.maths.multilabel.model import Fit, HeldOut, Model
+from spinet.maths.multilabel.held_out import Verdicts, cross_validate, score_the_newest, verdicts
+from spinet.maths.multilabel.model import Fit, Model
+from spinet.maths.multilabel.rows import TrainingRows
 from spinet.maths.multilabel.settings import ENSEMBLES, TAKEN_BY, MethodSettings
 
 MIN_ROWS = 2
@@ -25,86 +27,95 @@ MIN_ROWS = 2
 _BASELINES = {"mlknn": train_mlknn, "iblr": train_iblr, "bpmll": train_bpmll}
 
 
+class Judgement(NamedTuple):
+    for_quality: Verdicts  # With times, these are of the newest rows.
+    for_suspects: Verdicts
+
+
+def has_one_class(labels: Flags, settings: MethodSettings) -> bool:
+    """Whether each row is to get exactly one label. The paper's preset knows no such rule."""
+    n_others = np.count_nonzero(labels.sum(axis=1) != 1)
+    if settings.single_label and (n_others or labels.shape[1] < 2):
+        raise InvalidInputError(
+            "Leave single_label out, or give each row exactly one of at least two labels. "
+            f"{n_others:,} of {len(labels):,} rows have none, or several.",
+            "/single_label",
+        ).as_case("not-single-label")
+    if settings.single_label is None:
+        return not n_others and labels.shape[1] > 1 and settings.preset != "paper"
+    return settings.single_label
+
+
 def check_training(labels: Flags, settings: MethodSettings) -> Candidates | None:
     """Quickly refuse what cannot be trained on the (N, K) labels, and list the ensembles to try."""
     if len(labels) < MIN_ROWS:
         raise InvalidInputError(f"Training needs at least {MIN_ROWS} rows, not {len(labels)}.")
+    has_one_class(labels, settings)
     return list_candidates(labels, settings) if settings.method in ENSEMBLES else None
 
 
 def train(
-    features: sparse.csr_array,
-    labels: Flags,
-    names: list[str],
-    settings: MethodSettings,
-    threads: Threads = ONE_THREAD,
+    rows: TrainingRows, names: list[str], settings: MethodSettings, threads: Threads = ONE_THREAD
 ) -> Fit:
-    """Train on (N, d) features and (N, K) labels."""
-    return _train(features, labels, names, settings, threads, judge=False)[0]
+    return _train(rows, names, settings, threads, judge=False)[0]
 
 
 def train_and_judge(
-    features: sparse.csr_array,
-    labels: Flags,
-    names: list[str],
-    settings: MethodSettings,
-    threads: Threads = ONE_THREAD,
-) -> tuple[Fit, Verdicts | None]:
-    """There are no verdicts if no row can be spared."""
-    return _train(features, labels, names, settings, threads, judge=True)
+    rows: TrainingRows, names: list[str], settings: MethodSettings, threads: Threads = ONE_THREAD
+) -> tuple[Fit, Judgement | None]:
+    """There is no judgement if no row can be spared."""
+    return _train(rows, names, settings, threads, judge=True)
 
 
 def _train(
-    features: sparse.csr_array,
-    labels: Flags,
-    names: list[str],
-    settings: MethodSettings,
-    threads: Threads,
-    *,
-    judge: bool,
-) -> tuple[Fit, Verdicts | None]:
-    settings = replace(settings, seed=seed_or_new(settings.seed))
-    needs_folds = (judge or settings.has_own_goal) and not settings.has_probabilities
-    fit = _fit(features, labels, settings, threads.stage(0, 40 if needs_folds else 95))
-    model, held_out, judged = fit.model, fit.held_out, None
-    if needs_folds and len(labels) > MIN_ROWS:
-        held_out = _cross_validate(features, labels, settings, fit, threads.stage(40, 95))
+    rows: TrainingRows, names: list[str], settings: MethodSettings, threads: Threads, *, judge: bool
+) -> tuple[Fit, Judgement | None]:
+    single_label = has_one_class(rows.labels, settings)
+    settings = replace(settings, seed=seed_or_new(settings.seed), single_label=single_label)
+    is_wanted = judge or settings.has_own_goal
+    needs_refit = rows.times is not None or (is_wanted and not settings.has_probabilities)
+    fit = _fit(rows, settings, threads.stage(0, 40 if needs_refit else 95))
+    untuned, held_out = fit.model, fit.held_out
+    if single_label:
+        untuned = replace(untuned, decide=replace(untuned.decide, always_top=True, top_only=True))
+
+    refit = partial(_refit, settings, fit, Threads(threads.count))
+    if rows.times is not None:
+        held_out = score_the_newest(refit, rows)
+    elif needs_refit and len(rows) > MIN_ROWS:
+        rng = np.random.default_rng(settings.seed)
+        held_out = cross_validate(refit, rows, rng, threads.stage(40, 95).progress)
+    model, judgement = untuned, None
     if held_out:
-        model = finished(fit.model, held_out.scores, labels[held_out.rows], settings)
-        judged = verdicts(fit.model, held_out, labels, settings) if judge else None
+        model = finished(untuned, held_out.scores, rows.labels[held_out.rows], settings)
+    if held_out and judge:
+        judged = verdicts(untuned, held_out, rows, settings)
+        every = fit.held_out if rows.times is not None else None
+        judgement = Judgement(judged, verdicts(untuned, every, rows, settings) if every else judged)
     reported = {"method": settings.method, **fit.settings, **_decision(model, settings)}
-    notices = [*fit.notices, *_notices(labels, names, settings)]
-    return Fit(model, reported | {"seed": settings.seed}, notices), judged
+    notices = [*fit.notices, *_notices(rows.labels, names, settings)]
+    return Fit(model, reported | {"seed": settings.seed}, notices), judgement
 
 
-def _fit(
-    features: sparse.csr_array, labels: Flags, settings: MethodSettings, threads: Threads
-) -> Fit:
-    if candidates := check_training(labels, settings):
-        return train_ensemble(features, labels, candidates, threads)
-    return _BASELINES[settings.method](
-        features, labels, np.random.default_rng(settings.seed), threads
-    )
+def _fit(rows: TrainingRows, settings: MethodSettings, threads: Threads) -> Fit:
+    if candidates := check_training(rows.labels, settings):
+        return train_ensemble(rows, candidates, threads)
+    rng = np.random.default_rng(settings.seed)
+    return _BASELINES[settings.method](rows.features, rows.labels, rng, threads)
 
 
-def _cross_validate(
-    features: sparse.csr_array, labels: Flags, settings: MethodSettings, fit: Fit, threads: Threads
-) -> HeldOut:
-    """The folds take the settings that were chosen, and do not search again."""
+def _refit(settings: MethodSettings, fit: Fit, threads: Threads, rows: TrainingRows) -> Model:
+    """Fit other rows with the ensemble's shape as it was chosen."""
     searched = (name for name, methods in TAKEN_BY.items() if settings.method in methods)
     chosen = replace(settings, **{name: fit.settings[name] for name in searched})
-
-    def refit(fold_features: sparse.csr_array, fold_labels: Flags) -> Model:
-        return _fit(fold_features, fold_labels, chosen, Threads(threads.count)).model
-
-    rng = np.random.default_rng(settings.seed)
-    return cross_validate(refit, features, labels, rng, threads.progress)
+    return _fit(rows, chosen, threads).model
 
 
 def _decision(model: Model, settings: MethodSettings) -> dict[str, object]:
     reported: dict[str, object] = {"objective": settings.objective}
     if settings.min_precision is not None:
         reported = {"min_precision": settings.min_precision}
+    reported["single_label"] = settings.single_label
     if settings.method in ENSEMBLES:
         reported["score_threshold"] = model.decide.threshold
         reported["always_top_label"] = model.decide.always_top

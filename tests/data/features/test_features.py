@@ -1,11 +1,7 @@
-import numpy as np
 import pandas as pd
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from spinet.data.features.preparation import Preparation
 from tests.support.reading import read, table_of
-
-TEXTS = ["loud loud guitar song", "a soft Piano song", "guitar and piano, live", "soft voice alone"]
 
 
 def columns(**values):
@@ -23,7 +19,7 @@ def test_a_missing_number_becomes_the_median_of_the_training_rows():
 
 
 def test_categories_are_one_hot_by_value_and_an_unknown_one_is_reported():
-    training = columns(c=["red", "green", "blue"])
+    training = columns(c=["red", "green", "blue"] * 5)
     preparation, new = Preparation.fit(training), columns(c=["RED", "pink", None, "blue"])
     assert preparation.encode(new).toarray()[:, -3:].tolist() == [
         [0, 0, 1],
@@ -43,21 +39,15 @@ def test_yes_and_no_match_in_any_spelling():
             assert preparation.encode(new).toarray()[:, -1].tolist() == [0, 1, 0]
 
 
-def test_text_is_weighted_as_scikit_learn_does_from_training_rows_alone():
-    new = ["piano piano banjo", "LOUD song", None]
-    peer = TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+|\S", ngram_range=(1, 2)).fit(
-        TEXTS
-    )
-    preparation = Preparation.fit(columns(t=TEXTS))
-    words = [
-        1 + preparation.encoders[0].words.positions[own] for own in peer.get_feature_names_out()
-    ]
-    ours = preparation.encode(columns(t=new)).toarray()[:, words]
-    np.testing.assert_allclose(ours, peer.transform([text or "" for text in new]).toarray())
+def test_a_rare_category_is_told_apart_and_not_listed():
+    preparation = Preparation.fit(columns(c=["red"] * 9 + ["Oslo", "Lima"]))
+    encoded = preparation.encode(columns(c=["OSLO", "Lima", "Rome", "red"])).toarray()
+    assert preparation.encoders[0].levels == ["red"]
+    assert (encoded.sum(axis=1).tolist(), encoded[0] @ encoded[1]) == ([1, 1, 0, 0], 0)
 
 
 def test_text_without_spaces_is_split_into_characters():
-    preparation = Preparation.fit(columns(t=["猫が好き", "犬が好き", "鳥を見た"]))
+    preparation = Preparation.fit(columns(t=[f"猫と犬が好き{end}" for end in "あいうえお"]))
     assert {"猫", "犬", "好"} <= set(preparation.encoders[0].words.terms)
 
 

@@ -1,4 +1,5 @@
 import shutil
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from spinet.core.errors import ConflictError
 from spinet.data.features import embedding
 from spinet.data.features.text import Text, word_pattern
 from spinet.data.table import Column
-from spinet.maths.multilabel.scaling import candidate_scalings
+from spinet.maths.multilabel.scaling import text_scalings
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.problems import assert_problem
 
@@ -37,18 +38,20 @@ def test_words_keep_their_marks_and_emoji_are_words(text, words):
     assert word_pattern().findall(text) == words
 
 
-def test_features_are_scikit_learns_tf_idf_of_words_and_of_characters():
-    texts = ["loud guitars and loud drums", "soft piano", "guitars and soft drums"]
+def test_features_follow_scikit_learns_tf_idf_of_words_and_of_characters():
+    words = ["loud", "guitars", "soft", "drums"]
+    texts = [" ".join(own) for size in (2, 4) for own in product(words, repeat=size)]
+    new = ["LOUD loud drums", "soft"]
     encoder = Text.fit(column_of(texts))
-    found, expected = encoder.encode(column_of(texts)).toarray(), []
+    found, expected = encoder.encode(column_of(new)).toarray(), []
     for own, options in (
         (encoder.words, {"ngram_range": (1, 2)}),
         (encoder.grams, {"analyzer": "char_wb", "ngram_range": (2, 5)}),
     ):
-        vectoriser = TfidfVectorizer(sublinear_tf=True, **options)
-        values = vectoriser.fit_transform(texts).toarray()
-        expected.append(values[:, [vectoriser.vocabulary_[term] for term in own.terms]])
-        assert len(own.terms) == values.shape[1]
+        vectoriser = TfidfVectorizer(sublinear_tf=True, **options).fit(texts)
+        vectoriser.idf_ = vectoriser.idf_**0.75
+        assert own.terms == vectoriser.get_feature_names_out().tolist()
+        expected.append(own.length * vectoriser.transform(new).toarray())
     assert found == pytest.approx(np.hstack(expected))
 
 
@@ -63,7 +66,8 @@ def test_a_word_in_one_row_is_not_inflated():
         [f"the same song number{at}" for at in "abcdefghijklmnopqrstuvwxyz" * 2][:40]
     )
     features = Text.fit(column).encode(column).tocsr()
-    assert set(candidate_scalings(features)[0].scale[features.count_nonzero(axis=0) == 1]) == {1}
+    (scaling,) = text_scalings(features, np.ones(features.shape[1], bool))
+    assert (scaling(features) != features).nnz == 0
 
 
 @pytest.mark.parametrize(("a", "b"), [("दिल", "दाल"), ("😍", "😡")])

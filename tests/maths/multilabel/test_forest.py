@@ -10,6 +10,7 @@ from spinet.archive.format import Archive
 from spinet.classifiers.fitted import MODEL_PARTS
 from spinet.estimators.inputs import as_sparse
 from spinet.maths.multilabel.gkl import forest
+from spinet.maths.multilabel.rows import TrainingRows
 from spinet.maths.multilabel.scaling import candidate_scalings
 from tests.support.data import bands, multilabel
 
@@ -24,7 +25,8 @@ def test_the_arrays_vote_as_scikit_learns_trees_do(monkeypatch):
     monkeypatch.setattr(forest, "ExtraTreeRegressor", recorded)
     scaling = candidate_scalings(as_sparse(X))[0]
     values, judged = scaling(X).astype(np.float32), np.arange(150)
-    trees = [forest._grow(values[:150], Y[:150], judged, seed) for seed in range(5)]
+    rows = TrainingRows.of(as_sparse(X[:150]), labels=Y[:150])
+    trees = [forest._grow(values[:150], rows, judged, seed) for seed in range(5)]
     expected = np.mean([own.predict(values) for own in learners], axis=0)
     joined = forest._joined(scaling, trees)
     assert joined(as_sparse(X)) == pytest.approx(2 * expected - 1)

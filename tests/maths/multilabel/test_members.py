@@ -2,31 +2,53 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.svm import SVC
+from sklearn.preprocessing import normalize
+from sklearn.svm import SVC, LinearSVC
 
+from spinet.compute.threads import ONE_THREAD
 from spinet.estimators.inputs import as_sparse
+from spinet.maths.multilabel.gkl.fourier import FourierFeatures
+from spinet.maths.multilabel.gkl.hinge import fit_hinge
 from spinet.maths.multilabel.gkl.kernel import Kernel
 from spinet.maths.multilabel.gkl.labelsets import Powerset, stack_signs
 from spinet.maths.multilabel.gkl.members import Members, VoteRule
 from spinet.maths.multilabel.gkl.paper import fit_duels
 from spinet.maths.multilabel.gkl.ridge import ExactRidge
 from spinet.maths.multilabel.scaling import candidate_scalings
-from tests.support.data import multilabel
+from tests.support.data import documents, multilabel
 
 
-def test_leave_one_out_outputs_equal_refitting_without_each_row():
+@pytest.mark.parametrize("clusters", [np.arange(25), np.arange(25) ** 2 % 13 // 2])
+def test_held_out_outputs_equal_refitting_without_each_cluster(clusters):
     X, Y = multilabel(n=25, n_labels=2)
-    gram = rbf_kernel(X)
-    left_out = (
-        ExactRidge(gram.copy(), 0.3, np.arange(25)).solve(sparse.csc_array(Y, dtype=float)).unseen
-    )
+    gram, clusters = rbf_kernel(X), np.unique(clusters, return_inverse=True)[1]
+    ridge = ExactRidge(gram.copy(), 0.3, clusters, np.arange(25))
+    left_out = ridge.solve(sparse.csc_array(Y, dtype=float)).unseen
     for row in range(25):
-        rest = np.arange(25) != row
-        bordered = np.block(
-            [[gram[rest][:, rest] + 0.3 * np.eye(24), np.ones((24, 1))], [np.ones(24), 0]]
-        )
+        rest = clusters != clusters[row]
+        ones = np.ones((rest.sum(), 1))
+        bordered = np.block([[gram[rest][:, rest] + 0.3 * np.eye(len(ones)), ones], [ones.T, 0]])
         solution = np.linalg.solve(bordered, np.vstack([Y[rest], [0, 0]]))
         assert left_out[row] == pytest.approx(np.append(gram[row, rest], 1) @ solution)
+
+
+@pytest.mark.parametrize("cost", [0.1, 3.0])
+def test_the_hinge_members_equal_scikit_learns_linear_svm(cost):
+    X, Y = documents(300)
+    rows, used = sparse.csr_array(normalize(X), dtype=np.float32), np.arange(200)
+    ours = fit_hinge(rows, sparse.csc_array(Y), used, cost, ONE_THREAD).margins(rows)
+    for margins, label in zip(ours.T, Y.T, strict=True):
+        peer = LinearSVC(C=cost, tol=1e-8).fit(rows[used].toarray(), label[used])
+        assert margins == pytest.approx(peer.decision_function(rows.toarray()), abs=0.02)
+
+
+def test_products_of_fourier_features_are_close_to_the_kernel():
+    X = multilabel()[0]
+    features = as_sparse(X)
+    basis = FourierFeatures.fit(candidate_scalings(features)[0], features, 2.0, 8192, seed=0)
+    expected = rbf_kernel((X - X.mean(axis=0)) / X.std(axis=0), gamma=2 / (2 * 6))
+    np.testing.assert_allclose(basis(features) @ basis(features).T, expected, atol=0.06)
+    np.testing.assert_allclose(basis.for_training(features), basis(features), atol=1e-5)
 
 
 @pytest.mark.parametrize("k", [1, 2, 4])

@@ -31,7 +31,7 @@ def test_without_ties_the_metrics_equal_scikit_learns(seed, n_labels, share):
                 truth[ranked], scores[ranked]
             ),
             "micro_f1": reference.f1_score(truth, predicted, average="micro", zero_division=0),
-            "macro_f1": reference.f1_score(truth, predicted, average="macro", zero_division=0),
+            "macro_f1": reference.f1_score(truth, predicted, average="macro", zero_division=np.nan),
         }
     )
 

@@ -52,9 +52,10 @@ function moreTab({ classifier, dataset, path, signal }) {
     card(
       "Take it with you",
       hint(
-        "One file for another server or for Python. It holds what it learnt from each training row, so guard it as you guard those.",
+        "One file for another server or for Python. It holds no training row and no rare word, unless you ask for the rows.",
       ),
       download("Download the model", `${path}/export`, "classifier.spinet"),
+      download("Download it with its rows", `${path}/export?with_rows=true`, "with-rows.spinet"),
     ),
     card(
       "The labels' own network",

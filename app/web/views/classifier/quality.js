@@ -73,7 +73,7 @@ async function goalCard({ classifier, dataset, path, signal }) {
   /** @type {(values: Fields) => Fields} */
   const changesFor = (values) =>
     values.goal === "precision"
-      ? { objective: "hamming", min_precision: values.share / 100 }
+      ? { objective: "balanced", min_precision: values.share / 100 }
       : { objective: values.goal, min_precision: null };
   const choice =
     dataset &&
@@ -89,9 +89,14 @@ async function goalCard({ classifier, dataset, path, signal }) {
         start: (values) => retrain(classifier, dataset, changesFor(values)),
       },
       goal(
+        "balanced",
+        "Serve common and rare labels alike",
+        "It balances precision and recall, overall and for each label.",
+      ),
+      goal(
         "hamming",
         "Make the fewest mistakes",
-        "It gives a label only if that is more likely than not.",
+        "It gives fewer labels, and may never give a rare one.",
       ),
       goal(
         "micro_f1",

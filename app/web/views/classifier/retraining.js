@@ -7,10 +7,11 @@ import { link } from "../../parts/layout.js";
 import { readingCures, reread } from "../../parts/rereading.js";
 
 /** @param {Classifier} classifier */
-export const labelFieldsOf = ({ label_columns, tag_separator, recode }) => ({
+export const labelFieldsOf = ({ label_columns, tag_separator, recode, notices }) => ({
   labels: label_columns,
   tag_separator,
   recode,
+  unlabelled: notices.some(({ code }) => code === "unlabelled-dropped") ? "drop" : "keep",
 });
 
 /**
@@ -19,14 +20,13 @@ export const labelFieldsOf = ({ label_columns, tag_separator, recode }) => ({
  * @param {Fields} changes
  */
 export function retrain(classifier, dataset, changes) {
-  const { method, features, settings, notices } = classifier;
+  const { method, features, settings } = classifier;
   const { preset, objective, min_precision, seed } = settings;
   return api.startJob("/v1/classifiers", {
     dataset_id: dataset.id,
     ...labelFieldsOf(classifier),
     ...{ method, features, preset, objective, min_precision, seed },
     embeddings: Boolean(settings.embedding_model),
-    unlabelled: notices.some(({ code }) => code === "unlabelled-dropped") ? "drop" : "keep",
     ...changes,
   });
 }

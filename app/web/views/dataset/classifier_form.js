@@ -77,18 +77,17 @@ export async function classifierForm({ signal }, dataset, { items }) {
   }
   draw();
 
+  const drops = checkbox("Leave out the rows without a label, as nobody has labelled them yet", {
+    name: "drops",
+  });
   const trainingSet = () => ({
     dataset_id: dataset.id,
     ...choices.labelFields(),
     exclude: choices.ignored(),
+    unlabelled: drops.querySelector("input")?.checked ? "drop" : "keep",
   });
   /** @param {Fields} values */
-  const train = ({ method, drops }) =>
-    api.startJob("/v1/classifiers", {
-      ...trainingSet(),
-      method,
-      unlabelled: drops ? "drop" : "keep",
-    });
+  const train = ({ method }) => api.startJob("/v1/classifiers", { ...trainingSet(), method });
   /** @param {Fields} values */
   const compare = ({ folds, ...ticked }) => {
     const methods = Object.keys(METHODS)
@@ -109,9 +108,7 @@ export async function classifierForm({ signal }, dataset, { items }) {
       separatorField,
       await jobForm(
         { key, signal, cures, start: train },
-        checkbox("Leave out the rows without a label, as nobody has labelled them yet", {
-          name: "drops",
-        }),
+        drops,
         folded("More settings", selectField("Method", "method", METHODS)),
         h("div", primary("Train the classifier")),
       ),

@@ -1,7 +1,7 @@
 """From the user's settings and the training labels to the ensembles that are worth trying."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,6 +33,12 @@ class Candidates:
         """Draw as many as the largest count needs. A smaller count takes the first of them."""
         rng = np.random.default_rng([self.settings.seed or 0, k])
         return draw_labelsets(self.n_labels, k, self.counts[k][-1], rng)
+
+    def for_linear_members(self) -> "Candidates":
+        """Each output of theirs costs a weight per feature, so they start from one per label."""
+        if self.settings.k or self.settings.n_models or 1 not in self.counts:
+            return self
+        return replace(self, first_k=1, counts={1: self.counts[1]})
 
 
 def list_candidates(labels: Flags, settings: MethodSettings) -> Candidates:

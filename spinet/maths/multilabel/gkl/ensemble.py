@@ -7,9 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from spinet.core.arrays import Floats, Integers, Matrix
+from spinet.maths.multilabel.gkl.fourier import FourierFeatures
 from spinet.maths.multilabel.gkl.kernel import Kernel
 from spinet.maths.multilabel.gkl.members import Members
 from spinet.maths.multilabel.scaling import Scaling
+
+Basis = FourierFeatures | Kernel | Scaling  # what the members are linear in
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,7 @@ class VoteSum:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    basis: Kernel | Scaling  # what the members are linear in
+    basis: Basis
     members: Members
     vote_sum: VoteSum
 

@@ -15,6 +15,7 @@ from spinet.compute.threads import Threads
 from spinet.core.arrays import Array, Flags, Floats, Integers, Matrix
 from spinet.maths.multilabel.gkl.coefficients import Equations
 from spinet.maths.multilabel.metrics import search_cost
+from spinet.maths.multilabel.rows import TrainingRows
 from spinet.maths.multilabel.scaling import Scaling
 
 _PILOT_TREES, _ALL_TREES = 32, 256
@@ -74,21 +75,21 @@ class _Blend(NamedTuple):
 
 def blend_with_trees(
     scaling: Scaling,
-    features: sparse.csr_array,
-    labels: Flags,
+    rows: TrainingRows,
     judged: Integers,
     scores: Floats,
     rng: np.random.Generator,
     threads: Threads,
 ) -> tuple[Forest | None, Floats]:
-    """A forest if it helps, and the `judged` rows' new scores. No score has seen its own row."""
+    """A forest if it helps, and the `judged` rows' new scores. No score has seen its cluster."""
+    features, labels = rows.features, rows.labels
     if not scaling.dense or len(labels) < _LEAST_ROWS or math.prod(features.shape) > _MOST_CELLS:
         return None, scores
     values, truth = scaling(features).astype(np.float32), labels[judged]
     seeds = rng.integers(2**31, size=_ALL_TREES).tolist()
 
     def grow(seed: int) -> _Tree:
-        return _grow(values, labels, judged, seed)
+        return _grow(values, rows, judged, seed)
 
     trees = threads.map(grow, seeds[:_PILOT_TREES])
     if _blend(scores, _unseen_votes(trees, scores), truth).gain < _LEAST_PILOT_GAIN:
@@ -118,12 +119,13 @@ def _unseen_votes(trees: list[_Tree], otherwise: Floats) -> Floats:
     return np.where(n_unseen > 0, 2 * totals / n_unseen.clip(min=1) - 1, otherwise)
 
 
-def _grow(values: Array, labels: Flags, judged: Integers, seed: int) -> _Tree:
-    n_rows = len(labels)
-    draws = np.random.default_rng(seed).integers(n_rows, size=min(n_rows, _MOST_ROWS))
-    drawn, counts = np.unique(draws, return_counts=True)
+def _grow(values: Array, rows: TrainingRows, judged: Integers, seed: int) -> _Tree:
+    n_draws = math.ceil(rows.n_clusters * min(1, _MOST_ROWS / len(rows)))
+    draws = np.random.default_rng(seed).integers(rows.n_clusters, size=n_draws)
+    counts = np.bincount(draws, minlength=rows.n_clusters)[rows.clusters]
+    drawn, labels = np.flatnonzero(counts), rows.labels
     learner = ExtraTreeRegressor(max_features=_SHARE_TRIED, random_state=seed)
-    tree = learner.fit(values[drawn], labels[drawn], sample_weight=counts).tree_
+    tree = learner.fit(values[drawn], labels[drawn], sample_weight=counts[drawn]).tree_
     is_leaf, unseen = tree.children_left < 0, ~np.isin(judged, drawn)
     children = np.column_stack([tree.children_left, tree.children_right])
     children[is_leaf] = np.flatnonzero(is_leaf)[:, None]

@@ -3,18 +3,23 @@
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import numpy as np
+
 from spinet.compute.threads import Threads
 from spinet.core.arrays import Flags, Floats, Integers
 from spinet.core.notices import Notice
-from spinet.maths.multilabel.gkl.kernel import Kernel
+from spinet.maths.multilabel.gkl.ensemble import Basis
 from spinet.maths.multilabel.gkl.members import Members
-from spinet.maths.multilabel.scaling import Scaling
 
 
 @dataclass(frozen=True)
 class Votes:
     cast: Floats  # (n, M, k)
     truth: Flags  # (n, K)
+
+    def in_halves(self) -> "list[Split]":
+        first, second = map(Votes, np.array_split(self.cast, 2), np.array_split(self.truth, 2))
+        return [Split(first, second), Split(second, first)]
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,7 @@ class Split:
 
 @dataclass(frozen=True)
 class Trained:
-    basis: Kernel | Scaling
+    basis: Basis
     members: Members
     votes: Votes  # what the coefficients are fitted to
     choices: dict[str, object]  # the settings that were searched for

@@ -1,116 +1,102 @@
-"""Ridge regression on many sparse features, by conjugate gradients. Nothing N by d is dense."""
+"""The `auto` preset's members for text and other wide, sparse rows: linear SVMs."""
 
-import math
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy import sparse
+from scipy.special import log_expit
 
 from spinet.compute.threads import Threads
-from spinet.core.arrays import Array, Integers
-from spinet.maths.multilabel.gkl.ridge import PENALTIES, Solution
+from spinet.core.arrays import Floats, Integers
+from spinet.maths.multilabel.calibration import Calibration
+from spinet.maths.multilabel.folds import cluster_folds
+from spinet.maths.multilabel.gkl.candidates import check_weights
+from spinet.maths.multilabel.gkl.hinge import fit_hinge
+from spinet.maths.multilabel.gkl.labelsets import one_hot, powersets, stack_signs
+from spinet.maths.multilabel.gkl.learner import Split, Trained, Votes
+from spinet.maths.multilabel.gkl.members import Members, VoteRule
+from spinet.maths.multilabel.rows import TrainingRows
+from spinet.maths.multilabel.scaling import Scaling
 from spinet.maths.multilabel.tuning import descend
 
-_TOLERANCE = 0.01  # of the first residual, which is far below the noise in the labels
-_MOST_STEPS = 200
-_OUTPUTS_AT_ONCE = 32
-_LEAST_BLOCKS = 2  # so that two threads have work
-_FOLDS = 4
+COSTS = (0.01, 0.03, 0.1, 0.2, 0.5, 1.0, 3.0, 10.0)
+
+_FIRST_COST = 0.5
+_FEW_CLUSTERS = 5000  # Up to here, a fit on four fifths is clearly worse than the whole one.
+_SEARCHED_ROWS = 3000  # Settings are judged on as many folds as hold this many rows.
+_MOST_VOTES = 40_000_000
 
 
-def solve_linear(
-    rows: sparse.csr_array, targets: sparse.csc_array, judged: Integers, threads: Threads
-) -> Solution:
-    """The judged rows are held out a fold at a time, and the first fold chooses the penalty."""
-    rows, n_outputs = rows.astype(np.float32), targets.shape[1]
-    folds = np.array_split(judged, math.ceil(_FOLDS * len(judged) / rows.shape[0]))
-    penalty = _choose_penalty(rows, targets, folds[0])
-    weights, intercepts = np.zeros((rows.shape[1], n_outputs), np.float32), np.empty(n_outputs)
-    n_blocks = max(math.ceil(n_outputs / _OUTPUTS_AT_ONCE), min(_LEAST_BLOCKS, n_outputs))
-    blocks = np.array_split(np.arange(n_outputs), n_blocks)
+class LinearLearner:
+    def __init__(
+        self,
+        rows: TrainingRows,
+        scalings: list[Scaling],
+        rng: np.random.Generator,
+        threads: Threads,
+    ) -> None:
+        self._labels, self._threads = rows.labels, Threads(threads.count)
+        n_folds = 10 if rows.n_clusters <= _FEW_CLUSTERS else 5
+        folds = cluster_folds(rows.labels, rows.clusters, n_folds, rng)
+        self._folds: list[Integers] = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
 
-    def dense(outputs: Integers) -> Array:
-        values: Array = targets[:, outputs].astype(np.float32).toarray(order="C")
-        return values
+        @lru_cache(maxsize=1)
+        def scaled(scaling: Scaling) -> sparse.csr_array:
+            return sparse.csr_array(scaling(rows.features), dtype=np.float32)
 
-    def outputs_without(fold: Integers) -> Array:
-        kept = np.delete(np.arange(rows.shape[0]), fold)
-        system, unseen = _System(rows[kept]), np.empty((len(fold), n_outputs))
+        @cache
+        def loss(scaling: Scaling, cost: float) -> float:
+            folds, targets = self._first_folds(_SEARCHED_ROWS), sparse.csc_array(rows.labels)
+            scores = np.tanh(self._held_out(scaled(scaling), targets, cost, folds))
+            truth = rows.labels[np.concatenate(folds)]
+            log_odds = Calibration.fit(scores, truth).log_odds(scores)
+            return -float(log_expit(np.where(truth, log_odds, -log_odds)).sum())
 
-        def fit(outputs: Integers) -> None:
-            trial_weights, trial_intercepts = system.solve(dense(outputs)[kept], penalty)
-            unseen[:, outputs] = rows[fold] @ trial_weights + trial_intercepts
-            weights[:, outputs] += trial_weights / len(folds)  # a start for the fit to all rows
+        cost = descend(COSTS, _FIRST_COST, lambda cost: loss(scalings[0], cost))
+        threads.progress(1, 2)
+        self._scaling = min(scalings, key=lambda scaling: loss(scaling, cost))
+        self._cost = descend(COSTS, cost, lambda cost: loss(self._scaling, cost))
+        self._rows = scaled(self._scaling)
+        self.effort = rows.features.shape[1]
 
-        threads.map(fit, blocks)
-        return unseen
+    def rehearse(self, labelsets: Integers) -> list[Split]:
+        """A row's vote is from members that were without it. Beta is fitted by halves."""
+        vote_rule, targets = self._tasks(labelsets)
+        folds = self._first_folds(min(_SEARCHED_ROWS, _MOST_VOTES // labelsets.size))
+        cast = vote_rule(self._held_out(self._rows, targets, self._cost, folds))
+        return Votes(cast, self._labels[np.concatenate(folds)]).in_halves()
 
-    def finish(outputs: Integers) -> None:
-        start = np.ascontiguousarray(weights[:, outputs])
-        weights[:, outputs], intercepts[outputs] = whole.solve(dense(outputs), penalty, start)
+    def train(self, labelsets: Integers, threads: Threads) -> Trained:
+        vote_rule, targets = self._tasks(labelsets)
+        check_weights(targets.shape[1], self.effort)
+        folds = self._first_folds(_MOST_VOTES // labelsets.size)
+        judged, every = np.concatenate(folds), np.arange(len(self._labels))
+        cast = vote_rule(self._held_out(self._rows, targets, self._cost, folds))
+        threads.progress(len(folds), len(folds) + 1)
+        members = Members(
+            *fit_hinge(self._rows, targets, every, self._cost, self._threads), vote_rule
+        )
+        choices = {"members": "linear", "view": self._scaling.name, "member_cost": self._cost}
+        return Trained(
+            self._scaling, members, Votes(cast, self._labels[judged]), choices, [], judged
+        )
 
-    unseen, whole = np.concatenate([outputs_without(fold) for fold in folds]), _System(rows)
-    threads.map(finish, blocks)
-    return Solution(weights, intercepts, unseen, penalty)
+    def _tasks(self, labelsets: Integers) -> tuple[VoteRule, sparse.csc_array]:
+        tasks = powersets(self._labels, labelsets)
+        return VoteRule(False, *stack_signs(tasks), from_margins=True), one_hot(tasks)
 
+    def _first_folds(self, n_rows: int) -> list[Integers]:
+        """As many as it takes to hold that many rows."""
+        return self._folds[: 1 + np.cumsum(list(map(len, self._folds))).searchsorted(n_rows)]
 
-def _choose_penalty(rows: sparse.csr_array, targets: sparse.csc_array, tested: Integers) -> float:
-    kept, n_outputs = np.delete(np.arange(rows.shape[0]), tested), targets.shape[1]
-    commonest = np.argsort(-np.diff(targets.indptr), kind="stable")[: max(n_outputs // 3, 1)]
-    probe = targets[:, commonest[:: 1 + len(commonest) // _OUTPUTS_AT_ONCE]].toarray()
-    system, held_out = _System(rows[kept]), rows[tested]
+    def _held_out(
+        self, rows: sparse.csr_array, targets: sparse.csc_array, cost: float, folds: list[Integers]
+    ) -> Floats:
+        """Compute the margins of each fold's rows, by a fit to all other rows."""
+        per_fold = Threads(max(self._threads.count // len(folds), 1))
 
-    def error(penalty: float) -> float:
-        weights, intercepts = system.solve(probe[kept], penalty)
-        return float(np.sum((held_out @ weights + intercepts - probe[tested]) ** 2))
+        def margins(fold: Integers) -> Floats:
+            others = np.delete(np.arange(rows.shape[0]), fold)
+            return fit_hinge(rows, targets, others, cost, per_fold).margins(rows[fold])
 
-    return descend(PENALTIES, 3.0, error)
-
-
-class _System:
-    """The normal equations of centred rows, which are never formed."""
-
-    def __init__(self, rows: sparse.csr_array) -> None:
-        self._rows = rows
-        self._mean = np.ravel(rows.mean(axis=0))
-        self._diagonal = (rows**2).sum(axis=0) - rows.shape[0] * self._mean**2
-
-    def solve(
-        self, targets: Array, penalty: float, start: Array | None = None
-    ) -> tuple[Array, Array]:
-        """Return the weights and the intercepts. Each column of `targets` has steps of its own."""
-        means = targets.mean(axis=0, dtype=float)
-        residual = self._rows.T @ (targets - means).astype(np.float32)
-        scale = 1 / (self._diagonal.clip(0) + penalty)[:, None]
-        enough = _TOLERANCE**2 * _dots(residual, scale * residual)
-        weights = np.zeros_like(residual) if start is None else start
-        if start is not None:
-            residual -= self._times(start, penalty)
-        direction = scale * residual
-        size = _dots(residual, direction)
-        for _ in range(_MOST_STEPS):
-            if np.all(size <= enough):
-                break
-            product = self._times(direction, penalty)
-            step = _ratios(size, _dots(direction, product))
-            weights += step * direction
-            residual -= step * product
-            scaled, before = scale * residual, size
-            size = _dots(residual, scaled)
-            direction = scaled + _ratios(size, before) * direction
-        return weights, means - self._mean @ weights
-
-    def _times(self, weights: Array, penalty: float) -> Array:
-        outputs = self._rows @ weights
-        outputs -= outputs.mean(axis=0)
-        product: Array = self._rows.T @ outputs + penalty * weights
-        return product
-
-
-def _dots(left: Array, right: Array) -> Array:
-    dots: Array = np.einsum("ij,ij->j", left, right)
-    return dots
-
-
-def _ratios(top: Array, bottom: Array) -> Array:
-    ratios: Array = np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)
-    return ratios
+        return np.concatenate(self._threads.map(margins, folds))

@@ -12,6 +12,7 @@ from spinet.core.arrays import Array, Floats, Integers, Matrix, blocks
 
 _SHARPNESS = 20.0
 _USUAL_CLASSES = 8
+_FARTHEST = 100.0  # of a margin
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class VoteRule:
     hard: bool  # an output per pair of classes; otherwise one per class but the commonest
     signs: Array  # (classes of all members, k)
     offsets: Integers  # member m owns signs[offsets[m]:offsets[m + 1]]
+    from_margins: bool = False  # The outputs are an SVM's, and not estimates of probabilities.
 
     def __call__(self, outputs: Floats) -> Floats:
         votes = np.empty((len(outputs), len(self.offsets) - 1, self.signs.shape[1]))
@@ -33,9 +35,13 @@ class VoteRule:
         owners, changes = self._rarer_classes
         usual, sharpness, sharpness_by_output = self._by_member
         by_output = np.ascontiguousarray(outputs.T, dtype=float)
-        odds = _odds(sharpness_by_output * by_output)
-        commonest = 1 - owners @ by_output  # a member's outputs add up to 1
-        totals = owners @ odds + _odds(sharpness * commonest)
+        if self.from_margins:
+            odds = np.exp(2 * by_output.clip(-_FARTHEST, _FARTHEST))  # against the commonest class
+            totals = owners @ odds + 1
+        else:
+            odds = _odds(sharpness_by_output * by_output)
+            commonest = 1 - owners @ by_output  # a member's outputs add up to 1
+            totals = owners @ odds + _odds(sharpness * commonest)
         shifts = (changes @ odds).reshape(*usual.shape, -1) / totals[:, None]
         votes: Floats = usual + shifts.transpose(2, 0, 1)
         return votes
@@ -95,8 +101,12 @@ class Members:
 
     def vote(self, basis: Matrix) -> Floats:
         """(n, M, k) votes from the (n, basis functions) values."""
-        basis = basis.astype(self.weights.dtype, copy=False)  # or the weights would be converted
+        weights = self.weights if sparse.issparse(basis) else self._in_double_precision
+        basis = basis.astype(weights.dtype, copy=False)  # or the weights would be converted
         parts = blocks(basis.shape[0], len(self.intercepts))
-        return np.concatenate(
-            [self.vote_rule(basis[p] @ self.weights + self.intercepts) for p in parts]
-        )
+        return np.concatenate([self.vote_rule(basis[p] @ weights + self.intercepts) for p in parts])
+
+    @cached_property
+    def _in_double_precision(self) -> Any:
+        """The rounding of a dense product depends on how many rows it has."""
+        return self.weights.astype(float, copy=False)

@@ -1,4 +1,4 @@
-"""Kernel ridge regression with a free intercept, and its exact leave-one-out outputs."""
+"""Kernel ridge regression with an intercept, and each row's exact outputs without its cluster."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class Solution:
 class ExactRidge:
     """One inverse serves any number of targets."""
 
-    def __init__(self, gram: Floats, penalty: float, judged: Integers) -> None:
+    def __init__(self, gram: Floats, penalty: float, clusters: Integers, judged: Integers) -> None:
         """The Gram matrix is overwritten, as it is by far the largest array."""
         gram[np.diag_indices_from(gram)] += penalty
         factor = linalg.cholesky(gram.T, lower=True, overwrite_a=True, check_finite=False)
@@ -34,21 +34,39 @@ class ExactRidge:
         for rows in parts:
             inverse[rows] -= np.outer(totals[rows], self._to_intercept)
         self._to_weights, self._penalty, self._judged = inverse, penalty, judged
+        self._to_residuals = _invert_by_cluster(inverse, clusters)[judged]
 
     def solve(self, targets: sparse.csc_array) -> Solution:
         weights, judged = (targets.T @ self._to_weights).T, self._judged
-        unseen = weights[judged] / -self._to_weights.diagonal()[judged, None]
+        unseen = -(self._to_residuals @ weights)
         hits = targets[judged].tocoo()
         unseen[hits.coords] += hits.data
         return Solution(weights, self._to_intercept @ targets, unseen, self._penalty)
 
 
-def leave_one_out_error(gram: Array, labels: Flags, penalty: float) -> float:
+def held_out_error(gram: Array, labels: Flags, clusters: Integers, penalty: float) -> float:
     """The labels' squared error. Single precision is enough to compare settings, and faster."""
     shifted = gram.astype(np.float32)
     shifted[np.diag_indices_from(shifted)] += penalty
     factor = linalg.cholesky(shifted.T, lower=True, overwrite_a=True, check_finite=False)
     root = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)[0]  # inverse = root.T @ root
     weights = root.T @ (root @ (labels - labels.mean(axis=0)).astype(np.float32))
-    residuals = weights / np.einsum("ij,ij->j", root, root)[:, None]
+    if clusters.max() + 1 == len(clusters):
+        residuals = weights / np.einsum("ij,ij->j", root, root)[:, None]
+    else:
+        residuals = _invert_by_cluster(root.T @ root, clusters) @ weights
     return float(np.mean(residuals**2, dtype=float))
+
+
+def _invert_by_cluster(inverse: Array, clusters: Integers) -> sparse.csr_array:
+    """Invert each cluster's block. Times the weights, that is its residuals when left out."""
+    order, sizes = np.argsort(clusters, kind="stable"), np.bincount(clusters)
+    rows, columns, values = [], [], []
+    for size in np.unique(sizes):
+        members = order[sizes[clusters[order]] == size].reshape(-1, size)
+        down, across = np.broadcast_arrays(members[:, :, None], members[:, None, :])
+        rows.append(down.ravel())
+        columns.append(across.ravel())
+        values.append(np.linalg.inv(inverse[down, across]).ravel())
+    places = np.concatenate(rows), np.concatenate(columns)
+    return sparse.csr_array((np.concatenate(values), places), shape=inverse.shape)

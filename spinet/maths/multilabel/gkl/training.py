@@ -3,31 +3,33 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from spinet.compute.threads import Threads
-from spinet.core.arrays import Flags
-from spinet.maths.multilabel.gkl.auto import RidgeLearner
+from spinet.maths.multilabel.familiarity import Familiarity
 from spinet.maths.multilabel.gkl.candidates import Candidates
 from spinet.maths.multilabel.gkl.coefficients import Equations
 from spinet.maths.multilabel.gkl.ensemble import Ensemble, VoteSum
 from spinet.maths.multilabel.gkl.forest import blend_with_trees
+from spinet.maths.multilabel.gkl.kernel_learner import RidgeLearner
 from spinet.maths.multilabel.gkl.learner import Learner
+from spinet.maths.multilabel.gkl.linear import LinearLearner
 from spinet.maths.multilabel.gkl.paper import SvmLearner
 from spinet.maths.multilabel.gkl.search import choose
 from spinet.maths.multilabel.model import Decision, Fit, HeldOut, Model
+from spinet.maths.multilabel.rows import TrainingRows
+from spinet.maths.multilabel.scaling import candidate_scalings, text_scalings
 
 _NEARLY_ALL = 0.99
+_WIDE = 3000  # With more sparse features than this, a kernel adds nothing to a linear model.
 
 
-def train_ensemble(
-    features: sparse.csr_array, labels: Flags, candidates: Candidates, threads: Threads
-) -> Fit:
+def train_ensemble(rows: TrainingRows, candidates: Candidates, threads: Threads) -> Fit:
+    labels = rows.labels
     settings, rng = candidates.settings, np.random.default_rng(candidates.settings.seed)
     is_auto, is_gkl = settings.preset == "auto", settings.method == "gkl"
-    learner: Learner = (RidgeLearner if is_auto else SvmLearner)(
-        features, labels, candidates, rng, threads.stage(0, 40)
-    )
+    learner = _learner(rows, candidates, rng, threads.stage(0, 40))
+    if isinstance(learner, LinearLearner):
+        candidates = candidates.for_linear_members()
     choice = choose(learner, labels, candidates, threads.stage(40, 70).progress)
     labelsets, trained = choice.labelsets, learner.train(choice.labelsets, threads.stage(70, 85))
     votes, (n_members, k) = trained.votes, labelsets.shape
@@ -47,13 +49,13 @@ def train_ensemble(
         None,
         None,
     )
-    if (rows := trained.unseen_rows) is not None:
+    if (judged := trained.unseen_rows) is not None:
         scores = vote_sum(votes.cast)
         if is_gkl:
             forest, scores = blend_with_trees(
-                ensemble.scaling, features, labels, rows, scores, rng, threads.stage(85, 100)
+                ensemble.scaling, rows, judged, scores, rng, threads.stage(85, 100)
             )
-        held_out = HeldOut(rows, scores)
+        held_out = HeldOut(judged, scores)
 
     reported = {
         "preset": settings.preset,
@@ -63,5 +65,19 @@ def train_ensemble(
         **trained.choices,
         **({"tree_share": round(forest.share, 3) if forest else 0.0} if is_gkl and is_auto else {}),
     }
-    model = Model(ensemble, decision, forest=forest)
+    familiarity = Familiarity.of(rows) if is_auto and not ensemble.scaling.dense else None
+    model = Model(ensemble, decision, forest=forest, familiarity=familiarity)
     return Fit(model, reported, candidates.notices + trained.notices, held_out)
+
+
+def _learner(
+    rows: TrainingRows, candidates: Candidates, rng: np.random.Generator, threads: Threads
+) -> Learner:
+    if candidates.settings.preset == "paper":
+        return SvmLearner(rows.features, rows.labels, candidates, rng, threads)
+    if rows.is_text.any():
+        return LinearLearner(rows, text_scalings(rows.features, rows.is_text), rng, threads)
+    scalings = candidate_scalings(rows.features)
+    if not scalings[0].dense and len(scalings[0].used) > _WIDE:
+        return LinearLearner(rows, scalings, rng, threads)
+    return RidgeLearner(rows, scalings, candidates, rng, threads)

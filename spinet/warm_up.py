@@ -1,6 +1,7 @@
-"""Load the compiled kernels, or compile them: python -m spinet.networks.warm_up"""
+"""Load the compiled kernels, or compile them: python -m spinet.warm_up"""
 
 import numpy as np
+from scipy import sparse
 
 from spinet.compute.threads import ONE_THREAD
 from spinet.maths.design import Design
@@ -11,6 +12,7 @@ from spinet.maths.graphs.layout import place_nodes
 from spinet.maths.ising import gibbs, prediction, sampling
 from spinet.maths.ising.model import IsingModel, IsingSettings
 from spinet.maths.ising.rows import BinaryRows, GappedRows
+from spinet.maths.multilabel.gkl.hinge import fit_hinge
 from spinet.networks.models.ising import Ising
 
 
@@ -19,6 +21,8 @@ def load_kernels() -> None:
     rows, design = GappedRows(*map(BinaryRows.of, (values, gaps))), Design(20, np.arange(20) // 2)
     Ising().estimate(rows, design, "abc", IsingSettings(method="refit"), ONE_THREAD)
     gaussian.solve(NumberRows(np.where(gaps, np.nan, values)), design, GaussianSettings())
+    features = sparse.csr_array(values, dtype=np.float32)
+    fit_hinge(features, sparse.csc_array(values), np.arange(20), 1.0, ONE_THREAD)
     load_inference_kernels()
 
 

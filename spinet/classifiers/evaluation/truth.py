@@ -1,0 +1,130 @@
+"""The true labels of a dataset, as stored classifiers are scored against them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from spinet.classifiers.fitted import TrainedClassifier
+from spinet.core.arrays import Flags, Floats
+from spinet.core.errors import InvalidInputError, listing
+from spinet.core.limits import Limits
+from spinet.core.notices import Notice, severity_of_dropping
+from spinet.data.table import Table
+from spinet.data.table.values import fold
+from spinet.plan.labels import LabelRequest, Labels, dropping_unlabelled, select_labels
+from spinet.plan.recode import Recode
+from spinet.plan.training import TrainingFields
+
+
+@dataclass(frozen=True)
+class Truth:
+    """Every classifier is scored on these labels, and misses those that it does not know."""
+
+    rows: Table
+    names: list[str]
+    present: Flags  # (rows, names)
+    notices: list[Notice]
+
+    @staticmethod
+    def of(
+        classifiers: Sequence[TrainedClassifier],
+        table: Table,
+        fields: TrainingFields,
+        limits: Limits,
+    ) -> "Truth":
+        known, last = _joined(*(c.labels for c in classifiers)), classifiers[-1]
+        table = last.declared_missing.applied_to(table, last.label_source.columns)
+        request = replace(_label_request(classifiers, table, fields), known_tags=known)
+        labels = select_labels(table, request, limits)
+        if fields.unlabelled == "drop" or (fields.unlabelled is None and last.drops_unlabelled):
+            labels = dropping_unlabelled(labels)
+        for classifier in classifiers:
+            if not _match(classifier.labels, labels.names):
+                raise InvalidInputError(
+                    f"The classifier predicts {listing(classifier.labels)}, but the dataset's "
+                    f"labels are {listing(labels.names)}. Name the right columns in `labels`.",
+                    "/labels",
+                ).as_case("other-labels", wanted=classifier.labels, found=labels.names)
+
+        # Where rows list their labels, one that is never listed is absent, and not unknown.
+        is_listed = labels.source.separator is not None or table.open_ended
+        given = _match(known, labels.names)
+        scored = [name for at, name in enumerate(known) if is_listed or at in given]
+        names = _joined(scored, labels.names)
+        present, found = (
+            np.zeros((len(labels.present), len(names)), bool),
+            _match(names, labels.names),
+        )
+        present[:, list(found)] = labels.present[:, list(found.values())]
+
+        notices = [*labels.notices, *_of_bare_rows(labels, classifiers)]
+        if left_out := [name for name in known if name not in scored]:
+            message = f"No column was chosen for these labels: {listing(left_out, 30)}."
+            notices.append(Notice("labels-left-out", message, "warning"))
+        return Truth(table.take(labels.known), names, present, notices)
+
+    def unknown_to(self, classifier: TrainedClassifier) -> list[str]:
+        found = _match(self.names, classifier.labels)
+        return [self.names[j] for j in np.flatnonzero(self.present.any(axis=0)) if j not in found]
+
+    def answers_of(self, classifier: TrainedClassifier, scores: Floats) -> tuple[Floats, Flags]:
+        """Put its scores and its predictions in the order of `names`."""
+        found = _match(self.names, classifier.labels)
+        ours, its = list(found), list(found.values())
+        ordered = np.full(self.present.shape, scores.min() - 1)
+        predicted = np.zeros(self.present.shape, bool)
+        ordered[:, ours] = scores[:, its]
+        predicted[:, ours] = classifier.model.decide(scores)[:, its]
+        return ordered, predicted
+
+
+def _label_request(
+    classifiers: Sequence[TrainedClassifier], table: Table, fields: TrainingFields
+) -> LabelRequest:
+    """By default, the labels are read as they were in the last classifier's training."""
+    source, request = classifiers[-1].label_source, fields.label_request()
+    if not (fields.labels or table.open_ended):
+        others = (c.label_source for c in classifiers if c.label_source.separator is None)
+        more = [name for other in others for name in other.columns if table.find(name)]
+        columns = source.columns if source.separator else _joined(source.columns, more)
+        request = LabelRequest(columns, fields.tag_separator or source.separator, request.recode)
+    if not request.recode and set(request.names or []) >= set(source.columns):
+        rules = {name: Recode.model_validate(rule) for name, rule in source.recode.items()}
+        request = replace(request, recode=rules)
+    return request
+
+
+def _of_bare_rows(labels: Labels, classifiers: Sequence[TrainedClassifier]) -> list[Notice]:
+    """With a single label, such rows are simply the other class."""
+    n_rows, n_bare = len(labels.present), int(np.sum(~labels.present.any(axis=1)))
+    if not n_bare or len(classifiers[-1].labels) == 1:
+        return []
+    message = (
+        f"{n_bare:,} of {n_rows:,} rows have no label, so each one that they get counts as a "
+        'mistake. If they were never labelled, leave them out with "unlabelled": "drop".'
+    )
+    always_gives_one = any(classifier.model.decide.always_top for classifier in classifiers)
+    severity = "warning" if always_gives_one else severity_of_dropping(n_bare, n_rows)
+    return [
+        Notice("unlabelled-scored", message, severity).with_values(
+            n_unlabelled=n_bare, n_rows=n_rows
+        )
+    ]
+
+
+def _joined(first: list[str], *others: list[str]) -> list[str]:
+    """Add the names that are not there yet, in any letter case."""
+    names = list(first)
+    for more in others:
+        taken = set(_match(names, more).values())
+        names += [name for at, name in enumerate(more) if at not in taken]
+    return names
+
+
+def _match(wanted: list[str], given: list[str]) -> dict[int, int]:
+    """Map each position in `wanted` to that of the same name in `given`, in any letter case."""
+    places = {fold(name): at for at, name in enumerate(given)}
+    exact = {name: at for at, name in enumerate(given)}
+    found = {j: exact.get(name, places.get(fold(name))) for j, name in enumerate(wanted)}
+    return {j: at for j, at in found.items() if at is not None}
