@@ -10,6 +10,7 @@ import typer
 
 import spinet
 from benchmarks.mulan import read_whole
+from spinet.interface.calls import method_fields
 from spinet.maths.multilabel.metrics import Metric
 
 DATASETS = ["scene", "enron", "medical", "bibtex", "cal500"]
@@ -55,10 +56,12 @@ def main(
     method: Annotated[list[str], typer.Option()] = METHODS,
     repeats: int = 1,
     seed: int = 1,
+    objective: str = "balanced",
 ) -> None:
     for name in data:
         dataset = read_whole(folder, name)
-        evaluation = spinet.evaluate(dataset, methods=method, repeats=repeats, seed=seed)
+        methods = [fields | {"objective": objective} for fields in method_fields(method)]
+        evaluation = spinet.evaluate(dataset, methods=methods, repeats=repeats, seed=seed)
         print(f"\n**{name}**: {evaluation.n_rows:,} rows, {len(evaluation.labels)} labels\n")
         print("| Method | k, M |", " | ".join(_COLUMNS), "|")
         print("|---|---|" + "--:|" * len(_COLUMNS))

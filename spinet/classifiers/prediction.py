@@ -19,7 +19,6 @@ from spinet.core.operation import Context, Operation
 from spinet.core.schema import Concluding, Request, Row, example
 from spinet.data.readers import read_rows
 from spinet.data.table import Table
-from spinet.data.table.values import as_given
 from spinet.output.csv_text import csv_pieces, is_ascii
 
 LABEL_SEPARATOR = "|"
@@ -140,7 +139,7 @@ class Predictor:
         trained.preparation.check(self._columns)
         self._n_rows, self.tally = dataset.n_rows, Tally()
         self._kept = {
-            column.name: list(map(as_given, column.values()))
+            column.name: column.as_they_came()
             for column in dataset.select(request.keep or [], "/keep")
         }
         if (request.top_k or 0) > len(self._labels):

@@ -10,7 +10,7 @@ _PUBLISHED = frozenset({
     "columns-left-out", "missing-codes", "tags", "recoded", "rows-dropped", "many-unlabelled",
     "unlabelled-dropped", "clustered", "copies", "judged-on-newest", "imputed", "one-hot", "tf-idf",
     "members-capped", "large-data", "preset-unused", "constant-labels", "precision-not-reached",
-    "imported",
+    "imported", "previews-dropped",
 })  # fmt: skip
 
 

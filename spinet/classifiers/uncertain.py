@@ -15,7 +15,6 @@ from spinet.core.notices import Notice
 from spinet.core.operation import Context, Operation
 from spinet.core.schema import Concluding, Request, WithNotices, example
 from spinet.data.table import Table
-from spinet.data.table.values import as_given
 from spinet.maths.multilabel.doubts import closest_calls, in_turns
 from spinet.maths.multilabel.rows import row_keys
 from spinet.output.charts import bar_chart
@@ -57,7 +56,8 @@ def _run(
 ) -> Uncertain:
     trained, model = classifier.trained, classifier.trained.model
     columns, notices = trained.inputs(dataset, "/dataset_id")
-    kept, parts = dataset.select(request.keep or [], "/keep"), []
+    kept = {c.name: c.as_they_came() for c in dataset.select(request.keep or [], "/keep")}
+    parts = []
     for features in trained.preparation.encode_in_parts(columns):
         stop_if_interrupted()
         calls = closest_calls(model.decide, model.scores(features))
@@ -81,7 +81,7 @@ def _run(
             label=trained.labels[labels[row]],
             probability=None if chances is None else chances[at, labels[row]],
             predictions=[trained.labels[j] for j in np.flatnonzero(predicted[at])],
-            kept={c.name: as_given(c.values_between(row, row + 1)[0]) for c in kept},
+            kept={name: cells[row] for name, cells in kept.items()},
         )
         for at, row in enumerate(best.tolist())
     ]

@@ -15,7 +15,7 @@ from spinet.core.errors import InvalidInputError
 from spinet.core.limits import NO_LIMITS
 from spinet.data.readers.binary_arrays import sparse_columns
 from spinet.data.readers.reading import Reading, ReadOptions
-from spinet.data.source import Source, is_path
+from spinet.data.source import Source, is_file
 from spinet.data.table import Column, Table
 from spinet.data.table.answers import polarity
 from spinet.data.table.values import as_value
@@ -48,14 +48,16 @@ def column_names(data: Any, n_columns: int) -> list[str]:
 
 def has_names(data: Any) -> bool:
     """Whether it is a file or a data frame, whose columns are matched by name."""
-    return is_path(data) or hasattr(data, "columns")
+    return is_file(data) or hasattr(data, "columns")
 
 
 def holds_only_numbers(data: Any) -> bool:
     if isinstance(data, pd.DataFrame):
         return all(map(pd.api.types.is_numeric_dtype, data.dtypes))
-    if is_path(data) or isinstance(data, Dataset):
+    if is_file(data) or isinstance(data, Dataset):
         return False
+    if hasattr(data, "collect_schema"):  # from Polars
+        return all(kind.is_numeric() for kind in data.collect_schema().dtypes())
     return bool(sparse.issparse(data) or np.asarray(data).dtype.kind not in "OSU")
 
 
@@ -68,7 +70,7 @@ def holds_zero_one(matrix: Matrix) -> bool:
 
 def as_table(data: Any) -> Table:
     """Read any data. What is in memory already needs no limit on its size."""
-    if is_path(data) or isinstance(data, Dataset):
+    if is_file(data) or isinstance(data, Dataset):
         return table_of(data)
     return Source.of(data).read(NO_LIMITS)
 

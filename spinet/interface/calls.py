@@ -68,8 +68,8 @@ class Calls:
 
         Parameters
         ----------
-        data : path, data frame, array, sparse matrix or Dataset
-            A file may be CSV, Excel, SPSS, Stata, R, Parquet, JSON, ARFF and more. A data frame
+        data : path, open file, data frame, array, sparse matrix or Dataset
+            A file may be CSV, Excel, SPSS, Stata, SAS, R, Parquet, JSON and more. A data frame
             may be from pandas, Polars or Arrow, and its index is not read. A `Dataset` is read
             again: it keeps the options that are left out, and None brings detection back.
         labels_file : path, optional

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from matplotlib.figure import Figure
 
 from spinet.data.source import Source
@@ -116,6 +117,13 @@ def table_of(data: Any) -> Table:
 
 def listed_rows(data: Any) -> list[Any] | None:
     """Convert rows that come as lists, as dicts or in an array. None for any other table."""
+    if isinstance(data, pa.Array | pa.ChunkedArray):
+        data = data.to_pylist()
+    elif hasattr(data, "to_list") and getattr(data, "name", None) in (
+        "",
+        None,
+    ):  # a series with no name
+        data = data.to_list()
     if not isinstance(data, list | tuple | np.ndarray):
         return None
     return [_without_nan(row) for row in as_plain(data)]

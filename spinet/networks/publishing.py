@@ -9,7 +9,7 @@ WITHHELD = "[withheld]"
 # These speak only of columns, counts and the items' scales. Any other notice can quote the file.
 _PUBLISHED = frozenset({
     "columns-left-out", "not-in-battery", "rows-selected", "recoded", "blanks-as-no",
-    "made-constant", "missing-codes", "unlabelled-dropped",
+    "made-constant", "missing-codes", "unlabelled-dropped", "previews-dropped",
     "empty-rows", "imputed", "pairwise", "rows-dropped", "many-rows-dropped", "answers-discarded",
     "clustered", "few-clusters", "adjusted", "unweighted-rows-dropped", "weights-not-applied",
     "pairs-not-observed", "no-variance", "no-variance-given-min-sum", "identical-columns",

@@ -9,6 +9,7 @@ from itertools import islice
 import pandas as pd
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
+_NEGATIVE = re.compile(r"-[0-9][0-9.,]*")
 _OTHER_DELIMITER = re.compile("[;\t]")
 _ROWS_PER_PIECE = 1000
 
@@ -48,4 +49,5 @@ def _as_csv(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NEGATIVE.fullmatch(cell)
+    return f"'{cell}" if is_formula else cell

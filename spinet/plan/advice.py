@@ -119,15 +119,22 @@ def _with_a_general_rule(rules: dict[str, dict[str, object]]) -> dict[str, dict[
 
 def _as_missing(wrong: Sequence[Column]) -> list[str]:
     """Suggest what may mean missing, though it is too common to be sure of that."""
-    found = {
-        column.name: [-1] if column.levels == [-1, 0, 1] else _stray_words([column])
-        for column in wrong
-    }
-    codes = {name: values for name, values in found.items() if values}
+    found = {column.name: _doubtful_answers(column) for column in wrong}
+    codes = {name: list(map(as_given, values)) for name, values in found.items() if values}
     named = _some(list(dict.fromkeys(value for values in codes.values() for value in values)), 3)
-    return [f"If {named} means missing, say so with {_spelt('missing_values', codes)}."] * bool(
-        codes
-    )
+    cure = f"{named} may mean no answer. If so, say so with {_spelt('missing_values', codes)}."
+    return [cure] if codes else []
+
+
+def _doubtful_answers(column: Column) -> Sequence[Value]:
+    if column.levels == [-1, 0, 1] or _has_a_rare_zero(column):
+        return column.levels[:1]
+    return _stray_words([column])
+
+
+def _has_a_rare_zero(column: Column) -> bool:
+    """Where 1 is true and 2 is false, a cut-off above 0 would merge the two."""
+    return column.levels == [0, 1, 2] and bool(10 * column.counts[0] < column.counts[1:].min())
 
 
 def _stray_words(columns: Sequence[Column]) -> list[str]:
@@ -160,7 +167,10 @@ def safe_codes(items: Sequence[Column], wrong: Sequence[Column]) -> list[Value]:
 
 def codes_in(column: Column) -> list[Value]:
     strays = column.stray_words()
-    return list(dict.fromkeys([*missing_codes(column), *(strays if len(strays) <= 3 else [])]))
+    zero = [0.0] if _has_a_rare_zero(column) else []
+    return list(
+        dict.fromkeys([*missing_codes(column), *zero, *(strays if len(strays) <= 3 else [])])
+    )
 
 
 def without_codes(column: Column, codes: Sequence[Value]) -> Column:

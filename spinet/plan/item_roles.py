@@ -30,7 +30,7 @@ class Naming(NamedTuple):
     """The columns that the request calls for, beyond those in the plan's own fields."""
 
     nodes: list[str] | None  # from `columns` or `labels`
-    tags: Column | None
+    tags: Sequence[Column]
     grouped: Sequence[str]
 
 
@@ -42,8 +42,7 @@ def assign_roles(
     roles.assign_named(fields.where or {}, "where", "filter")
     design, ids = _assign_design(roles, fields, naming.nodes or [])
     roles.assign_named(fields.exclude or [], "exclude", "unused")
-    if naming.tags:
-        roles.assign([naming.tags], "label", "Each of its tags becomes a column.")
+    roles.assign(naming.tags, "label", "Each of its tags becomes a column.")
 
     if naming.nodes is not None:
         field = "labels" if fields.labels else "columns"

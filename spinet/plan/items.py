@@ -30,6 +30,7 @@ from spinet.plan.non_answers import NonAnswers
 from spinet.plan.recode import Recode, rules_by_column
 from spinet.plan.roles import ColumnRoles
 from spinet.plan.schema import PlanView
+from spinet.plan.tools import without_previews
 from spinet.plan.where import select_rows
 
 
@@ -76,11 +77,12 @@ def plan_items(
     table: Table, fields: ItemFields, demands: Demands, limits: Limits, grouped: Sequence[str] = ()
 ) -> NetworkPlan:
     """`grouped` are the columns that the request puts into groups of nodes."""
-    naming, given_codes = Naming(fields.columns, None, grouped), fields.missing_values or {}
+    naming, given_codes = Naming(fields.columns, (), grouped), fields.missing_values or {}
     labelled = _labelled_rows(table, fields, limits) if fields.unlabelled == "drop" else None
     if fields.labels:
         table, naming = _labels_as_columns(table, fields, limits)
     selected, selection_notices = select_rows(table, fields.where or {}, given_codes)
+    selected, preview_notices = without_previews(table, selected, fields.where or {})
     if labelled is not None:
         selection_notices = notices_after_dropping(selection_notices, labelled[selected])
         selected = selected & labelled
@@ -111,6 +113,7 @@ def plan_items(
     notices = [
         *table.notices,
         *selection_notices,
+        *preview_notices,
         *chosen.roles.notices,
         *weight_notices,
         *non_answers.notices(
@@ -156,12 +159,12 @@ def _labels_as_columns(table: Table, fields: ItemFields, limits: Limits) -> tupl
     """Return a table with a column for each label, and name those as the nodes."""
     sources, tags = label_sources(table, _label_request(fields), limits)
     if not tags:
-        return table, Naming([column.name for column in sources], None, ())
+        return table, Naming([column.name for column in sources], (), ())
     names = [tag.name for tag in tags.columns]
     taken = set(names)
     others = [column for column in table.columns if column.name not in taken]
     table = replace(table, columns=others + tags.columns, notices=table.notices + tags.notices)
-    return table, Naming(names, None if sources[0].name in taken else sources[0], ())
+    return table, Naming(names, [column for column in sources if column.name not in taken], ())
 
 
 def _check_size(chosen: ItemRoles, limits: Limits) -> None:

@@ -1,4 +1,4 @@
-"""The labels of a training set: binary columns, or one column of tags."""
+"""The labels of a training set: binary columns, or columns of tags."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,7 +21,9 @@ from spinet.plan.coding import CodedColumn
 from spinet.plan.kinds import code_yes_no
 from spinet.plan.missing_codes import missing_codes
 from spinet.plan.recode import EVERY_COLUMN, Recode
-from spinet.plan.tags import NO_SEPARATOR, SEPARATORS, Tags, split_tags
+from spinet.plan.separators import NO_SEPARATOR, SEPARATORS
+from spinet.plan.tag_lists import LIST_KEYS, NAME_KEYS
+from spinet.plan.tags import Tags, split_tags
 from spinet.plan.yes_no import answers, is_codable
 
 _MANY_UNLABELLED = 0.15
@@ -41,7 +43,7 @@ class LabelFields(Request):
     labels: list[str] | None = Field(
         None,
         min_length=1,
-        description="Binary columns, or one of tags. By default, the file's own.",
+        description="Binary columns, or columns of tags. By default, the file's own.",
     )
     tag_separator: str | None = Field(None, min_length=1, description="Found if left out.")
     recode: dict[str, Recode] | None = Field(
@@ -55,7 +57,7 @@ class LabelFields(Request):
 @dataclass(frozen=True)
 class LabelSource:
     columns: list[str]
-    separator: str | None  # if they are one column of tags
+    separator: str | None  # if they hold tags
     recode: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
@@ -98,7 +100,7 @@ def select_labels(table: Table, request: LabelRequest, limits: Limits) -> Labels
 def label_sources(
     table: Table, request: LabelRequest, limits: Limits
 ) -> tuple[list[Column], Tags | None]:
-    """Find the columns that hold the labels. If that is one column of tags, split it too."""
+    """Find the columns that hold the labels. If they hold tags, split them too."""
     names = request.names or table.labels
     if not names:
         binary = [column.name for column in table.columns if column.kind == "binary"]
@@ -109,15 +111,16 @@ def label_sources(
             "/labels",
         ).as_case("no-labels")
     limits.check_work("max_labels", len(names), "There are {} labels", "Name fewer in `labels`")
-    sources, separator = table.select(names, "/labels"), request.tag_separator
+    sources, separator = _with_their_parts(table, names), request.tag_separator
     first, tags = sources[0], None
     has_rule = any(table.find(name) is first for name in request.recode)
-    if len(sources) == 1 and (separator or (_holds_tags(first) and not has_rule)):
-        tags = split_tags(first, separator, limits, request.known_tags)
+    is_single = len(sources) == 1 and (separator or (_holds_tags(first) and not has_rule))
+    if is_single or (len(sources) > 1 and not request.recode and _share_tags(sources, separator)):
+        tags = split_tags(sources, separator, limits, request.known_tags)
         if not tags.columns:
             raise InvalidInputError(f"Column {quoted(first.name)} holds no tags.", "/labels")
     elif separator:
-        message = "tag_separator needs `labels` to name one column of tags."
+        message = "tag_separator needs `labels` to name columns of tags."
         raise InvalidInputError(message, "/tag_separator").as_case("tags-and-columns")
     n_cells, cure = table.n_rows * len(tags.columns if tags else sources), "Use fewer of either"
     limits.check_work("max_label_cells", n_cells, "Rows times labels come to {}", cure)
@@ -145,6 +148,40 @@ def _holds_tags(column: Column) -> bool:
         return False
     has_lists = any(separator in word for word in words for separator in SEPARATORS)
     return has_lists or not column.stray_words()
+
+
+def _with_their_parts(table: Table, names: Sequence[str]) -> list[Column]:
+    """A tracker repeats a column for each tag, and a JSON object is read as several columns."""
+    table.select(filter(table.find, names), "/labels")  # It refuses a name that is given twice.
+    found: list[Column] = []
+    for name in names:
+        column = table.find(name)
+        if column and not _holds_tags(column):
+            found.append(column)
+            continue
+        inside = (own for own in table.columns if own.name.startswith(f"{name}."))
+        inner = {own.name.removeprefix(f"{name}."): own for own in inside}
+        parts = [own for key, own in inner.items() if key in LIST_KEYS or key.isdecimal()]
+        if column is None:
+            parts = parts or [inner[key] for key in NAME_KEYS if key in inner][:1]
+            found += parts or list(inner.values()) or table.select([name], "/labels")
+        else:
+            found += [column, *parts, *(c for c in table.columns if c.repeats == column.name)]
+    return list(dict.fromkeys(found))
+
+
+def _share_tags(columns: Sequence[Column], separator: str | None) -> bool:
+    """Unlike ratings, a row's tags do not come twice. Ticked options are yes/no columns."""
+    filled = [column for column in columns if column.n_levels]
+    are_repeats = any(column.repeats for column in columns)
+    if not all(map(_holds_tags, filled)):
+        return are_repeats and _holds_tags(columns[0])
+    if all(map(is_codable, filled)) and not (separator or are_repeats):
+        return False
+    rows = [
+        [cell for cell in row if cell] for row in zip(*(c.values() for c in filled), strict=True)
+    ]
+    return 20 * sum(len(set(row)) < len(row) for row in rows) <= len(rows)
 
 
 def _refuse_non_binary(table: Table, columns: Sequence[Column]) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from spinet.core.arrays import Integers
 from spinet.data.table import Column
 from spinet.plan.coding import MOST_POINTS
+from spinet.plan.dates import is_date
 from spinet.plan.roles import Decision, Exclusion
 from spinet.plan.yes_no import is_ticked, meanings
 
@@ -19,9 +20,9 @@ _ID_NAME = re.compile(
     r"(?i:^(id|pid|uuid|key|index|row|row_?names?|case|subject|participant|respondent|no|nr)$"
     r"|[_ .]id$|^id[_ .]|^(user|case|row|subject|patient|response|record|doc)id$)|[a-z]I[dD]$"
 )
-_DATE = re.compile(
-    r"([0-9]{4,}([-/.])[0-9]{1,2}\2[0-9]{1,2}|[0-9]{1,2}([-/.])[0-9]{1,2}\3([0-9]{2}){1,2}"
-    r"|[0-9]{1,2}[ -][A-Za-z]{3,9}[ -][0-9]{4})(,?[T ]+[0-9].*)?"
+_NUMBER_NAME = re.compile(
+    r"(?i:(.*[_ .-])?(number|num|no|nr|ref|reference|key|ticket|issue|invoice)\.?|.*#|.*nummer)"
+    r"|.*[a-z](Number|No|Nr)"
 )
 _PERSON = (
     "subject|subj|participant|respondent|person|patient|user|case|student|pupil|child|client|resp"
@@ -57,12 +58,29 @@ def is_identifier(column: Column) -> bool:
         return False
     if _ID_NAME.search(column.name):
         return True
+    if _NUMBER_NAME.fullmatch(column.name) and 10 * column.n_levels >= 9 * column.n_rows:
+        return True
     if not _is_unique(column):
         return False
     if column.categories is not None:
         return column.unnamed or (column.n_rows >= 10 and not column.stray_words())
-    steps = np.diff(column.dense())
-    return column.unnamed or (column.n_rows >= 10 and bool(np.all(steps[~np.isnan(steps)] == 1)))
+    return column.unnamed or (column.n_rows >= 10 and _numbers_the_rows(column))
+
+
+def _numbers_the_rows(column: Column) -> bool:
+    """Whether distinct whole numbers were handed out one after another, perhaps with gaps."""
+    values = column.dense()
+    steps, (low, high) = np.diff(values[~np.isnan(values)]), column.bounds
+    if np.all(steps == 1):
+        return True
+    if len(steps) < _FEWEST_UNNAMED_IDS:
+        return False
+    # Many measurements in a small range would have ties, and would seldom start far from 0.
+    n_expected_ties = len(steps) ** 2 / (2 * (high - low))
+    is_in_order = np.all(steps > 0) or np.all(steps < 0)
+    is_long = low >= 10**7 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    is_narrow = high < 2 * low and (is_in_order or n_expected_ties > 5)
+    return bool(is_narrow or is_long or n_expected_ties > 25)
 
 
 def could_be_identifier(column: Column) -> bool:
@@ -73,12 +91,6 @@ def could_be_identifier(column: Column) -> bool:
 
 def is_empty(column: Column) -> bool:
     return not column.n_levels
-
-
-def is_date(column: Column) -> bool:
-    if column.categories is None or not column.n_levels:
-        return False
-    return all(isinstance(level, str) and _DATE.fullmatch(level) for level in column.levels)
 
 
 def is_comment(column: Column) -> bool:

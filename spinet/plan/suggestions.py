@@ -15,7 +15,8 @@ from spinet.plan.coding import MOST_POINTS
 from spinet.plan.records import COMMENTS, DATES, EMPTY, IDS
 from spinet.plan.roles import ColumnRoles
 from spinet.plan.scales import in_known_order, in_likely_order, shared_scales
-from spinet.plan.tags import SEPARATORS, as_list, parts_of
+from spinet.plan.separators import SEPARATORS, parts_of
+from spinet.plan.tag_lists import NamelessTagError, as_list
 from spinet.plan.tools import tool_columns
 from spinet.plan.yes_no import coding_of, is_codable, meanings
 
@@ -106,7 +107,10 @@ def _holds_tags(column: Column) -> bool:
         return True
     cells = list(map(as_text, column.levels[:_MOST_CELLS]))
     separator = max(SEPARATORS, key=lambda sign: sum(sign in cell for cell in cells))
-    lists = [as_list(cell) or parts_of(cell, separator) for cell in cells]
+    try:
+        lists = [as_list(cell) or parts_of(cell, separator) for cell in cells]
+    except NamelessTagError:
+        return False
     uses = Counter(fold(part) for parts in lists for part in parts)
     return uses.total() >= 2 * len(uses) and uses.total() > len(cells)
 

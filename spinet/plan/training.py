@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+import numpy as np
 from pydantic import Field
 
 from spinet.core.arrays import Flags
@@ -11,9 +12,9 @@ from spinet.core.errors import InvalidInputError, quoted
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.core.schema import Seeded
-from spinet.data.features.embedding import check_installed
 from spinet.data.features.number import check_magnitude, not_numbers
 from spinet.data.features.preparation import kind_of
+from spinet.data.features.sentence_encoder import check_installed
 from spinet.data.features.text import Text
 from spinet.data.table import Column, Table, Value
 from spinet.data.table.values import as_given
@@ -35,6 +36,7 @@ from spinet.plan.recode import Given
 from spinet.plan.records import DATES, EMPTY, IDS
 from spinet.plan.roles import ColumnRoles, Decision, Exclusion
 from spinet.plan.schema import PlanView
+from spinet.plan.tools import without_previews
 
 _MOST_MIXED_LEVELS = 12  # so few numbers and words together are categories, such as 1, 2, 3, "4+"
 
@@ -128,6 +130,9 @@ class TrainingPlan:
 
 def plan_training(table: Table, fields: TrainingFields, limits: Limits) -> TrainingPlan:
     limits.check_work("max_training_rows", table.n_rows, "There are {} rows", "Train on a sample")
+    are_people, notices = without_previews(table, np.ones(table.n_rows, bool))
+    if notices:
+        table = replace(table.take(are_people), notices=table.notices + notices)
     labels = select_labels(table, fields.label_request(), limits)
     treat = dropping_unlabelled if fields.unlabelled == "drop" else warning_of_unlabelled
     return plan_features(table, treat(labels), fields)

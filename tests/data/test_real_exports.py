@@ -293,7 +293,7 @@ def test_a_common_minus_one_may_be_an_answer_so_the_user_is_asked():
     frame = CLEAN.assign(sad=CLEAN.sad.mask(CLEAN.index < 80, -1))
     with pytest.raises(InvalidInputError) as refusal:
         spinet.fit_network(frame, exclude=[])
-    assert str(refusal.value).startswith("If -1 means missing")
+    assert str(refusal.value).startswith("-1 may mean no answer")
     assert following(refusal.value, frame).graph.n_missing == 80
 
 

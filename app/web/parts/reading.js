@@ -16,6 +16,8 @@ const FORMATS = {
   ods: "OpenDocument",
   sav: "SPSS",
   dta: "Stata",
+  sas7bdat: "SAS",
+  xpt: "SAS, for transport",
   rds: "R, one object",
   rdata: "R, a workspace",
   parquet: "Parquet",
@@ -23,6 +25,7 @@ const FORMATS = {
   jsonl: "JSON Lines",
   arff: "ARFF",
   svmlight: "SVMlight",
+  fasttext: "fastText",
   npy: "NumPy, one array",
   npz: "NumPy, several arrays",
 };

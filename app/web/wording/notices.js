@@ -39,6 +39,7 @@ export const NOTICES = {
     ({ labels }) => `They are ${listed(labels)}.`,
   ],
   "letter-case": ["Upper and lower case were merged"],
+  money: ["Amounts of money are numbers"],
   "missing-values": ["Missing values", (values) => `${subjects(values)} count as missing.`],
   "quote-spans-rows": ["A quote may have swallowed rows"],
   "quotes-kept": ["Quotes were kept"],
@@ -86,6 +87,7 @@ export const NOTICES = {
     ({ coding, reversed }) =>
       `In ${listed(Object.keys(reversed))}, ${coding}. Which answer means yes is a guess.`,
   ],
+  "previews-dropped": ["Previews were left out"],
   "rows-selected": ["Only some rows were used"],
   "values-not-ordered": [
     "Answers that are not on the scale",
@@ -190,6 +192,7 @@ export const NOTICES = {
   ],
   "preset-unused": ["One form only"],
   "sample-checked": ["Only a sample was checked"],
+  "similar-tags": ["Some tags are nearly the same"],
   "stray-separator": ["Some tags may be several tags"],
   tags: ["Tags"],
   "tags-joined": [

@@ -114,7 +114,7 @@ export const PROBLEMS = {
   "no-labels": "Choose the labels: one column of tags, or several yes/no columns.",
   "no-labelled-rows": "No row has a label. Choose other columns as the labels.",
   "no-features": "No column is left to learn from. Choose at least one that is no ID or date.",
-  "tags-and-columns": "Labels are either one column of tags with its separator, or yes/no columns.",
+  "tags-and-columns": "Labels are either tags with their separator, or yes/no columns.",
   "label-not-yes-no": ({ column }) =>
     `${quoted(column)} is not a yes/no column. If it holds tags, make it the only label. If some ` +
     "of its values mean missing, mark them so.",
@@ -123,6 +123,8 @@ export const PROBLEMS = {
   "other-labels": ({ wanted, found }) =>
     `The classifier gives ${listed(wanted)}, but the file has ${listed(found)}. Choose a file with ` +
     "the same labels.",
+  "nameless-tag": ({ column }) =>
+    `The entries in ${quoted(column)} give no name for a tag. Export the tags with their names.`,
   "not-single-label": "Some rows have no label or several, so they cannot each get exactly one.",
   "too-few-times": "These times do not part the rows into earlier and later ones.",
   "unclear-times": ({ column }) =>

@@ -87,7 +87,9 @@ def _label_request(
     if not (fields.labels or table.open_ended):
         others = (c.label_source for c in classifiers if c.label_source.separator is None)
         more = [name for other in others for name in other.columns if table.find(name)]
-        columns = source.columns if source.separator else _joined(source.columns, more)
+        columns = _joined(source.columns, more)
+        if source.separator:  # How often a column of tags is repeated differs between exports.
+            columns = list(filter(table.find, source.columns)) or source.columns
         request = LabelRequest(columns, fields.tag_separator or source.separator, request.recode)
     if not request.recode and set(request.names or []) >= set(source.columns):
         rules = {name: Recode.model_validate(rule) for name, rule in source.recode.items()}

@@ -12,6 +12,7 @@ from spinet.data.readers import binary_arrays, detect, json_rows, spreadsheet, s
 from spinet.data.readers.arff import read_arff, with_label_list
 from spinet.data.readers.containers import extract, head_of, unpack, zip_members
 from spinet.data.readers.delimited import read_delimited
+from spinet.data.readers.fasttext import read_fasttext
 from spinet.data.readers.r import read_r
 from spinet.data.readers.reading import Format, Reading, ReadOptions
 from spinet.data.readers.refusals import refusal
@@ -28,6 +29,8 @@ _BINARY_READERS: dict[Format | None, Callable[[Reading, Path], Table]] = {
     "ods": spreadsheet.read_workbook,
     "sav": statistical.read_spss,
     "dta": statistical.read_stata,
+    "xpt": statistical.read_sas_transport,
+    "sas7bdat": statistical.read_sas,
     "rds": read_r,
     "rdata": read_r,
     "parquet": binary_arrays.read_parquet,
@@ -40,6 +43,7 @@ _TEXT_READERS: dict[Format, Callable[[Reading, bytes], Table]] = {
     "json": json_rows.read_json,
     "jsonl": json_rows.read_json,
     "svmlight": read_svmlight,
+    "fasttext": read_fasttext,
 }
 
 

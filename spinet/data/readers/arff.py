@@ -12,7 +12,7 @@ from spinet.core.arrays import Integers
 from spinet.core.errors import UnreadableFileError, listing, quoted
 from spinet.core.notices import Notice
 from spinet.data.readers.assemble import assemble
-from spinet.data.readers.cells import from_arrow
+from spinet.data.readers.cells import from_texts
 from spinet.data.readers.entries import Entries
 from spinet.data.readers.reading import Reading
 from spinet.data.readers.text import lines_of
@@ -154,7 +154,7 @@ def _column(
     if attribute.declared is None:
         cells = np.full(entries.n_rows, None, object)
         cells[rows] = texts.to_pylist()
-        return from_arrow(reading, name, pa.array(cells, pa.large_string()))
+        return from_texts(reading, name, pa.array(cells, pa.large_string()))
 
     categories = list(dict.fromkeys(map(as_value, attribute.declared)))
     position = {value: float(at) for at, value in enumerate(categories)}

@@ -47,7 +47,9 @@ def assemble(
             while name in taken:
                 suffixes[stem] = suffixes.get(stem, 1) + 1
                 name = f"{stem}_{suffixes[stem]}"
-            kept[at] = replace(column, name=name, unnamed=not column.name)
+            kept[at] = replace(
+                column, name=name, unnamed=not column.name, repeats=column.name or None
+            )
             taken.add(name)
             renamed.append(name)
         seen.add(column.name)

@@ -20,12 +20,13 @@ from spinet.data.table.values import fold, has_form_of_code
 
 FOOTER_ROWS = 16
 
-_TOTAL = (
-    "(grand |sub)?(totals?|sum|mean|average|avg|median|summe|gesamt|mittelwert|totaal|gemiddelde"
-    "|somme|moyenne|totale|suma|soma|promedio|summa|razem|итого|всего|合计|总计|合計|平均)"
+TOTAL = (
+    "(grand |sub-?|sous-|zwischen)?(totals?|sum|mean|average|avg|median|summe|gesamt"
+    "|mittelwert|totaal|gemiddelde|somme|moyenne|totale|suma|soma|promedio|summa|razem"
+    "|итого|всего|合计|总计|合計|平均|小计|小計)"
 )
 _STATISTIC = re.compile(
-    rf"({_TOTAL}|min|max|minimum|maximum|count|n|sd|std|stdev|standard|variance|range|mode|valid"
+    rf"({TOTAL}|min|max|minimum|maximum|count|n|sd|std|stdev|standard|variance|range|mode|valid"
     r"|percent|percentage|proportion|prevalence|frequency|media|anzahl)\b|\d*%"
 )
 
@@ -141,7 +142,7 @@ def _sign_of(layout: Layout, row: Row, above: Sequence[Row]) -> _Sign | None:
         return None
     word = plain_word(label).rstrip(" :")
     if Type.NUMBER in types and Type.TEXT not in types[1:] and _STATISTIC.match(word):
-        is_sure = re.fullmatch(_TOTAL, word) or (fits is False and types[0] is Type.TEXT)
+        is_sure = re.fullmatch(TOTAL, word) or (fits is False and types[0] is Type.TEXT)
         return _Sign.SURE if is_sure else _Sign.STATISTIC
     if len(filled) > 1 or len(layout.names) == 1 or fits:
         return None

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -12,34 +13,57 @@ import pyarrow.compute as pc
 
 from spinet.core.arrays import Integers
 from spinet.core.errors import UnreadableFileError, quoted
-from spinet.data.readers.numbers import are_lists, fitting_marks, parse_number
+from spinet.data.readers.numbers import (
+    SAS_ZERO,
+    are_lists,
+    fitting_marks,
+    parse_number,
+    without_currency,
+)
 from spinet.data.readers.reading import DOUBTFUL_MISSING, Reading
 from spinet.data.table import Column, Value
 from spinet.data.table.answers import polarity
-from spinet.data.table.column import MOST_SPELLINGS, Spellings
+from spinet.data.table.column import Spellings
 from spinet.data.table.values import CODE, LONG_WHOLE, as_given, as_text, fold, sort_key, tidy
 
 _NUMERIC = (pa.types.is_integer, pa.types.is_floating, pa.types.is_boolean, pa.types.is_decimal)
+_TEXTUAL = (pa.types.is_string, pa.types.is_large_string, pa.types.is_string_view)
 Cells: TypeAlias = "pa.Array | pa.ChunkedArray"
 _LARGEST_SECONDS = 1e17
+_FEW_SPELLINGS, _MOST_MEASUREMENTS = 2_000, 1_000_000
+_FEWEST_IDS = 20
+_KEY = re.compile(r"(?=.*\d[A-Za-z].*\d|.*\d{3})[\w-]{5,}")  # as in "5003D8c5a", and not "wave2"
+
+
+def from_texts(reading: Reading, name: str, array: Cells) -> Column:
+    """Read a column of a text file, in which numbers are text too."""
+    if column := read_plain_numbers(reading, name, array):
+        return column
+    texts, codes = distinct_texts(array)
+    return _from_distinct(reading, name, texts.to_pylist(), codes, has_types=False)
 
 
 def from_arrow(reading: Reading, name: str, array: Cells) -> Column:
+    """Read a column of any type. None is refused, since the user may have no need of it."""
     kind = array.type
     if pa.types.is_dictionary(kind):
-        column = from_arrow(reading, name, array.cast(kind.value_type))
-        if not kind.ordered:
-            return column
-        order = pa.chunked_array(array).combine_chunks().dictionary.to_pylist()
-        return column.in_order([tidy(str(level)) for level in order])
-    if _holds_long_ids(array) or pa.types.is_string_view(kind):
-        return from_arrow(reading, name, array.cast(pa.large_string()))
-    if pa.types.is_string(kind) or pa.types.is_large_string(kind):
-        return read_plain_numbers(reading, name, array) or _from_strings(reading, name, array)
+        encoded = pa.chunked_array(array).combine_chunks()
+        levels = encoded.dictionary.to_pylist()
+        codes = encoded.indices.cast(pa.int64()).fill_null(len(levels)).to_numpy()
+        used, codes = np.unique(codes, return_inverse=True)
+        values = [plain_value(level) for level in [*levels, None]]
+        column = _from_distinct(reading, name, [values[at] for at in used], codes)
+        return column.in_order([tidy(as_text(v)) for v in values]) if kind.ordered else column
+    if _holds_long_ids(array) or any(is_kind(kind) for is_kind in _TEXTUAL):
+        texts, codes = distinct_texts(array.cast(pa.large_string()))
+        return _from_distinct(reading, name, texts.to_pylist(), codes)
     if any(is_kind(kind) for is_kind in _NUMERIC):
         numbers = array.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
         return Column.from_cells(name, reading.clean_numbers(numbers))
-    return from_objects(reading, name, array.to_pylist())
+    try:
+        return from_objects(reading, name, array.to_pylist())
+    except (OverflowError, ValueError):  # Python's dates end with the year 9999.
+        return from_arrow(reading, name, array.cast(pa.large_string()))
 
 
 def from_objects(reading: Reading, name: str, cells: Sequence[Any]) -> Column:
@@ -75,27 +99,20 @@ def _holds_long_ids(array: Cells) -> bool:
     return bool((pc.max(array).as_py() or 0) >= LONG_WHOLE)
 
 
-def _from_strings(reading: Reading, name: str, array: Cells) -> Column:
-    texts, codes = distinct_texts(array)
-    return _from_distinct(reading, name, texts.to_pylist(), codes)
-
-
-def _from_distinct(reading: Reading, name: str, raw: list[Value], codes: Integers) -> Column:
-    raw = [tidy(cell) if isinstance(cell, str) else cell for cell in raw]
+def _from_distinct(
+    reading: Reading, name: str, given: list[Value], codes: Integers, *, has_types: bool = True
+) -> Column:
+    """Where the source has types, the text "12" is handed back as text, and not as a number."""
+    raw = [tidy(cell) if isinstance(cell, str) else cell for cell in given]
     values = _without_doubtful(reading, _interpret_all(reading, name, raw))
-    has_words = any(isinstance(value, str) for value in values)
-    if has_words:
+    if any(isinstance(value, str) for value in values):
+        values = _in_one_case(reading, name, values, codes)
         column = _with_categories(reading, name, values, codes)
     else:
         column = Column.from_cells(name, np.array(values, dtype=float)[codes])
-
-    def is_respelled(text: str, value: Value | None) -> bool:
-        if value is None:  # among tags, "null" may be one
-            return has_words and not reading.is_declared_missing(text)
-        return isinstance(value, float) and as_text(value) != text
-
-    pairs = enumerate(zip(raw, values, strict=True))
-    lost = {at: text for at, (text, v) in pairs if isinstance(text, str) and is_respelled(text, v)}
+    shown = ("" if v is None else v if has_types else str(as_given(v)) for v in values)
+    pairs = enumerate(zip(given, shown, strict=True))
+    lost = {at: cell for at, (cell, value) in pairs if isinstance(cell, str) and cell != value}
     return replace(column, spellings=Spellings.of(lost, codes))
 
 
@@ -108,21 +125,33 @@ def _interpret_all(reading: Reading, name: str, raw: list[Value]) -> list[Value 
         reading.find("kept-as-text", name)
         pairs = ((cell, _interpret(reading, cell, ".")) for cell in raw)
         return [None if value is None else as_text(cell) for cell, value in pairs]
+    if amounts := without_currency(texts):
+        reading.find("money", name)
+        raw, texts = [amounts.get(cell, cell) for cell in raw], list(amounts.values())
     mark = _decimal_mark(reading, name, texts)
     return [_interpret(reading, cell, mark) for cell in raw]
+
+
+def _in_one_case(
+    reading: Reading, name: str, values: list[Value | None], codes: Integers
+) -> list[Value | None]:
+    """The commonest spelling stands for all, except in IDs, where letter case can count."""
+    if len(values) > max(_FEWEST_IDS, len(codes) / 2):
+        return values
+    values, commonest = list(values), dict[str, str]()
+    for at in np.argsort(-np.bincount(codes, minlength=len(values)), kind="stable"):
+        if isinstance(value := values[at], str) and not _KEY.fullmatch(value):
+            values[at] = commonest.setdefault(fold(value), value)
+            if values[at] != value:
+                reading.find("letter-case", name)
+    return values
 
 
 def _with_categories(
     reading: Reading, name: str, values: list[Value | None], codes: Integers
 ) -> Column:
-    values, counts = list(values), np.bincount(codes, minlength=len(values))
-    commonest: dict[tuple[bool, Value], Value] = {}
-    for at in np.argsort(-counts, kind="stable"):  # the commonest spelling stands for all
-        if (value := values[at]) is not None:
-            values[at] = commonest.setdefault(sort_key(value), value)
-            if values[at] != value:
-                reading.find("letter-case", name)
-    categories = [commonest[key] for key in sorted(commonest)]
+    levels = {value for value in values if value is not None}
+    categories = sorted(levels, key=lambda value: (sort_key(value), value))
     position = {value: at for at, value in enumerate(categories)}
     cells = np.array([np.nan if value is None else position[value] for value in values], float)
     column = Column.from_cells(name, cells[codes], categories)
@@ -158,6 +187,8 @@ def _interpret(reading: Reading, cell: Value, mark: str | None) -> Value | None:
         if number is None or (math.isinf(number) and cell.isdecimal()):
             return cell
         cell = number
+    if SAS_ZERO[0] < cell < SAS_ZERO[1]:
+        cell = 0.0
     if math.isinf(cell):
         reading.find("missing-values", "inf")
     return cell if math.isfinite(cell) and not reading.is_declared_missing(cell) else None
@@ -201,7 +232,7 @@ def read_plain_numbers(reading: Reading, name: str, array: Cells) -> Column | No
     if has_commas:
         reading.find("decimal-comma", name)
     column = Column.from_cells(name, reading.clean_numbers(numbers.to_numpy(zero_copy_only=False)))
-    return column if are_digits else replace(column, spellings=_spellings(array, numbers))
+    return column if are_digits else replace(column, spellings=_spellings(reading, array, numbers))
 
 
 def distinct_texts(array: Cells) -> tuple[pa.Array, Integers]:
@@ -218,11 +249,14 @@ def _cast(array: Cells) -> "Cells | None":
         return None
 
 
-def _spellings(array: Cells, numbers: Cells) -> Spellings | None:
-    if len(pc.unique(array[: 5 * MOST_SPELLINGS])) > MOST_SPELLINGS:
-        return None
+def _spellings(reading: Reading, array: Cells, numbers: Cells) -> Spellings | None:
+    """Those of a large table of measurements would take longer to find than the table to read."""
+    if len(pc.unique(array[: 5 * _FEW_SPELLINGS])) > _FEW_SPELLINGS:
+        reading.n_measurements += len(array)
+        if reading.n_measurements > _MOST_MEASUREMENTS:
+            return None
     texts, codes = distinct_texts(array)
-    printed = numbers.take(pc.index_in(texts, array)).cast(texts.type)
+    printed = numbers.take(pc.index_in(texts, array)).cast(texts.type).fill_null("")
     differing = pc.indices_nonzero(pc.not_equal(texts, printed))
     lost = dict(zip(differing.to_pylist(), texts.take(differing).to_pylist(), strict=True))
     return Spellings.of(lost, codes)

@@ -14,8 +14,15 @@ import pyarrow as pa
 
 from spinet.core.errors import UnreadableFileError
 from spinet.data.readers.body import FOOTER_ROWS, Lines, assemble_body, count_footer
-from spinet.data.readers.cells import from_arrow
-from spinet.data.readers.dialect import Dialect, QuoteError, find_delimiter, take_sample
+from spinet.data.readers.cells import from_texts
+from spinet.data.readers.dialect import (
+    Dialect,
+    QuoteError,
+    find_delimiter,
+    is_cleanly_quoted,
+    take_sample,
+)
+from spinet.data.readers.interruptions import without_interruptions
 from spinet.data.readers.layout import Layout, find_layout
 from spinet.data.readers.numbers import suggested_mark
 from spinet.data.readers.profile import Row, is_blank
@@ -29,8 +36,9 @@ _USUAL_MARKS = {";": ",", ",": "."}
 
 def read_delimited(reading: Reading, data: bytes) -> Table:
     delimiter, data = find_delimiter(reading, data)
+    is_padded = not is_cleanly_quoted(data, delimiter)
     try:
-        return _read(reading.attempt(), data, Dialect(delimiter))
+        return _read(reading.attempt(), data, Dialect(delimiter, padded=is_padded))
     except QuoteError as error:
         # Tab-separated text is often written with no quoting at all.
         if delimiter != "\t":
@@ -56,10 +64,10 @@ def _read(reading: Reading, data: bytes, dialect: Dialect) -> Table:
     if found is None:
         rows = (row for row in dialect.rows(reading, data) if row.line >= layout.first_line)
         parted = without_stray_quotes(reading, rows, layout, dialect.delimiter)
-        found = _read_any(reading, parted, layout)
+        found = _read_any(reading, without_interruptions(reading, layout, parted), layout)
     cells, lines = found
     arrays = zip(layout.names, cells.columns, strict=True)
-    columns = [from_arrow(reading, name, texts) for name, texts in arrays]
+    columns = [from_texts(reading, name, texts) for name, texts in arrays]
     return assemble_body(reading, layout, columns, lines)
 
 

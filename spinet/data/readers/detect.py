@@ -4,13 +4,15 @@ import re
 from pathlib import PurePath
 
 from spinet.core.errors import UnreadableFileError, listing
-from spinet.data.readers import svmlight
+from spinet.data.readers import fasttext, svmlight
 from spinet.data.readers.reading import Format, Reading
 
 _SIGNATURES: dict[bytes, Format] = {
     rb"\xd0\xcf\x11\xe0": "xls",
     rb"\$FL[23]": "sav",
     rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": "dta",
+    rb"HEADER RECORD\*{7}": "xpt",
+    rb"\0{12}\xc2\xea\x81\x60": "sas7bdat",
     rb"RD[XA][23]\n": "rdata",
     rb"X\n\x00\x00\x00[\x02\x03]|A\r?\n[23]\r?\n[0-9]{6}\r?\n": "rds",
     rb"PAR1[\x00-\x1f]": "parquet",
@@ -18,7 +20,7 @@ _SIGNATURES: dict[bytes, Format] = {
 }
 _FOREIGN = {
     rb"%PDF|\x89PNG|\xff\xd8\xff": "This is a PDF or a picture. Save the table as CSV or xlsx.",
-    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}": "This is a SAS file. Export it as CSV or .sav.",
+    rb"\*\*COMPRESSED\*\*|LIB CONTROL": "This is from SAS's CPORT. Save it as .sas7bdat or XPORT.",
     rb"ARROW1\0|FEA1\0": "This is a Feather file. Save the table as Parquet.",
     rb"SQLite format 3\0": "This is a SQLite database. Export the table as CSV.",
     rb"\x80[\x02-\x05]": "This is a pickle, which is unsafe to open. Save the table as Parquet.",
@@ -26,8 +28,8 @@ _FOREIGN = {
     rb".{8}ENCRYPTEDSAV": "This SPSS file has a password. Save a copy without one.",
 }
 _TABLE_NAME = re.compile(
-    r"\.(csv|tsv|txt|dat|jsonl?|arff|svm|xls[xmb]?|ods|z?sav|dta|rds|rda|rdata|parquet|np[yz])"
-    r"(\.gz)?$",
+    r"\.(csv|tsv|txt|dat|jsonl?|arff|svm|xls[xmb]?|ods|z?sav|dta|xpt|sas7bdat|rds|rda|rdata"
+    r"|parquet|np[yz])(\.gz)?$",
     re.IGNORECASE,
 )
 _ARFF = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*+@(?:relation|attribute)\b", re.IGNORECASE)
@@ -87,6 +89,8 @@ def text_format(data: bytes, name: str) -> Format:
     head = data[: 1 << 20].decode(errors="ignore")
     if not head.strip():
         raise UnreadableFileError("The file is empty. Check the export, and send it again.")
+    if fasttext.LABEL.search(head.lstrip().partition("\n")[0]):
+        return "fasttext"
     if _ARFF.match(head):
         return "arff"
     if _JSON.match(head):

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, islice, tee
@@ -27,6 +28,7 @@ class QuoteError(UnreadableFileError):
 class Dialect:
     delimiter: str
     quoted: bool = True
+    padded: bool = True  # Spaces may stand between a delimiter and a quote.
 
     def rows(self, reading: Reading, data: bytes, *, strict: bool = True) -> Iterator[Row]:
         """Every row, the blank ones too, with the line on which it starts."""
@@ -35,7 +37,7 @@ class Dialect:
         reader = csv.reader(
             lines,
             delimiter=self.delimiter,
-            skipinitialspace=True,
+            skipinitialspace=self.padded or self.delimiter == " ",
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
             strict=strict,
         )
@@ -61,7 +63,7 @@ class Dialect:
             if self.delimiter == " ":
                 yield line.replace("\t", " ").strip() + "\n"
             else:
-                yield padding.sub("", line) if '" ' in line else line
+                yield padding.sub("", line) if self.padded and '" ' in line else line
 
 
 def find_delimiter(reading: Reading, data: bytes) -> tuple[str, bytes]:
@@ -76,9 +78,28 @@ def find_delimiter(reading: Reading, data: bytes) -> tuple[str, bytes]:
     samples = {c: take_sample(Dialect(c).rows(reading, head, strict=False)) for c in present}
     if blank_under := [candidate for candidate, rows in samples.items() if not rows]:
         return blank_under[0], data
-    scores = {candidate: _score(candidate, rows) for candidate, rows in samples.items()}
-    best = max(scores, key=scores.__getitem__, default=_NO_DELIMITER)
-    return best if scores.get(best) else _NO_DELIMITER, data
+    merits = {
+        candidate: (_is_valid(head, candidate, rows), score)
+        for candidate, rows in samples.items()
+        if (score := _score(candidate, rows))
+    }
+    return max(merits, key=merits.__getitem__, default=_NO_DELIMITER), data
+
+
+def is_cleanly_quoted(text: bytes, delimiter: str) -> bool:
+    """Whether each quote encloses a whole value, as RFC 4180 has it."""
+    if b'"' not in text:
+        return True
+    inside_value = f"[^{re.escape(delimiter)}\r\n]"
+    quoted = f'(?<!{inside_value})"(?:[^"]++|"")*+"(?!{inside_value})'
+    return bool(re.fullmatch(f'(?:[^"]++|{quoted})*+'.encode(), text))
+
+
+def _is_valid(head: bytes, delimiter: str, rows: list[Row]) -> bool:
+    """Whether the first rows are a table as they stand, with equal widths and no stray quote."""
+    text = "".join(islice(lines_of(head), max(rows[-1].line - 1, 1)))
+    is_rectangular = len({len(row.cells) for row in rows}) == 1
+    return is_rectangular and is_cleanly_quoted(text.encode(), delimiter)
 
 
 def take_sample(rows: Iterable[Row]) -> list[Row]:
@@ -98,6 +119,9 @@ def _score(delimiter: str, rows: list[Row]) -> int:
     widths = [len(row.cells) for row in rows]
     longest = max((len(list(run)) for width, run in groupby(widths) if width > 1), default=0)
     lower = rows[len(rows) // 2 :]
+    usual = Counter(len(row.cells) for row in lower).most_common(1)[0][1]
+    if widths[0] == 1 and 4 * usual < 3 * len(lower):  # It stands inside the cells of one column.
+        return 0
     if delimiter != " ":
         return longest if 2 * sum(len(row.cells) > 1 for row in lower) >= len(lower) else 0
     # Spaces are everywhere, so they must split cleanly, and leave no other delimiter in a value.

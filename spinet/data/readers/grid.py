@@ -9,6 +9,7 @@ from spinet.core.errors import UnreadableFileError
 from spinet.data.readers.assemble import assemble
 from spinet.data.readers.body import FOOTER_ROWS, Lines, assemble_body, count_footer
 from spinet.data.readers.cells import from_objects
+from spinet.data.readers.interruptions import without_interruptions
 from spinet.data.readers.layout import SAMPLE_ROWS, find_layout
 from spinet.data.readers.numbers import suggested_mark
 from spinet.data.readers.profile import Row, is_blank
@@ -20,11 +21,14 @@ def read_grid(reading: Reading, grid: Sequence[Sequence[Any]]) -> Table:
     """Rows of equal length that may hold titles, a header and totals around the data."""
     rows = [Row(line, cells) for line, cells in enumerate(grid, start=1) if not is_blank(cells)]
     layout = find_layout(reading, rows[:SAMPLE_ROWS])
-    body = [row for row in rows if row.line >= layout.first_line]
+    below = [row for row in rows if row.line >= layout.first_line]
+    body = list(without_interruptions(reading, layout, below))
     n_footer = count_footer(reading, layout, body[-FOOTER_ROWS:])
     data = body[: len(body) - n_footer]
-    blank = np.setdiff1d(np.arange(layout.first_line, len(grid) + 1), [row.line for row in body])
-    lines = Lines(np.array([row.line for row in data], int), blank, blank[:0], n_footer > 0)
+    blank = np.setdiff1d(np.arange(layout.first_line, len(grid) + 1), [row.line for row in below])
+    lines = Lines(
+        np.array([row.line for row in data], int), blank, blank[:0], data[-1:] != below[-1:]
+    )
     columns = _columns(reading, layout.names, [row.cells for row in data])
     return assemble_body(reading, layout, columns, lines)
 

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from spinet.core.errors import UnreadableFileError, listing
 from spinet.data.readers.assemble import default_names
 from spinet.data.readers.header import Header, find_header, header_as_given
+from spinet.data.readers.numbers import is_number
 from spinet.data.readers.profile import Profile, Row, is_blank
 from spinet.data.readers.reading import Reading, naming_lines
 
 SAMPLE_ROWS = 200
 
+_TOP_ROWS, _MOST_COMPARED = 5, 20  # rows that may be a header, and columns that tell
 _GUARD = re.compile(r"^'(?=[=+\-@])")  # keeps a name from being a formula, as in our own CSV
 
 
@@ -22,12 +24,16 @@ class Layout:
     labels: list[str]  # may be fewer than the names
     first_line: int  # from here on there is only data, blank rows and a footer
     profile: Profile
+    headings: frozenset[tuple[str, ...]] = frozenset()  # The rows above the data, which may recur.
 
 
 def find_layout(reading: Reading, rows: Sequence[Row]) -> Layout:
     """Decide from the first rows, none of which is blank."""
     if not rows:
         raise UnreadableFileError("The file is empty. Check the export, and send it again.")
+    unlike = {tuple(row.filled) for row in rows[:_TOP_ROWS] if _is_unlike_data(row, rows)}
+    firsts = {tuple(row.filled): row for row in reversed(rows)}
+    rows = [r for r in rows if (key := tuple(r.filled)) not in unlike or firsts[key] is r]
     profile, wanted = Profile(reading, rows), reading.options.header
     if isinstance(wanted, bool) or not wanted:
         header = find_header(reading, rows, profile)
@@ -44,7 +50,8 @@ def find_layout(reading: Reading, rows: Sequence[Row]) -> Layout:
         )
     if header.rows:
         names = [_GUARD.sub("", name) for name in header.names]
-        return Layout(names, header.labels, rows[header.start - 1].next_line, profile)
+        headings = frozenset(unlike & {tuple(row.filled) for row in rows[: header.start]} - {()})
+        return Layout(names, header.labels, rows[header.start - 1].next_line, profile, headings)
     if wanted is None:
         reading.note(
             "no-header",
@@ -52,6 +59,14 @@ def find_layout(reading: Reading, rows: Sequence[Row]) -> Layout:
             "`header=true` overrides this.",
         )
     return Layout(_numbered_names(rows[header.start :]), [], rows[header.start].line, profile)
+
+
+def _is_unlike_data(row: Row, rows: Sequence[Row]) -> bool:
+    """Where options are ticked by their names, a person's row can equal the header."""
+    others = [other.texts for other in rows if other.filled != row.filled]
+    words = [(at, text) for at, text in enumerate(row.texts[:_MOST_COMPARED]) if text]
+    n_shared = sum(any([text] == other[at : at + 1] for other in others) for at, text in words)
+    return 2 * n_shared < len(words) and not any(is_number(text) for _, text in words)
 
 
 def _header_on_line(rows: Sequence[Row], line: int) -> Header:

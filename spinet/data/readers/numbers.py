@@ -5,9 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from spinet.data.table.values import NUMBER, as_text, tidy
+from spinet.data.table.values import CURRENCY_SIGNS, NUMBER, Value, as_text, tidy
 
 MARKS = (".", ",")
+SAS_ZERO = 5.39e-79, 5.41e-79  # pandas reads the zero of a SAS transport file as 16 ** -65.
 
 
 def _pattern(mark: str) -> re.Pattern[str]:
@@ -21,6 +22,14 @@ def _pattern(mark: str) -> re.Pattern[str]:
 _PATTERNS = {mark: _pattern(mark) for mark in MARKS}
 _TO_PLAIN = {".": str.maketrans("", "", " '\u2019,"), ",": str.maketrans(",", ".", " '\u2019.")}
 _NUMBER_LIKE = re.compile(r"[-+(\u2212]?[.,]?\d[\d.,' ]*(?:[eE][+-]?\d+)?[-)]?")
+_CURRENCY = (
+    rf"(?:[A-Z]{{1,2}})?\$|[{CURRENCY_SIGNS}]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|kr\.?|zł|円|元"
+)
+_AMOUNT = r"-?\d[\d.,' ]*"
+_MONEY = re.compile(
+    rf"[-+(]?(?:(?P<before>{_CURRENCY}) ?\(?{_AMOUNT}|{_AMOUNT}(?P<after>{_CURRENCY}))\)?"
+)
+_GROUPING_COMMA = re.compile(r",(?=\d{3}(?!\d))")
 _NEGATIVE = re.compile(r"\(([0-9][0-9., ]*)\)|([0-9][0-9., ]*)-")
 
 
@@ -33,6 +42,23 @@ def parse_number(text: str, mark: str) -> float | None:
     if negative := _NEGATIVE.fullmatch(text):
         text = f"-{negative[1] or negative[2]}"
     return float(text.translate(_TO_PLAIN[mark])) if _PATTERNS[mark].fullmatch(text) else None
+
+
+def without_currency(texts: Sequence[str]) -> dict[Value, str]:
+    """Map amounts of money to their numbers, if most texts are such, and in one currency."""
+    if not any(map(_MONEY.fullmatch, texts[:50])):
+        return {}
+    found = [match for text in texts if (match := _MONEY.fullmatch(text))]
+    currencies = {match["before"] or match["after"] for match in found}
+    if len(currencies) > 1 or 4 * (len(found) + sum(map(is_number, texts))) < 3 * len(texts):
+        return {}
+    currency = currencies.pop()
+    has_point = currency in ("$", "£", "¥", "USD", "GBP")  # so that a comma groups thousands
+    amounts = {match[0]: match[0].replace(currency, "").replace(" ", "") for match in found}
+    return {
+        text: _GROUPING_COMMA.sub("", amount) if has_point else amount
+        for text, amount in amounts.items()
+    }
 
 
 def is_number(text: str) -> bool:

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -143,17 +144,21 @@ def _is_value(code: Any) -> bool:
 def read_r(reading: Reading, path: Path) -> Table:
     with warnings.catch_warnings(action="ignore"):  # about the file's extension
         file = RObject(rdata.parser.parse_file(path).object, reading.options.encoding or "utf-8")
-        tables = {name: found for name, found in _objects_in(file).items() if _is_table(found)}
+        tables = _tables_among(file.by_tag() if file.type == "LIST" else {"": file})
         table = tables[only_part(reading, list(tables), "data frame or matrix")]
         return assemble(reading, list(_columns(reading, table)))
 
 
-def _objects_in(file: RObject) -> dict[str, RObject]:
-    if file.type == "LIST":
-        return file.by_tag()
-    if file.type == "VEC" and not _is_table(file):
-        return dict(zip(file.names(), file.items, strict=False))
-    return {"": file}
+def _tables_among(objects: dict[str, RObject]) -> dict[str, RObject]:
+    """Look inside plain lists only where no table stands on its own. A fitted model is none."""
+    tables = {name: found for name, found in objects.items() if _is_table(found)}
+    inner = {
+        f"{outer}${name or number}".removeprefix("$"): item
+        for outer, found in objects.items()
+        if found.type == "VEC" and not tables and not (outer and found.listed("class"))
+        for number, (item, name) in enumerate(zip_longest(found.items, found.names()), start=1)
+    }
+    return _tables_among(inner) if inner else tables
 
 
 def _is_table(found: RObject) -> bool:

@@ -13,13 +13,13 @@ from spinet.core.arrays import Floats
 from spinet.core.errors import listing
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice, Severity
-from spinet.data.readers.numbers import parse_number
+from spinet.data.readers.numbers import SAS_ZERO, parse_number
 from spinet.data.table import Value
 from spinet.data.table.values import fold, tidy
 
 Format = Literal[
-    "csv", "tsv", "json", "jsonl", "arff", "svmlight", "xlsx", "xls", "ods",
-    "sav", "dta", "rds", "rdata", "parquet", "npy", "npz",
+    "csv", "tsv", "json", "jsonl", "arff", "svmlight", "fasttext", "xlsx", "xls", "ods",
+    "sav", "dta", "xpt", "sas7bdat", "rds", "rdata", "parquet", "npy", "npz",
 ]  # fmt: skip
 
 DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
@@ -36,6 +36,7 @@ _FINDINGS = {
     "missing-values": "These were read as missing: {}. `default_missing=false` keeps them as text.",
     "decimal-comma": "Commas were read as decimal marks in {}. `decimal` overrides this.",
     "thousands-comma": "Commas were read as thousands marks in {}. `decimal` overrides this.",
+    "money": "Amounts of money were read as numbers in {}.",
     "letter-case": "Values that differ only in letter case were merged in {}.",
     "kept-as-text": "These hold codes with leading zeros, long IDs or lists, and stay text: {}.",
     "words-among-numbers": "Some columns of numbers hold words (column, word): {}. If those mean "
@@ -105,6 +106,7 @@ class Reading:
     limits: Limits
     usual_mark: str | None = None  # the decimal mark that the rest of the file suggests
     _notices: list[Notice] = field(default_factory=list)
+    n_measurements: int = 0  # cells so far, in columns of numbers that seldom repeat
     _findings: dict[str, dict[object, None]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -148,6 +150,8 @@ class Reading:
 
     def clean_numbers(self, numbers: Floats) -> Floats:
         """Make missing what is infinite, or was declared missing."""
+        if (is_zero := (numbers > SAS_ZERO[0]) & (numbers < SAS_ZERO[1])).any():
+            numbers = np.where(is_zero, 0, numbers)
         gone = np.isinf(numbers)
         if gone.any():
             self.find("missing-values", "inf")

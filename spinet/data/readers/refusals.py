@@ -22,6 +22,8 @@ _CURES: dict[Format | None, str] = {
     "ods": _RESAVE.format("LibreOffice"),
     "sav": _RESAVE.format("SPSS"),
     "dta": _RESAVE.format("Stata"),
+    "xpt": _RESAVE.format("SAS"),
+    "sas7bdat": _RESAVE.format("SAS"),
     "rds": _IN_R,
     "rdata": _IN_R,
 }

@@ -11,6 +11,7 @@ from pyarrow import csv
 
 from spinet.data.readers.body import FOOTER_ROWS, Lines, count_footer
 from spinet.data.readers.dialect import Dialect
+from spinet.data.readers.interruptions import could_have_subtotals
 from spinet.data.readers.layout import Layout
 from spinet.data.readers.profile import Row
 from spinet.data.readers.reading import Reading
@@ -24,9 +25,12 @@ def read_regular(
     reading: Reading, data: bytes, dialect: Dialect, layout: Layout
 ) -> tuple[pa.Table, Lines] | None:
     """The cells under the header, as text. None if those rows are not so regular."""
-    start = sum(len(line.encode()) for line in islice(lines_of(data), layout.first_line - 1))
+    top = list(islice(lines_of(data), layout.first_line - 1))
+    start = sum(len(line.encode()) for line in top)
     body, width = data[start:].rstrip(b"\r\n"), len(layout.names)
-    if dialect.delimiter not in _DELIMITERS or not _is_cleanly_quoted(body, dialect):
+    if dialect.delimiter not in _DELIMITERS or _has_odd_quotes(body, dialect):
+        return None
+    if any(line.strip() and line.encode() in body for line in top):  # The header may recur.
         return None
     names, batches, n_rows = [str(at) for at in range(width)], [], 0
     try:
@@ -44,6 +48,8 @@ def read_regular(
     except pa.ArrowInvalid:  # a row is too short or too long
         return None
     cells = pa.Table.from_batches(batches)
+    if could_have_subtotals(cells):
+        return None
     lines = np.arange(layout.first_line, layout.first_line + n_rows)
     last = zip(lines[-FOOTER_ROWS:].tolist(), cells[-FOOTER_ROWS:].to_pylist(), strict=True)
     n_footer = count_footer(reading, layout, [Row(line, list(row.values())) for line, row in last])
@@ -52,13 +58,11 @@ def read_regular(
     return cells[:n_rows], Lines(lines[:n_rows], lines[:0], lines[:0], n_footer > 0)
 
 
-def _is_cleanly_quoted(body: bytes, dialect: Dialect) -> bool:
-    """Each quote encloses a whole value on one line. Arrow would pass over one that does not."""
+def _has_odd_quotes(body: bytes, dialect: Dialect) -> bool:
+    """Arrow would pass over a stray quote, and miscount the lines of a value that has several."""
     if b'"' not in body:
-        return True
-    inside_value = f"[^{re.escape(dialect.delimiter)}\r\n]"
-    quoted = f'(?<!{inside_value})"(?:[^"\r\n]++|"")*+"(?!{inside_value})'
-    return dialect.quoted and bool(re.fullmatch(f'(?:[^"]++|{quoted})*+'.encode(), body))
+        return False
+    return dialect.padded or not re.fullmatch(rb'(?:[^"]++|"[^"\r\n]*+")*+', body)
 
 
 def _has_blank_row(batch: pa.RecordBatch) -> bool:

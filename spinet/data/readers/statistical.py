@@ -1,4 +1,4 @@
-"""SPSS and Stata files. User-missing codes are missing, and labels are kept."""
+"""SPSS, Stata and SAS files. User-missing codes are missing, and labels are kept."""
 
 import re
 from collections.abc import Callable
@@ -14,29 +14,48 @@ from spinet.data.readers.reading import Reading
 from spinet.data.table import Table
 from spinet.data.table.values import as_value
 
-_SPSS_EPOCH, _STATA_EPOCH = "1582-10-14", "1960-01-01"
+Calendars = dict[str, tuple[str, float, str]]
+
+_SPSS_EPOCH, _STATA_EPOCH, _SAS_EPOCH = "1582-10-14", "1960-01-01", "1960-01-01"
 # By display format: the epoch, the seconds in a unit, and the part of date and time that is shown.
-_CALENDARS = {
+_SPSS: Calendars = {
     r"DATETIME|YMDHMS": (_SPSS_EPOCH, 1, "both"),
     r"[AEJS]?DATE|QYR|MOYR|WKYR": (_SPSS_EPOCH, 1, "date"),
     r"D?TIME": (_SPSS_EPOCH, 1, "time"),
+}
+_STATA: Calendars = {
     r"%-?tcHH": (_STATA_EPOCH, 0.001, "time"),
     r"%-?t[cC]": (_STATA_EPOCH, 0.001, "both"),
     r"%-?t?d": (_STATA_EPOCH, 86_400, "date"),
 }
+_SAS: Calendars = {
+    r"DATETIME|DATEAMPM|[BE]8601D[TNZ]|NLDATM": (_SAS_EPOCH, 1, "both"),
+    r"(NL|WEEK|WORD)?DAT[EX]|DDMMYY|MMDDYY|YYMM|MONYY|[BE]8601DA": (_SAS_EPOCH, 86_400, "date"),
+    r"TIME|HHMM|TOD|[BE]8601TM": (_SAS_EPOCH, 1, "time"),
+}
 
 
 def read_spss(reading: Reading, path: Path) -> Table:
-    return _read(reading, path, pyreadstat.read_sav)
+    return _read(reading, path, pyreadstat.read_sav, _SPSS, user_missing=True)
 
 
 def read_stata(reading: Reading, path: Path) -> Table:
-    return _read(reading, path, pyreadstat.read_dta)
+    return _read(reading, path, pyreadstat.read_dta, _STATA)
 
 
-def _read(reading: Reading, path: Path, read: Callable[..., Any]) -> Table:
+def read_sas(reading: Reading, path: Path) -> Table:
+    return _read(reading, path, pyreadstat.read_sas7bdat, _SAS)
+
+
+def read_sas_transport(reading: Reading, path: Path) -> Table:
+    return _read(reading, path, pyreadstat.read_xport, _SAS)
+
+
+def _read(
+    reading: Reading, path: Path, read: Callable[..., Any], calendars: Calendars, **of_codes: bool
+) -> Table:
     options = {"encoding": reading.options.encoding, "output_format": "dict"}
-    _, about = read(str(path), metadataonly=True, user_missing=True, **options)
+    _, about = read(str(path), metadataonly=True, **of_codes, **options)
     codes = about.missing_ranges
     reading.limits.check_shape(about.number_rows or 0, about.number_columns)
     variables, about = read(
@@ -48,7 +67,7 @@ def _read(reading: Reading, path: Path, read: Callable[..., Any]) -> Table:
     columns = []
     for name, cells in variables.items():
         reading.limits.check_shape(len(cells), len(variables))  # SPSS may not state the rows
-        shown = _as_shown(cells, about.original_variable_types.get(name) or "")
+        shown = _as_shown(calendars, cells, about.original_variable_types.get(name) or "")
         labels = about.variable_value_labels.get(name, {})
         column = replace(
             from_objects(reading, as_name(name), shown),
@@ -60,8 +79,8 @@ def _read(reading: Reading, path: Path, read: Callable[..., Any]) -> Table:
     return assemble(reading, columns)
 
 
-def _as_shown(cells: list[Any], display_format: str) -> list[Any]:
-    for pattern, (epoch, unit_seconds, part) in _CALENDARS.items():
+def _as_shown(calendars: Calendars, cells: list[Any], display_format: str) -> list[Any]:
+    for pattern, (epoch, unit_seconds, part) in calendars.items():
         if re.match(pattern, display_format):
             dates = as_dates(cells, epoch, unit_seconds, with_time=part != "date")
             return [date and date.split()[1] for date in dates] if part == "time" else dates

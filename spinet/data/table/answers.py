@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
-from spinet.data.table.values import Value, as_number, fold
+from spinet.data.table.values import CURRENCY_SIGNS, Value, as_number, fold
 
 # Beside a blank these are ticks, and beside a tick they are a no.
 CROSSES = frozenset("x\u00d7\u2612\u2715\u2716\u2717\u2718\u274c\u274e")
@@ -84,7 +84,9 @@ class Lookup:
         self._exact = {level: at for at, level in enumerate(levels)}
         texts = {level: at for level, at in self._exact.items() if isinstance(level, str)}
         self._folded = {fold(text): at for text, at in texts.items()}
-        self._codes = {as_number(text): at for text, at in texts.items()}
+        self._codes = {
+            as_number(text.strip(f"{CURRENCY_SIGNS} ")): at for text, at in texts.items()
+        }
         are_answers = all(polarity(level) is not None for level in levels)
         self._meant = {polarity(v): at for at, v in enumerate(levels)} if are_answers else {}
 

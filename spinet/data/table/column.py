@@ -11,9 +11,8 @@ import numpy as np
 
 from spinet.core.arrays import Array, Flags, Floats, Integers
 from spinet.data.table.answers import Lookup
-from spinet.data.table.values import Value, as_text
+from spinet.data.table.values import Value, as_given, as_text
 
-MOST_SPELLINGS = 2_000  # a column with more holds measurements, and no tags or classes
 _FIRST_CELLS = 64
 Kind = Literal["binary", "numeric", "category", "text", "constant", "empty"]
 
@@ -24,6 +23,8 @@ _SPACED_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\s\u3040-\u30ff\u3400
 
 @dataclass(frozen=True, eq=False)
 class Spellings:
+    """The cells that were written otherwise than their values print, such as "1.50" or "NA"."""
+
     rows: Integers
     positions: Integers  # in `texts`, for each of those rows
     texts: list[str]
@@ -31,9 +32,9 @@ class Spellings:
     @staticmethod
     def of(texts: dict[int, str], codes: Integers) -> "Spellings | None":
         """`codes` has a number for each row, and `texts` the spelling for some of the numbers."""
-        if not 0 < len(texts) <= MOST_SPELLINGS:
+        if not texts:
             return None
-        place = np.full(codes.max() + 1, -1, np.int16)
+        place = np.full(codes.max() + 1, -1, np.int32)
         place[list(texts)] = np.arange(len(texts))
         rows = np.flatnonzero(place[codes] >= 0).astype(np.int32)
         return Spellings(rows, place[codes[rows]], list(texts.values()))
@@ -60,6 +61,7 @@ class Column:
     missing_ranges: list[list[Value]] = field(
         default_factory=list
     )  # SPSS's codes, each low to high
+    repeats: str | None = None  # the column whose name it had in the header
 
     @staticmethod
     def from_cells(name: str, cells: Floats, categories: list[Value] | None = None) -> "Column":
@@ -162,6 +164,14 @@ class Column:
         if (categories := self.categories) is None:
             return [None if math.isnan(cell) else cell for cell in cells.tolist()]
         return [None if math.isnan(cell) else categories[int(cell)] for cell in cells.tolist()]
+
+    def as_they_came(self) -> list[int | Value | None]:
+        """Give the cells to hand back, which must match the user's own records."""
+        cells = list(map(as_given, self.values()))
+        if spellings := self.spellings:
+            for row, at in zip(spellings.rows.tolist(), spellings.positions.tolist(), strict=True):
+                cells[row] = spellings.texts[at]
+        return cells
 
     def as_written(self) -> tuple[list[str], Integers]:
         """The distinct cells in the file's own spelling, and each row's position among them."""

@@ -25,6 +25,7 @@ class PackedColumn:
     is_ordered: bool = False
     spellings: Spellings | None = None
     missing_ranges: list[list[Value]] = field(default_factory=list)
+    repeats: str | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def _pack(column: Column) -> PackedColumn:
         column.is_ordered,
         column.spellings,
         column.missing_ranges,
+        column.repeats,
     )
 
 
@@ -118,4 +120,5 @@ def _unpack(packed: PackedColumn, n_rows: int) -> Column:
         packed.is_ordered,
         packed.spellings,
         packed.missing_ranges,
+        packed.repeats,
     )

@@ -7,6 +7,7 @@ from typing import TypeAlias
 Value: TypeAlias = float | str
 
 NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+CURRENCY_SIGNS = "$€£¥₹₩₽₺₪"
 LONG_WHOLE = 10**15  # from here on, a float may lose an ID's last digits
 CODE = re.compile(r"0[0-9][0-9.]*|[0-9]{16,}")  # digits that a number would not keep
 

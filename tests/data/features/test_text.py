@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import spinet
 from spinet.core.errors import ConflictError
-from spinet.data.features import embedding
+from spinet.data.features import embedding, sentence_encoder
 from spinet.data.features.text import Text, word_pattern
 from spinet.data.table import Column
 from spinet.maths.multilabel.scaling import text_scalings
@@ -142,6 +142,6 @@ def test_embeddings_need_a_text_and_the_extra_and_no_request_names_a_model(serve
         assert_problem(
             server.post("/v1/classifiers", json=body | {"embeddings": value}), 422, words
         )
-    monkeypatch.setattr(embedding, "find_spec", lambda name: None)
-    with pytest.raises(spinet.SpinetError, match=r"spinet\[embeddings\]"):
+    monkeypatch.setattr(sentence_encoder, "find_spec", lambda name: None)
+    with pytest.raises(spinet.SpinetError, match=r'install "\.\[embeddings\]"'):
         spinet.train(SONGS, labels="tags", embeddings=True)

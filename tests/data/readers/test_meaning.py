@@ -167,7 +167,7 @@ def zipped(*names):
         (zipped("a.pdf", "b.png"), "'a.pdf', 'b.png'"),
         (through_file(".feather", REFERENCE.to_feather), "Feather"),
         (through_file(".pkl", REFERENCE.to_pickle), "pickle"),
-        (through_file(".xpt", lambda path: pyreadstat.write_xport(REFERENCE * 1, path)), "SAS"),
+        (b"**COMPRESSED** **COMPRESSED**", "CPORT"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
