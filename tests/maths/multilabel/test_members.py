@@ -13,7 +13,7 @@ from spinet.maths.multilabel.gkl.kernel import Kernel
 from spinet.maths.multilabel.gkl.labelsets import Powerset, stack_signs
 from spinet.maths.multilabel.gkl.members import Members, VoteRule
 from spinet.maths.multilabel.gkl.paper import fit_duels
-from spinet.maths.multilabel.gkl.ridge import ExactRidge
+from spinet.maths.multilabel.gkl.ridge import ExactRidge, held_out_error
 from spinet.maths.multilabel.scaling import candidate_scalings
 from tests.support.data import documents, multilabel
 
@@ -87,3 +87,15 @@ def test_two_valued_features_that_are_mostly_one_value_are_sparse_and_not_z_scor
     assert rows.nnz == is_rare.sum()
     lengths = np.sqrt(is_rare.sum(axis=1, keepdims=True)).clip(1)
     np.testing.assert_allclose(abs(rows).toarray(), is_rare / lengths)
+
+
+def test_the_search_scores_the_error_of_refitting_without_each_cluster():
+    X, Y = multilabel(n=60, n_labels=2)
+    gram, clusters = rbf_kernel(X), np.maximum(np.arange(60) // 3, np.arange(60) - 20)
+    centred, residuals = Y - Y.mean(axis=0), []
+    for cluster in np.unique(clusters):
+        held, rest = clusters == cluster, clusters != cluster
+        weights = np.linalg.solve(gram[rest][:, rest] + np.eye(rest.sum()), centred[rest])
+        residuals.append(centred[held] - gram[held][:, rest] @ weights)
+    expected = np.mean(np.concatenate(residuals) ** 2)
+    assert held_out_error(gram, Y, clusters, 1.0) == pytest.approx(expected, rel=1e-4)

@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from spinet.core.arrays import Array, Matrix
+from spinet.compute.threads import stop_if_interrupted
+from spinet.core.arrays import Array, Matrix, blocks
 from spinet.maths.multilabel.scaling import Scaling
 
 _MOST_CELLS = 30_000_000  # of the frequencies
@@ -54,9 +55,14 @@ class FourierFeatures:
         """In double precision, a row gets the same values alone as among others."""
         return self._values(features, self._frequencies)
 
-    def for_training(self, features: Matrix) -> Array:
+    def for_training(self, features: sparse.csr_array) -> Array:
         """Single precision is enough to fit weights, and several times as fast."""
-        return self._values(features, self._frequencies.astype(np.float32))
+        frequencies = self._frequencies.astype(np.float32)
+        values = np.empty((features.shape[0], self.size), np.float32)
+        for part in blocks(len(values), self.cells_per_row):
+            stop_if_interrupted()
+            values[part] = self._values(features[part], frequencies)
+        return values
 
     def _values(self, features: Matrix, frequencies: Array) -> Array:
         root, rows = math.sqrt(2 * self.gamma), self.scaling(features)[:, self.scaling.used]

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
 
 import numpy as np
 
-from spinet.compute.threads import Progress, Threads, stop_if_interrupted
-from spinet.core.arrays import Array, Integers, blocks
+from spinet.compute.threads import Progress, Threads
+from spinet.core.arrays import Array, Integers
 from spinet.core.notices import Notice
 from spinet.maths.multilabel.gkl import candidates as limits
 from spinet.maths.multilabel.gkl.fourier import FourierFeatures
@@ -48,24 +47,24 @@ class RidgeLearner:
         self._is_exact = len(rows) <= limits.EXACT_ROWS
         self._sample = rows if self._is_exact else rows.take(np.sort(self._shuffled[:SAMPLE_ROWS]))
         wanted = _FREQUENCIES_PER_ROW * len(rows) if self._is_exact else _LARGE_FREQUENCIES
+        n_frequencies = int(np.clip(wanted, *_FREQUENCIES))
         basis_at = partial(
-            FourierFeatures.fit,
-            scaling,
-            self._sample.features,
-            n_frequencies=int(np.clip(wanted, *_FREQUENCIES)),
-            seed=int(rng.integers(2**31)),
+            FourierFeatures.fit, scaling, self._sample.features, seed=int(rng.integers(2**31))
         )
-        self._basis, self._kernel_width, self._penalty, gram = _retuned(
-            basis_at, self._sample, width, penalty
+        # A sample meets the same noise if it has as many frequencies for each row.
+        trial = rows.take(np.sort(self._shuffled[:SAMPLE_ROWS]))
+        n_tried = n_frequencies * len(trial) // len(self._sample)
+        self._kernel_width, self._penalty = _retuned(
+            partial(basis_at, n_frequencies=n_tried), trial, width, penalty
         )
+        self._basis = basis_at(self._kernel_width, n_frequencies)
         self.effort = self._basis.size // 2  # Its weights have single precision.
 
         most_votes = max(k * counts[-1] for k, counts in candidates.counts.items())
         self._n_judged = max(_MOST_VOTES // most_votes, 200)
         self._judged = self._sample.shuffled(rng)[: self._n_judged]
-        self._ridge = ExactRidge(
-            gram.astype(float), self._penalty, self._sample.clusters, self._judged
-        )
+        gram = _gram(self._basis, self._sample).astype(float)
+        self._ridge = ExactRidge(gram, self._penalty, self._sample.clusters, self._judged)
 
     def rehearse(self, labelsets: Integers) -> list[Split]:
         """A row's vote is from members that were without it. Beta is fitted by halves."""
@@ -79,7 +78,8 @@ class RidgeLearner:
         limits.check_weights(targets.shape[1], self.effort)
         if self._is_exact:
             solution, judged = self._ridge.solve(targets), self._judged
-            weights = _values(self._basis, self._all).T @ solution.weights.astype(np.float32)
+            values = self._basis.for_training(self._all.features)
+            weights = values.T @ solution.weights.astype(np.float32)
         else:
             judged = self._shuffled[: min(self._n_judged, len(self._all) // 5, _MOST_HELD_OUT)]
             solution = solve_primal(
@@ -105,36 +105,25 @@ class RidgeLearner:
         return [] if self._is_exact else [Notice("large-data", message)]
 
 
-class _Tuned(NamedTuple):
-    basis: FourierFeatures
-    width: float
-    penalty: float
-    gram: Array
-
-
 def _retuned(
     basis_at: Callable[[float], FourierFeatures], rows: TrainingRows, width: float, penalty: float
-) -> _Tuned:
+) -> tuple[float, float]:
     """Random features add noise to the kernel, which calls for a smoother one or more penalty."""
-    best, least = None, np.inf
+    best, least = (width, penalty), np.inf
     for smoother in reversed(WIDTHS[: WIDTHS.index(width) + 1]):
-        values = _values(basis := basis_at(smoother), rows)
-        gram = values @ values.T
+        gram = _gram(basis_at(smoother), rows)
         error = cache(partial(held_out_error, gram, rows.labels, rows.clusters))
         penalty = descend(PENALTIES, penalty, error)
         if error(penalty) >= least:
             break
-        best, least = _Tuned(basis, smoother, penalty, gram), error(penalty)
-    assert best
+        best, least = (smoother, penalty), error(penalty)
     return best
 
 
-def _values(basis: FourierFeatures, rows: TrainingRows) -> Array:
-    values = np.empty((len(rows), basis.size), np.float32)
-    for part in blocks(len(rows), basis.cells_per_row):
-        stop_if_interrupted()
-        values[part] = basis.for_training(rows.features[part])
-    return values
+def _gram(basis: FourierFeatures, rows: TrainingRows) -> Array:
+    values = basis.for_training(rows.features)
+    gram: Array = values @ values.T
+    return gram
 
 
 def choose_kernel(

@@ -51,10 +51,10 @@ def held_out_error(gram: Array, labels: Flags, clusters: Integers, penalty: floa
     factor = linalg.cholesky(shifted.T, lower=True, overwrite_a=True, check_finite=False)
     root = linalg.lapack.strtri(factor, lower=True, overwrite_c=True)[0]  # inverse = root.T @ root
     weights = root.T @ (root @ (labels - labels.mean(axis=0)).astype(np.float32))
-    if clusters.max() + 1 == len(clusters):
-        residuals = weights / np.einsum("ij,ij->j", root, root)[:, None]
-    else:
-        residuals = _invert_by_cluster(root.T @ root, clusters) @ weights
+    residuals = weights / np.einsum("ij,ij->j", root, root)[:, None]
+    if len(tied := np.flatnonzero(np.bincount(clusters)[clusters] > 1)):
+        columns, theirs = root[:, tied], np.unique(clusters[tied], return_inverse=True)[1]
+        residuals[tied] = _invert_by_cluster(columns.T @ columns, theirs) @ weights[tied]
     return float(np.mean(residuals**2, dtype=float))
 
 
