@@ -3,7 +3,7 @@
 import gzip
 import sqlite3
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,11 @@ def noise(n_rows):
 
 
 def on_disk(folder):
-    return b"".join(path.read_bytes() for path in folder.glob("spinet.db*"))
+    contents = []
+    for path in folder.glob("spinet.db*"):
+        with suppress(FileNotFoundError):  # SQLite removes its log as the last connection closes.
+            contents.append(path.read_bytes())
+    return b"".join(contents)
 
 
 @pytest.mark.parametrize("origin", ["new", "0.1.0"])
