@@ -217,8 +217,8 @@ def evaluate(
         "objective": objective,
         "min_precision": min_precision,
         "embeddings": embeddings,
+        "single_label": single_label,
     }
-    shared["single_label"] = single_label
     methods = method_fields(method or ([] if model else list(METHODS)))
     evaluation = spinet.evaluate(
         dataset,

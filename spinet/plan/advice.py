@@ -166,11 +166,8 @@ def safe_codes(items: Sequence[Column], wrong: Sequence[Column]) -> list[Value]:
 
 
 def codes_in(column: Column) -> list[Value]:
-    strays = column.stray_words()
     zero = [0.0] if _has_a_rare_zero(column) else []
-    return list(
-        dict.fromkeys([*missing_codes(column), *zero, *(strays if len(strays) <= 3 else [])])
-    )
+    return list(dict.fromkeys([*missing_codes(column), *zero, *_stray_words([column])]))
 
 
 def without_codes(column: Column, codes: Sequence[Value]) -> Column:

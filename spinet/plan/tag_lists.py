@@ -67,26 +67,25 @@ def as_list(text: str) -> list[str] | None:
 
 
 def _unquote(literal: str) -> str:
-    if "\\" in literal:
-        for parse in (json.loads, ast.literal_eval):
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    return str(parse(literal))
-            except (ValueError, SyntaxError):
-                continue
-    return literal[1:-1]
+    parsed = _parsed(literal) if "\\" in literal else None
+    return literal[1:-1] if parsed is None else str(parsed)
 
 
 def _as_nested(text: str) -> Any:
-    """Parse an object, or a list that holds objects or lists. pandas prints them as Python does."""
+    """Parse an object, or a list that holds objects or lists."""
+    found = _parsed(text)
+    is_nested = isinstance(found, list) and any(isinstance(own, list | dict) for own in found)
+    return found if is_nested or isinstance(found, dict) else None
+
+
+def _parsed(text: str) -> Any:
+    """Read JSON, or a literal as Python and pandas print it. None if it is neither."""
     for parse in (json.loads, ast.literal_eval):
         try:
             with warnings.catch_warnings(action="ignore"):
-                found = parse(text)
+                return parse(text)
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             continue
-        is_nested = isinstance(found, list) and any(isinstance(own, list | dict) for own in found)
-        return found if is_nested or isinstance(found, dict) else None
     return None
 
 

@@ -77,12 +77,10 @@ class Model:
         for block in self._blocks(features):
             if self.by_label:
                 parts.append(self.by_label.against_the_rest(self._log_odds(block, self.by_label)))
+            elif self.calibrate:
+                parts.append(self.calibrate.log_odds(self._raw(block)))
             else:
-                parts.append(
-                    self.calibrate.log_odds(self._raw(block))
-                    if self.calibrate
-                    else self._raw(block)
-                )
+                parts.append(self._raw(block))
         return np.concatenate(parts)
 
     def _blocks(self, features: Matrix) -> Iterator[Matrix]:

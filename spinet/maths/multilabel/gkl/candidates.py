@@ -14,6 +14,7 @@ from spinet.maths.multilabel.settings import MethodSettings
 EXACT_ROWS = 8_000  # past this, the auto preset no longer compares every pair of rows
 PAPER_ROWS = 20_000  # its Gram matrix then takes 3.2 GB
 MAX_MEMBERS = 10_000  # equation 4 is M by M
+MOST_VOTES = 40_000_000  # on held-out rows, which are all in memory at once
 MAX_WEIGHTS = 400_000_000  # basis functions times the outputs of all members
 
 _SIZES = {"auto": (1, 2, 3, 5, 8, 12), "paper": (3, 6, 12, 24)}

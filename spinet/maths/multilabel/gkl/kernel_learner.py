@@ -25,7 +25,6 @@ KERNEL_SEARCH_ROWS = 1500
 SAMPLE_ROWS = 3000  # of large data: the rows that k and M are chosen on
 _FIRST_PENALTY = 0.3
 _NEGLIGIBLE = 1e-9
-_MOST_VOTES = 40_000_000
 _MOST_HELD_OUT = 5000  # of large data
 # The kernel's error falls with the root of the frequencies, and more rows notice more of it.
 _FREQUENCIES_PER_ROW, _FREQUENCIES = 8, (256, 8192)
@@ -61,7 +60,7 @@ class RidgeLearner:
         self.effort = self._basis.size // 2  # Its weights have single precision.
 
         most_votes = max(k * counts[-1] for k, counts in candidates.counts.items())
-        self._n_judged = max(_MOST_VOTES // most_votes, 200)
+        self._n_judged = max(limits.MOST_VOTES // most_votes, 200)
         self._judged = self._sample.shuffled(rng)[: self._n_judged]
         gram = _gram(self._basis, self._sample).astype(float)
         self._ridge = ExactRidge(gram, self._penalty, self._sample.clusters, self._judged)

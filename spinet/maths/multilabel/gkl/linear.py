@@ -10,7 +10,7 @@ from spinet.compute.threads import Threads
 from spinet.core.arrays import Floats, Integers
 from spinet.maths.multilabel.calibration import Calibration
 from spinet.maths.multilabel.folds import cluster_folds
-from spinet.maths.multilabel.gkl.candidates import check_weights
+from spinet.maths.multilabel.gkl.candidates import MOST_VOTES, check_weights
 from spinet.maths.multilabel.gkl.hinge import fit_hinge
 from spinet.maths.multilabel.gkl.labelsets import one_hot, powersets, stack_signs
 from spinet.maths.multilabel.gkl.learner import Split, Trained, Votes
@@ -24,7 +24,6 @@ COSTS = (0.01, 0.03, 0.1, 0.2, 0.5, 1.0, 3.0, 10.0)
 _FIRST_COST = 0.5
 _FEW_CLUSTERS = 5000  # Up to here, a fit on four fifths is clearly worse than the whole one.
 _SEARCHED_ROWS = 3000  # Settings are judged on as many folds as hold this many rows.
-_MOST_VOTES = 40_000_000
 
 
 class LinearLearner:
@@ -62,14 +61,14 @@ class LinearLearner:
     def rehearse(self, labelsets: Integers) -> list[Split]:
         """A row's vote is from members that were without it. Beta is fitted by halves."""
         vote_rule, targets = self._tasks(labelsets)
-        folds = self._first_folds(min(_SEARCHED_ROWS, _MOST_VOTES // labelsets.size))
+        folds = self._first_folds(min(_SEARCHED_ROWS, MOST_VOTES // labelsets.size))
         cast = vote_rule(self._held_out(self._rows, targets, self._cost, folds))
         return Votes(cast, self._labels[np.concatenate(folds)]).in_halves()
 
     def train(self, labelsets: Integers, threads: Threads) -> Trained:
         vote_rule, targets = self._tasks(labelsets)
         check_weights(targets.shape[1], self.effort)
-        folds = self._first_folds(_MOST_VOTES // labelsets.size)
+        folds = self._first_folds(MOST_VOTES // labelsets.size)
         judged, every = np.concatenate(folds), np.arange(len(self._labels))
         cast = vote_rule(self._held_out(self._rows, targets, self._cost, folds))
         threads.progress(len(folds), len(folds) + 1)
