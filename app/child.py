@@ -83,6 +83,11 @@ class Child:
         except AbandonedError:
             self._wind_down()
             raise
+        except (OutOfMemoryError, ComputationError):
+            # It may be left full or broken, and libraries report a lack of memory in many ways.
+            self.stop()
+            self.start()
+            raise
         return result
 
     def stop(self) -> None:
@@ -118,7 +123,7 @@ class Child:
         deadline = time.monotonic() + _GRACE_SECONDS
         try:
             self._receive(no_progress, lambda: time.monotonic() > deadline)
-        except AbandonedError:
+        except (AbandonedError, OutOfMemoryError, ComputationError):
             self.stop()
         except (SpinetError, ChildDiedError):
             pass

@@ -1,5 +1,7 @@
 """Load the compiled kernels, or compile them: python -m spinet.warm_up"""
 
+from importlib import import_module
+
 import numpy as np
 from scipy import sparse
 
@@ -14,6 +16,17 @@ from spinet.maths.ising.model import IsingModel, IsingSettings
 from spinet.maths.ising.rows import BinaryRows, GappedRows
 from spinet.maths.multilabel.gkl.hinge import fit_hinge
 from spinet.networks.models.ising import Ising
+
+_IMPORTED_ON_DEMAND = (
+    "networkx", "scipy.optimize", "scipy.stats", "sklearn.isotonic", "sklearn.linear_model",
+    "sklearn.svm", "sklearn.tree",
+)  # fmt: skip
+
+
+def load_libraries() -> None:
+    """A command imports only what it uses, but a server's first request should not wait."""
+    for name in _IMPORTED_ON_DEMAND:
+        import_module(name)
 
 
 def load_kernels() -> None:

@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 
+from app.api.turns import in_turn
 from spinet.core.errors import InvalidInputError
 from spinet.core.limits import Limits
 from spinet.data.readers.strict_json import check_json_size, parse_json
@@ -47,7 +47,7 @@ async def parsed_by(
         [part async for part in bounded_stream(request, limits, "max_request_bytes")]
     )
     if strict.raw:
-        strict.parsed = await run_in_threadpool(parse, request, strict.raw)
+        strict.parsed = await in_turn(request, parse, request, strict.raw)
         # FastAPI takes what was parsed only under this type.
         MutableHeaders(scope=strict.scope)["content-type"] = "application/json"
     return strict

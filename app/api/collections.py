@@ -1,8 +1,8 @@
 """List, get, rename and delete, which are the same for every type of object."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
 from app.api.csv_answers import as_asked
@@ -15,6 +15,13 @@ from spinet.core import schema
 from spinet.core.schema import example
 from spinet.networks.editing import Text
 from spinet.output.presentation import Presentation
+
+_Cascade = Annotated[
+    bool,
+    Query(
+        description="Also deletes the networks that need it, and their results, or else nothing."
+    ),
+]
 
 
 class Renaming(schema.Request):
@@ -40,8 +47,8 @@ def add_collection_routes(router: APIRouter, kind: ObjectType[Any]) -> None:
     )
 
     @router.delete("/{id}", name=f"delete_{kind.name}", status_code=204, responses=declared(409))
-    def delete(workspace: TheWorkspace, id: str) -> None:
-        workspace.catalogue.delete(kind, id)
+    def delete(workspace: TheWorkspace, id: str, cascade: _Cascade = False) -> None:
+        workspace.catalogue.delete(kind, id, cascade=cascade)
 
 
 def add_rename_route(router: APIRouter, kind: ObjectType[Any]) -> None:

@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any
 
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from app.api.files import file_content
 from app.api.problems import declared
+from app.api.turns import in_turn
 from app.api.waiting import quick_or_heavy
 from spinet.core.notices import Notice
 from spinet.output.csv_text import frame_as_csv
@@ -49,7 +49,7 @@ async def answer_as_asked(
     result = await quick_or_heavy(request, ask)
     if not wants_csv(request):
         return result
-    return await run_in_threadpool(as_asked, request, presentation, result)
+    return await in_turn(request, as_asked, request, presentation, result)
 
 
 def csv_response(

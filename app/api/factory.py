@@ -1,5 +1,7 @@
 """Builds the application."""
 
+import asyncio
+
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
@@ -23,6 +25,7 @@ from app.api.routes import (
     page,
     transfer,
 )
+from app.api.turns import THREADS_PER_OWNER
 from app.service.service import Service
 
 _READABLE_HEADERS = (
@@ -49,6 +52,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
     owners = {*service.settings.names_by_key().values()} or {KEYLESS_OWNER}
     app.state.service, app.state.metrics = service, Metrics(service)
     app.state.workspaces = {owner: service.workspace(owner) for owner in owners}
+    app.state.turns = {owner: asyncio.Semaphore(THREADS_PER_OWNER) for owner in owners}
 
     install_handlers(app)
     modules = (

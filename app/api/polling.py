@@ -9,11 +9,11 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from app.api.problems import Problem, declared, problem
 from app.api.routing import IdempotencyKey, address_of, workspace_of
+from app.api.turns import in_turn
 from app.api.waiting import in_lane, lanes_of
 from app.jobs.kind import JobKind
 from app.jobs.registry import JOB_KINDS
@@ -115,7 +115,7 @@ JobAnswers = Annotated[_JobAnswers, Depends(_job_answers)]
 
 
 async def look_up(request: Request, job_id: str) -> JobStatus:
-    return await run_in_threadpool(workspace_of(request).jobs.get, job_id)
+    return await in_turn(request, workspace_of(request).jobs.get, job_id)
 
 
 async def once_ended(request: Request, response: Response, status: JobStatus) -> Job:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import cast
 
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
 from app.api.bodies import bounded_stream, media_type
+from app.api.turns import in_turn
 from app.service.parsing import Upload
 from spinet.core.errors import InvalidInputError, TooLargeError, listing, pointer_to
 from spinet.core.limits import Limits
@@ -43,7 +43,7 @@ async def receive_upload(
     except (MultiPartException, ValueError, LookupError) as error:
         raise InvalidInputError(f"The form cannot be read ({error}). Send it {_HOW}.") from None
     try:
-        return await run_in_threadpool(_from_form, form, upload, limits)
+        return await in_turn(request, _from_form, form, upload, limits)
     finally:
         await form.close()
 

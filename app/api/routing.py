@@ -1,6 +1,7 @@
 """What every route of the API shares: strict, bounded input, and its owner's workspace."""
 
 from collections.abc import Callable, Coroutine
+from inspect import iscoroutinefunction
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
@@ -9,6 +10,7 @@ from pydantic import BaseModel, Field, create_model
 
 from app.api.bodies import media_type, parsed_by, strict_json
 from app.api.problems import declared
+from app.api.turns import turn_of
 from app.service.service import Workspace
 from spinet.core.errors import InvalidInputError, listing, pointer_to
 
@@ -83,7 +85,10 @@ class StrictRoute(APIRoute):
                 self._refuse_unknown_query(request)
             if self.body_field:
                 request = await parsed_by(self.parse, request, workspace_of(request).limits)
-            return await handle(request)
+            if iscoroutinefunction(self.endpoint):
+                return await handle(request)
+            async with turn_of(request):  # FastAPI runs a plain function on a thread.
+                return await handle(request)
 
         return handle_strictly
 

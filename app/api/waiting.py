@@ -6,10 +6,10 @@ from functools import partial
 from typing import TypeVar
 
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from app.api.routing import workspace_of
+from app.api.turns import in_turn
 from app.service.heavy import Heavy
 from app.service.lanes import Errand, Lane, Lanes
 from spinet.core.errors import UnavailableError
@@ -48,7 +48,7 @@ async def heavy(request: Request, work: Callable[[], Answer]) -> Answer:
 
 
 async def quick_or_heavy(request: Request, ask: Callable[[], Answer | Heavy[Answer]]) -> Answer:
-    answer = await run_in_threadpool(ask)
+    answer = await in_turn(request, ask)
     return await heavy(request, answer.work) if isinstance(answer, Heavy) else answer
 
 

@@ -17,7 +17,7 @@ from spinet.compute.threads import Threads, limit_blas
 from spinet.core.limits import Limits
 from spinet.core.operation import Context
 from spinet.networks.chances import awaits_calibration
-from spinet.warm_up import load_kernels
+from spinet.warm_up import load_kernels, load_libraries
 
 JOB_KINDS = {
     kind.name: kind
@@ -65,5 +65,6 @@ def _store(kind: str, ids: Ids, amends: dict[str, dict[str, Any]], made: Any) ->
 
 def warm_up() -> None:
     """Prepare a compute process, so that its first job waits for no import or compilation."""
+    load_libraries()
     limit_blas(1)
     load_kernels()

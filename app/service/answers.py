@@ -15,6 +15,7 @@ from app.service.helpers import Helpers
 from spinet.analyses import all_analyses
 from spinet.analyses.common.analysis import FEW_NODES, Analysis
 from spinet.analyses.common.result import as_of_now
+from spinet.classifiers.fitted import FittedClassifier
 from spinet.classifiers.prediction import Predictor
 from spinet.classifiers.uncertain import UNCERTAIN, Uncertain
 from spinet.compute.tasks import SplitWork
@@ -34,8 +35,10 @@ from spinet.plan.schema import PlanView
 from spinet.plan.suggestions import Roles, suggest_roles
 
 # Each takes up to about a tenth of a second.
-_FEW_ROWS, _FEW_EXPLAINED_ROWS, _FEW_CELLS, _FEW_LABEL_CELLS = 200, 10, 100_000, 1_000_000
-_FEW_COLUMNS = 500
+_FEW_ROWS, _FEW_COLUMNS, _FEW_CELLS, _FEW_LABEL_CELLS = 200, 500, 100_000, 1_000_000
+_FEW_CHARACTERS = 500_000  # to list or to look through
+_FEW_PREDICTED_CHARACTERS = 50_000
+_COST_OF_EXPLAINING = _COST_OF_EMBEDDING = 25  # times that of a plain prediction
 
 
 class Answers:
@@ -68,6 +71,12 @@ class Answers:
             network.calibrated.parameters = self._apart(work)
             self._catalogue.revise(NETWORK, network_id, lambda _: network.calibrated.dump())
 
+    def show_network(
+        self, network_id: str, show: Callable[[Network], Answer]
+    ) -> Answer | Heavy[Answer]:
+        network = self._catalogue.get(NETWORK, network_id)
+        return _heavy_unless(len(network.nodes) <= FEW_NODES, partial(show, network))
+
     def import_network(self, request: NetworkImport) -> Stored | Heavy[Stored]:
         work = partial(_imported, request, self._limits)
         if len(request.nodes) <= FEW_NODES:
@@ -93,7 +102,7 @@ class Answers:
         self._limits.check_answer(stop - start, len(table.columns), "Lower `limit`")
         next_cursor = str(stop) if stop < table.n_rows else None
         return _heavy_unless(
-            (stop - start) * len(table.columns) <= _FEW_CELLS,
+            _is_small(table, stop - start),
             lambda: Page(items=rows_between(table, start, stop), next_cursor=next_cursor),
         )
 
@@ -103,7 +112,7 @@ class Answers:
         table = self._catalogue.load(DATASET, dataset_id)
         self._limits.check_answer(len(lines), len(table.columns))
         return _heavy_unless(
-            len(lines) * len(table.columns) <= _FEW_COLUMNS,
+            _is_small(table, len(lines)),
             lambda: Page(items=rows_on_lines(table, lines), next_cursor=None),
         )
 
@@ -158,11 +167,16 @@ class Answers:
             return Predictions.model_construct(classifier_id=classifier_id, **dict(made))
 
         classifier_id = self._catalogue.id_of(CLASSIFIER, id_or_alias)
-        predictor, n_rows, n_labels = self._predictor(classifier_id, request)
+        predictor, classifier, dataset = self._predictor(classifier_id, request)
+        n_rows = len(request.rows or []) if dataset is None else dataset.n_rows
         cure = "Ask for CSV with `Accept: text/csv`, which is streamed"
-        self._limits.check_answer(n_rows, n_labels, cure)
-        is_quick = n_rows <= (_FEW_EXPLAINED_ROWS if request.explain else _FEW_ROWS)
-        return _heavy_unless(is_quick, answer)
+        self._limits.check_answer(n_rows, len(classifier.view.labels), cure)
+        cost = _COST_OF_EXPLAINING if request.explain else 1
+        if n_rows * cost > _FEW_ROWS:
+            return Heavy(answer)
+        cost *= _COST_OF_EMBEDDING if classifier.trained.preparation.embedding else 1
+        length = len(str(request.rows)) if dataset is None else n_rows * dataset.row_length
+        return _heavy_unless(length * cost <= _FEW_PREDICTED_CHARACTERS, answer)
 
     def predict_as_csv(
         self, classifier_id: str, request: PredictionRequest
@@ -180,19 +194,19 @@ class Answers:
 
     def _predictor(
         self, classifier_id: str, request: PredictionRequest
-    ) -> tuple[Callable[[], Predictor], int, int]:
-        """Return a function that makes the predictor, and the numbers of rows and of labels."""
+    ) -> tuple[Callable[[], Predictor], FittedClassifier, Table | None]:
+        """Return a function that makes the predictor, and what it will work on."""
         classifier, dataset = self._catalogue.load(CLASSIFIER, classifier_id), None
         if request.dataset_id is not None:
             dataset = self._catalogue.load(DATASET, request.dataset_id, "/dataset_id")
-        n_rows = len(request.rows or []) if dataset is None else dataset.n_rows
-        make = partial(Predictor, request, self._limits, classifier, dataset)
-        return make, n_rows, len(classifier.view.labels)
+        return partial(Predictor, request, self._limits, classifier, dataset), classifier, dataset
 
 
-def _is_small(table: Table) -> bool:
-    n_columns = len(table.columns)
-    return n_columns <= _FEW_COLUMNS and table.n_rows * n_columns <= _FEW_CELLS
+def _is_small(table: Table, n_rows: int | None = None) -> bool:
+    """Whether so many of its rows, or all, are little work."""
+    n_rows, n_columns = table.n_rows if n_rows is None else n_rows, len(table.columns)
+    has_few_cells = n_columns <= _FEW_COLUMNS and n_rows * n_columns <= _FEW_CELLS
+    return has_few_cells and n_rows * table.row_length <= _FEW_CHARACTERS
 
 
 def _heavy_unless(is_quick: bool, work: Callable[[], Answer]) -> Answer | Heavy[Answer]:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import product
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -14,7 +15,7 @@ from pydantic import BaseModel
 from app.jobs.objects import NewObject, ObjectType, Saved, Stored, View
 from app.jobs.registry import OBJECT_TYPES
 from app.service.cache import ModelCache
-from app.store import aliases, files, objects
+from app.store import aliases, deletion, files, objects
 from app.store.database import Database
 from app.store.objects import OwnerAndKind
 from app.store.schema import Row, new_id
@@ -107,19 +108,25 @@ class Catalogue:
             )
         return Page(items=[_validated(kind.summary, row) for row in rows], next_cursor=next_cursor)
 
-    def delete(self, kind: ObjectType[Any], object_id: str) -> None:
+    def delete(self, kind: ObjectType[Any], object_id: str, *, cascade: bool = False) -> None:
+        """Delete all or nothing. With `cascade`, what needs it goes too, and their results."""
         object_id = self.id_of(kind, object_id)
+        about = {name: other.network_fields for name, other in OBJECT_TYPES.items()}
+        with self._database.transaction() as connection:
+            ids = deletion.going_with(
+                connection, self._owner, object_id, about if cascade else None
+            )
         try:
             with self._database.transaction() as connection:
-                if not objects.delete(connection, self._scope(kind.name), object_id):
-                    raise _not_found(kind, object_id)
+                deletion.delete(connection, ids)
         except sa.exc.IntegrityError:
             with self._database.transaction() as connection:
-                holders = objects.holders(connection, object_id)
+                holders = deletion.holders(connection, ids)
             raise ConflictError(
                 f"This {kind.noun} is needed by {listing(holders)}. Delete or cancel those first."
             ).as_case("in-use") from None
-        self._cache.forget((self._scope(kind.name), object_id))
+        for name, deleted in product(OBJECT_TYPES, ids):
+            self._cache.forget((self._scope(name), deleted))
 
     def _find(
         self, kind: ObjectType[Any], id_or_alias: str, pointer: str | None = None
@@ -158,6 +165,7 @@ def insert_object(connection: sa.Connection, owner: str, object_id: str, new: Ne
     ids = {field: new_id() for field in new.companions}
     for field, companion in new.companions.items():
         insert_object(connection, owner, ids[field], companion)
+        objects.mark_as_part(connection, ids[field], object_id)
     objects.insert(
         connection,
         object_id,

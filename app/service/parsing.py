@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from app.jobs.datasets import new_dataset
 from app.jobs.objects import NewObject
-from app.service.scratch import temporary_files_beside
+from app.service.scratch import explaining_disk_faults, temporary_files_beside
 from spinet.compute.threads import Progress
 from spinet.core.limits import Limits
 from spinet.data.readers import ReadOptions, read_file, read_json_body
@@ -30,10 +30,12 @@ class Upload:
     is_json_body: bool = False
 
 
+@explaining_disk_faults()
 def parse(upload: Upload, limits: Limits, progress: Progress) -> NewObject:
     return replace(_read(upload, limits), file=_pack(upload))
 
 
+@explaining_disk_faults()
 def parse_again(
     packed: Path, options: ReadOptions, name: str | None, limits: Limits, progress: Progress
 ) -> NewObject:

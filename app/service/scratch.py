@@ -15,13 +15,19 @@ _PREFIX = "spinet-upload-"
 
 @contextmanager
 def scratch_file() -> Iterator[Path]:
+    with (
+        explaining_disk_faults(),
+        tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as folder,
+        FileLock(Path(folder, "lock")),
+    ):
+        Path(folder, "files").mkdir()  # which tells others that the lock has been taken
+        yield Path(folder, "files", "upload")
+
+
+@contextmanager
+def explaining_disk_faults() -> Iterator[None]:
     try:
-        with (
-            tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as folder,
-            FileLock(Path(folder, "lock")),
-        ):
-            Path(folder, "files").mkdir()  # which tells others that the lock has been taken
-            yield Path(folder, "files", "upload")
+        yield
     except OSError as error:
         raise UnavailableError(
             f"The server cannot keep the upload on its disk ({error.strerror}). Try again, and "

@@ -20,7 +20,7 @@ from app.store import jobs, schema
 from app.store.database import Database
 from spinet.compute.threads import limit_blas
 from spinet.core.limits import Limits
-from spinet.warm_up import load_inference_kernels
+from spinet.warm_up import load_inference_kernels, load_libraries
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ class Service:
 
     def warm_up(self) -> None:
         """Get ready to answer requests, without making the first ones wait for it."""
+        load_libraries()
         limit_blas(1)  # the cores are for the compute processes
         self._parsers.warm_up()
         threading.Thread(target=load_inference_kernels, daemon=True).start()

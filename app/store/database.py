@@ -1,6 +1,8 @@
 """One database, whether SQLite or Postgres."""
 
+import json
 import logging
+import re
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -14,12 +16,15 @@ import sqlalchemy as sa
 from app.store import migration, postgres, sqlite
 from app.store.schema import jobs
 from spinet.core.errors import InvalidInputError, UnavailableError
+from spinet.core.schema import SURROGATE
 
 _URL_FORMS = "Set SPINET_DATABASE_URL to sqlite:///path or postgresql://user:password@host/name."
 _DRIVER_ERRORS = (sa.exc.SQLAlchemyError, psycopg.Error, sqlite3.Error)
 _SHRINK_SECONDS = 5
 
 log = logging.getLogger(__name__)
+
+_ESCAPED_SURROGATE = re.compile(r"\\ud[89a-f]")
 
 
 class Database:
@@ -31,6 +36,7 @@ class Database:
             self._url,
             timeout_seconds,
             hide_parameters=True,
+            json_deserializer=_read_json,
             pool_size=10,
             max_overflow=20,
             pool_timeout=timeout_seconds,
@@ -148,3 +154,11 @@ def _parsed(text: str) -> sa.URL:
     if not is_file and url.get_backend_name() not in ("postgres", "postgresql"):
         raise InvalidInputError(f"The database must be a SQLite file or Postgres. {_URL_FORMS}")
     return url
+
+
+def _read_json(stored: str | bytes) -> Any:
+    """Release 0.2.0 could store half a surrogate pair, which no answer can hold."""
+    text = stored if isinstance(stored, str) else bytes(stored).decode()
+    if _ESCAPED_SURROGATE.search(text):
+        text = SURROGATE.sub("\ufffd", json.dumps(json.loads(text), ensure_ascii=False))
+    return json.loads(text)

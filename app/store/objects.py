@@ -7,7 +7,14 @@ import sqlalchemy as sa
 
 from app.store.database import now
 from app.store.paging import page
-from app.store.schema import Row, aliases, chunks, could_be_id, job_needs, object_needs, objects
+from app.store.schema import (
+    Row,
+    chunks,
+    could_be_id,
+    object_needs,
+    object_parts,
+    objects,
+)
 
 CHUNK_BYTES = 8 << 20
 
@@ -37,6 +44,10 @@ def insert(
         )
     for needed in needs:
         connection.execute(object_needs.insert(), {"holder_id": object_id, "object_id": needed})
+
+
+def mark_as_part(connection: sa.Connection, part_id: str, whole_id: str) -> None:
+    connection.execute(object_parts.insert(), {"part_id": part_id, "whole_id": whole_id})
 
 
 def get(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> Row | None:
@@ -99,26 +110,8 @@ def list_page(
     if about:
         found = [objects.c.summary[f].as_string() == i for f, i in about.items() if could_be_id(i)]
         query = query.where(sa.or_(sa.false(), *found))
-    return page(connection, query.where(_on(scope)), limit, cursor)
-
-
-def delete(connection: sa.Connection, scope: OwnerAndKind, object_id: str) -> bool:
-    """Raises `IntegrityError` while something needs the object."""
-    return connection.execute(objects.delete().where(_is(scope, object_id))).rowcount > 0
-
-
-def holders(connection: sa.Connection, object_id: str) -> list[str]:
-    """List what needs the object, each as its kind and its id or name."""
-    by_objects = sa.select(objects.c.kind, objects.c.id).join(
-        object_needs, object_needs.c.holder_id == objects.c.id
-    )
-    by_jobs = sa.select(sa.literal("job"), job_needs.c.holder_id)
-    query = sa.union_all(
-        by_objects.where(object_needs.c.object_id == object_id),
-        by_jobs.where(job_needs.c.object_id == object_id),
-        sa.select(sa.literal("alias"), aliases.c.name).where(aliases.c.object_id == object_id),
-    )
-    return [f"{kind} {holder}" for kind, holder in connection.execute(query)]
+    is_part = sa.exists().where(object_parts.c.part_id == objects.c.id)
+    return page(connection, query.where(_on(scope), ~is_part), limit, cursor)
 
 
 def _on(scope: OwnerAndKind) -> sa.ColumnElement[bool]:

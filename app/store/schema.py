@@ -55,6 +55,15 @@ file_chunks = sa.Table(
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
+# An object that was made as a part of another, such as a group's network in a comparison. Lists
+# leave it out, and it is deleted with that other one, or with anything that it needs.
+object_parts = sa.Table(
+    "object_parts",
+    metadata,
+    sa.Column("part_id", sa.ForeignKey(objects.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("whole_id", _ID, nullable=False, index=True),
+)
+
 jobs = sa.Table(
     "jobs",
     metadata,

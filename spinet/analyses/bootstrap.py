@@ -1,14 +1,13 @@
 """The nonparametric bootstrap (Epskamp, Borsboom and Fried 2018) of edges and centralities."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import ListedColormap
-from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from pydantic import BaseModel, Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -50,6 +49,9 @@ from spinet.output.charts import (
     say,
 )
 from spinet.output.presentation import frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _FEW_RESAMPLES = 100  # With fewer, the ends of a 95% interval rest on two draws or less.
 _CELL_INCHES = 0.135
@@ -315,6 +317,9 @@ def _draw_intervals(bootstrap: Bootstrap) -> Figure:
 
 
 def _draw_matrix(bootstrap: Bootstrap, tested: str) -> Figure:
+    from matplotlib.colors import ListedColormap
+    from matplotlib.patches import Patch
+
     values: dict[Any, float]
     if tested == "edges":
         values = {(edge.source, edge.target): edge.weight for edge in bootstrap.edges}

@@ -1,10 +1,12 @@
 """Which nodes are central, and which join the groups."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -31,6 +33,9 @@ from spinet.networks.fitted import FittedNetwork
 from spinet.networks.models import model_for
 from spinet.networks.schema import NetworkView
 from spinet.output.presentation import frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _DECIMALS = {"closeness": 4, "bridge_closeness": 3, "betweenness": 1, "bridge_betweenness": 1}
 _GROUPINGS = {

@@ -1,10 +1,12 @@
 """Which nodes belong together."""
 
+from __future__ import annotations
+
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -21,6 +23,9 @@ from spinet.maths.graphs.communities import (
 )
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.charts import bar_chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class CommunityRequest(Request):

@@ -1,8 +1,10 @@
 """The items as they were answered, in the rows that a network was estimated from."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from matplotlib.figure import Figure
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from pydantic import BaseModel, Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -14,6 +16,9 @@ from spinet.networks.fitted import FittedNetwork
 from spinet.networks.schema import Node
 from spinet.output.charts import bar_chart
 from spinet.output.presentation import frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class ItemDescriptives(BaseModel):

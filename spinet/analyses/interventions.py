@@ -1,13 +1,14 @@
 """What a shift of each node's threshold would do to the sum score."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -30,6 +31,9 @@ from spinet.networks.fitted import FittedNetwork
 from spinet.output.canvas import BLUE
 from spinet.output.charts import MOST_ROWS, columns_of, named_rows, note_cut, row_names
 from spinet.output.presentation import frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Direction = Literal["alleviate", "aggravate"]
 _NOTABLE_GAP = 0.1  # between the model's mean and the observed one, as a share of the latter

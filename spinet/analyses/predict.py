@@ -1,8 +1,11 @@
 """The chance of each node, given what is known of the others."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from spinet.analyses.common.analysis import FEW_NODES, Analysis
 from spinet.analyses.common.node_rows import FEW_CELLS, SEED_IF_USED, NodeRows, node_values
@@ -16,6 +19,9 @@ from spinet.maths.ising.inference import EXACT_NODES
 from spinet.networks.chances import FromChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.charts import bar_chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class NodePredictions(WithNotices, FromChances, NodeResult):

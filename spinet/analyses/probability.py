@@ -1,8 +1,11 @@
 """How likely whole rows are."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.common.node_rows import SEED_IF_USED, NodeRows, is_quick_to_list, node_values
@@ -15,6 +18,9 @@ from spinet.maths.ising import effort, inference
 from spinet.networks.chances import FromChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.charts import bar_chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Probabilities(WithNotices, FromChances, NodeResult):

@@ -1,11 +1,13 @@
 """One cell of the eLasso paper's recovery study."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -30,6 +32,9 @@ from spinet.maths.settings import MIN_ROWS, Rule
 from spinet.networks.request import Gamma
 from spinet.networks.text.ising import idle_settings
 from spinet.output.charts import bar_chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _HIGHEST_POWER = 20
 _RATES = ("f1", "precision", "recall", "specificity", "weight_correlation", "strength_correlation")

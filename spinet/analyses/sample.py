@@ -1,8 +1,11 @@
 """Rows that are simulated from a network."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -16,6 +19,9 @@ from spinet.maths.ising import effort, inference
 from spinet.networks.chances import FromChances, UsingChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.charts import bar_chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class SampleRequest(UsingChances):

@@ -1,14 +1,15 @@
 """How many rows it takes to recover a given network."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -42,6 +43,9 @@ from spinet.networks.text.ising import idle_settings
 from spinet.output.canvas import INK, new_figure
 from spinet.output.charts import SERIES, columns_of, legend_above
 from spinet.output.presentation import frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _AS_THE_NETWORK = Field(None, description="By default, the network's own.")
 _FIRST, _FEWEST = 200, 10

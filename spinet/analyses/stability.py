@@ -1,14 +1,14 @@
 """Whether the centralities survive the dropping of rows (Epskamp, Borsboom and Fried 2018)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 from pydantic import BaseModel, Field
 
 from spinet.analyses.common.analysis import Analysis
@@ -45,6 +45,9 @@ from spinet.networks.fitted import FittedNetwork
 from spinet.networks.schema import groups_of
 from spinet.output.canvas import BLUE, INK, new_figure
 from spinet.output.charts import FILLING, columns_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 DROPS: list[float] = np.linspace(0.05, 0.75, 10).round(4).tolist()
 LEAST_CORRELATION = 0.7
@@ -242,6 +245,8 @@ def table(stability: Stability) -> pd.DataFrame:
 
 
 def draw(stability: Stability, measures: Sequence[str] | None = None) -> Figure:
+    from matplotlib.ticker import PercentFormatter
+
     measures = stability.to_draw(measures, has_groups=stability.groups is not None)
     figure = new_figure(max(1.6 * len(measures), 3), 2)
     panels = figure.subplots(1, len(measures), sharey=True, squeeze=False, gridspec_kw=FILLING)[0]

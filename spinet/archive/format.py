@@ -22,7 +22,7 @@ from spinet.core.errors import ComputationError, ConflictError
 
 FORMAT_VERSION = 3
 
-_MAGIC = b"\x89SPINET\n"
+MAGIC = b"\x89SPINET\n"
 _HEAD = struct.Struct("<8sQQQ")  # magic, format version, bytes of JSON, bytes of arrays
 _PLAIN = (str, int, float, bool, type(None))
 
@@ -34,17 +34,17 @@ class Archive:
     def dump(self, value: Any) -> bytes:
         arrays = _Arrays()
         document = json.dumps(self._encode(value, arrays), separators=(",", ":")).encode()
-        head = _HEAD.pack(_MAGIC, FORMAT_VERSION, len(document), arrays.size)
+        head = _HEAD.pack(MAGIC, FORMAT_VERSION, len(document), arrays.size)
         return b"".join([head, document, *arrays.pieces])
 
     def load(self, payload: bytes) -> Any:
         magic, version, n_json, n_arrays = _HEAD.unpack(payload[: _HEAD.size].ljust(_HEAD.size))
-        if magic == _MAGIC and version > FORMAT_VERSION:
+        if magic == MAGIC and version > FORMAT_VERSION:
             raise ConflictError(
                 "A later release of Spinet stored this. Upgrade to open it."
             ).as_case("later-release")
         border = _HEAD.size + n_json
-        if magic != _MAGIC or len(payload) != border + n_arrays:
+        if magic != MAGIC or len(payload) != border + n_arrays:
             raise ComputationError("The stored object is damaged. Delete it, and make it again.")
         document, arrays = json.loads(payload[_HEAD.size : border]), memoryview(payload)[border:]
         return self._decode(document, arrays, version)

@@ -1,7 +1,10 @@
 """A classifier's precision against its recall."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
 from spinet.classifiers.fitted import FittedClassifier
@@ -11,6 +14,9 @@ from spinet.output.canvas import new_figure
 from spinet.output.charts import SERIES, columns_of
 from spinet.output.names import shortened
 from spinet.output.presentation import Presentation
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Point(BaseModel):

@@ -1,8 +1,6 @@
 """Why a row got a label: take each word or value away in turn, and see how far its score falls."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -11,6 +9,8 @@ from scipy import sparse
 from spinet.classifiers.fitted import TrainedClassifier
 from spinet.data.features.kind import Encoder
 from spinet.data.features.number import Number
+from spinet.data.features.omissions import Omissions
+from spinet.data.features.preparation import Preparation
 from spinet.data.features.text import Text, word_pattern
 from spinet.data.features.words import Words
 from spinet.data.table import Column, Value
@@ -37,25 +37,13 @@ class Explanation(BaseModel):
     similar: list[SimilarRow] = Field(description="Among the training rows with the label.")
 
 
-class _Change(NamedTuple):
-    name: str
-    column: int
-    value: Value | None
-
-
 def explain(
     classifier: TrainedClassifier, row: Sequence[Value | None], labels: Sequence[str]
 ) -> dict[str, Explanation]:
     """`row` is in the order of the features."""
     if not labels:
         return {}
-    preparation, names = classifier.preparation, classifier.preparation.names
-    changes = [
-        change
-        for at, (encoder, value) in enumerate(zip(preparation.encoders, row, strict=True))
-        for change in _removals(encoder, at, value)
-    ]
-    features = preparation.encode(_variants(names, row, changes))
+    features, omitted = _variants(classifier.preparation, row)
     levels = classifier.model.evidence(features)
     losses = levels[0] - levels[1:]
     similar = _similar_rows(classifier, features[:1], labels)
@@ -65,7 +53,7 @@ def explain(
         j = classifier.labels.index(label)
         largest = np.argsort(-losses[:, j], kind="stable")[:_FEATURES_SHOWN]
         reasons = [
-            Reason(name=changes[at].name, column=names[changes[at].column], weight=losses[at, j])
+            Reason(name=omitted[at][0], column=omitted[at][1], weight=losses[at, j])
             for at in largest[losses[largest, j] > _NEGLIGIBLE]
         ]
         explanations[label] = Explanation(features=reasons, similar=similar.get(label, []))
@@ -84,34 +72,35 @@ def _similar_rows(
     return similar
 
 
-def _removals(encoder: Encoder, column: int, value: Value | None) -> Iterator[_Change]:
-    if value is None or (isinstance(encoder, Number) and value == encoder.fill):
-        return
-    if not isinstance(encoder, Text | Words):
-        yield _Change(encoder.name, column, None)
-        return
-    text = fold(as_text(value))
-    for word in islice(dict.fromkeys(word_pattern().findall(text)), _MOST_WORDS):
-        yield _Change(word, column, _without(text, word))
-
-
-def _without(text: str, word: str) -> str:
-    return word_pattern().sub(lambda found: "" if found[0] == word else found[0], text)
-
-
 def _variants(
-    names: list[str], row: Sequence[Value | None], changes: list[_Change]
-) -> list[Column]:
-    """The row itself, and then the row with each change."""
-    changed: list[dict[int, Value | None]] = [{0: value} for value in row]
-    for at, change in enumerate(changes, start=1):
-        changed[change.column][at] = change.value
-    columns = []
-    for name, values in zip(names, changed, strict=True):
-        levels = list(dict.fromkeys(value for value in values.values() if value is not None))
-        cells = np.full(1 + len(changes), np.nan if values[0] is None else 0.0)
-        cells[list(values)] = [
-            np.nan if value is None else levels.index(value) for value in values.values()
-        ]
-        columns.append(Column.from_cells(name, cells, levels))
-    return columns
+    preparation: Preparation, row: Sequence[Value | None]
+) -> tuple[sparse.csr_array, list[tuple[str, str]]]:
+    """Encode the row, and then the row with each omission. Name those, with their columns."""
+    omitted: list[tuple[str, str]] = []
+    encoded = []
+    for encoder, value in zip(preparation.encoders, row, strict=True):
+        names, variants = _without_each_part(encoder, value)
+        encoded.append((1 + len(omitted), len(names), variants))
+        omitted += [(name, encoder.name) for name in names]
+    parts: list[Column | sparse.csc_array] = []
+    for first, n_own, variants in encoded:
+        chosen = np.zeros(1 + len(omitted), int)
+        chosen[first : first + n_own] = 1 + np.arange(n_own)
+        if isinstance(variants, Column):
+            parts.append(Column.from_cells(variants.name, variants.dense()[chosen]))
+        else:
+            parts.append(sparse.csc_array(sparse.csr_array(variants)[chosen]))
+    return preparation.join(parts).features, omitted
+
+
+def _without_each_part(
+    encoder: Encoder, value: Value | None
+) -> tuple[list[str], Column | sparse.sparray]:
+    """Name what a cell could lose. Encode the cell, and then the cell without each of those."""
+    if value is not None and isinstance(encoder, Text | Words):
+        omissions = Omissions.of(fold(as_text(value)), word_pattern(), _MOST_WORDS)
+        return omissions.words, encoder.encode_omissions(omissions)
+    is_neutral = value is None or (isinstance(encoder, Number) and value == encoder.fill)
+    cells = np.array([np.nan if value is None else 0.0, np.nan])
+    column = Column.from_cells(encoder.name, cells, [] if value is None else [value])
+    return [] if is_neutral else [encoder.name], encoder.encode(column)

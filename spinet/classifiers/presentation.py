@@ -1,10 +1,12 @@
 """How classifiers, their predictions and their evaluations are shown."""
 
+from __future__ import annotations
+
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from spinet.classifiers.evaluation.schema import EvaluationView
 from spinet.classifiers.prediction import LABEL_SEPARATOR, Predictions, as_reasons, table_header
@@ -15,6 +17,9 @@ from spinet.maths.multilabel.metrics import HIGHER_IS_BETTER, METRICS, Metric
 from spinet.output.canvas import BLUE
 from spinet.output.charts import bar_chart, named_rows
 from spinet.output.presentation import Presentation, frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _DRAWN_METRICS: dict[Metric, str] = {
     "average_precision": "Average precision",

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.isotonic import IsotonicRegression
 
 from spinet.classifiers.quality import as_shown
 from spinet.core.arrays import Flags, Floats, Integers
@@ -45,6 +44,8 @@ class Review:
 
 
 def _shares_right(scores: Floats, truth: Flags) -> Floats:
+    from sklearn.isotonic import IsotonicRegression
+
     shares: Floats = IsotonicRegression().fit_transform(scores.ravel(), truth.ravel().astype(float))
     return shares.reshape(scores.shape)
 

@@ -1,8 +1,10 @@
 """The training rows whose labels are most likely wrong."""
 
-from collections import Counter
+from __future__ import annotations
 
-from matplotlib.figure import Figure
+from collections import Counter
+from typing import TYPE_CHECKING
+
 from pydantic import BaseModel, Field
 
 from spinet.classifiers.fitted import FittedClassifier
@@ -13,6 +15,9 @@ from spinet.core.operation import Context, Operation
 from spinet.core.schema import Concluding, Request, WithNotices, example
 from spinet.output.charts import bar_chart
 from spinet.output.presentation import Presentation, frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class SuspectsRequest(Request):

@@ -1,10 +1,12 @@
 """The rows of a dataset that are most worth labelling next."""
 
+from __future__ import annotations
+
 from collections import Counter
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
 from spinet.classifiers.fitted import FittedClassifier
@@ -19,6 +21,9 @@ from spinet.maths.multilabel.doubts import closest_calls, in_turns
 from spinet.maths.multilabel.rows import row_keys
 from spinet.output.charts import bar_chart
 from spinet.output.presentation import Presentation
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class UncertainRequest(Request):

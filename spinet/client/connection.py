@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import httpx
 
 from spinet.core.errors import ERRORS_BY_CODE, SpinetError, UnavailableError
 
+_MEDIA_TYPES = ("application/json", "application/octet-stream")
 _TRY_AGAIN = (429, 502, 503, 504)
 _FIRST_CONTACT_SECONDS = 3  # a server that never answered is more likely mistyped than restarting
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 5.0
@@ -21,7 +23,11 @@ class Connection:
     def __init__(self, url: str, key: str | None, retry_seconds: float) -> None:
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         address = url if "://" in url else f"http://{url}"
-        self._http = httpx.Client(base_url=address, headers=headers, timeout=_TIMEOUT)
+        # With a transport of its own, httpx ignores the system's proxy.
+        direct = httpx.HTTPTransport() if _is_this_computer(httpx.URL(address).host) else None
+        self._http = httpx.Client(
+            base_url=address, headers=headers, timeout=_TIMEOUT, transport=direct
+        )
         self._retry_seconds, self._has_answered = retry_seconds, False
         self.url = str(self._http.base_url.copy_with(userinfo=b""))
 
@@ -55,7 +61,7 @@ class Connection:
                 asked_pause = ""
             else:
                 self._has_answered = True
-                if response.is_success:
+                if response.is_success and _is_from_spinet(response):
                     return response
                 failure = self._error_in(response)
                 if response.status_code not in _TRY_AGAIN:
@@ -84,8 +90,22 @@ class Connection:
             return error_of(response.json())
         return UnavailableError(
             f"{self.url} answered {response.status_code} {response.reason_phrase}, and not as "
-            "Spinet does. Check the address, and any proxy in front of it."
+            "Spinet does. Check the address, and any proxy or login in front of it."
         )
+
+
+def _is_this_computer(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return f".{host}".rstrip(".").endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def _is_from_spinet(response: httpx.Response) -> bool:
+    """A gateway may answer anything with its login page."""
+    media_type = response.headers.get("Content-Type", "")
+    return response.status_code == httpx.codes.NO_CONTENT or media_type.startswith(_MEDIA_TYPES)
 
 
 def new_key() -> dict[str, str]:

@@ -1,6 +1,8 @@
 """The backend that works on a server, through `/v1`."""
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +12,7 @@ from pydantic import BaseModel
 
 from spinet.classifiers.schema import ClassifierView
 from spinet.client.connection import Connection, error_of, new_key
+from spinet.client.withholding import Withheld
 from spinet.compute.running import ProgressBar
 from spinet.core.errors import ConflictError, SpinetError
 from spinet.core.operation import Operation, for_each
@@ -28,14 +31,20 @@ class RemoteBackend:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def read(self, source: Source) -> Handle:
+    def read(self, source: Source, request: Request | None = None) -> Handle:
+        withheld = request and Withheld.of(source, request)
+        uploaded = self._upload(withheld.as_source() if withheld else source, source.name)
+        return replace(uploaded, content=withheld)
+
+    def _upload(self, source: Source, name: str | None) -> Handle:
         options = source.options.model_dump(exclude_defaults=True)
+        options |= {"name": name} if name else {}
         with TemporaryDirectory(prefix="spinet-") as folder:
             files = {"file": source.as_file(Path(folder))}
             if source.labels_file:
                 files["labels_file"] = source.labels_file
             answer = self._connection.send("POST", "/v1/datasets", files=files, params=options)
-        return handle_from(answer.json() | {"name": source.name}, DatasetView)
+        return handle_from(answer.json() | {"name": name}, DatasetView)
 
     def discard(self, dataset: Handle) -> None:
         with suppress(SpinetError):
@@ -43,6 +52,35 @@ class RemoteBackend:
             self._connection.send("DELETE", path, retry_seconds=_TIDYING_SECONDS)
 
     def run(
+        self,
+        operation: Operation[Any, Any],
+        request: Request,
+        inputs: Inputs,
+        view: type[BaseModel],
+    ) -> Handle:
+        if operation.reads_dataset(request):
+            with_columns = partial(self._with_columns_for, request)
+            inputs = {name: for_each(given, with_columns) for name, given in inputs.items()}
+        made, source = (
+            self._run(operation, request, inputs, view),
+            inputs.get("dataset") or inputs.get("network"),
+        )
+        if view is NetworkView and isinstance(source, Handle) and (withheld := source.content):
+            steps = (*withheld.steps, (operation, request))
+            return replace(made, content=withheld._replace(steps=steps))
+        return made
+
+    def _with_columns_for(self, request: Request, network: Handle) -> Handle:
+        """Estimate a network again, if a comparison needs a column that its dataset lacks."""
+        withheld: Withheld | None = network.content
+        if not withheld or not (wanted := withheld.wanted_by(request)):
+            return network
+        again = self._upload(withheld._replace(names=withheld.names - wanted).as_source(), None)
+        for operation, step in withheld.steps:
+            again = self._run(operation, step, dict.fromkeys(operation.inputs, again), NetworkView)
+        return self.edit(again, NetworkChanges.towards(network.view))
+
+    def _run(
         self,
         operation: Operation[Any, Any],
         request: Request,
@@ -66,7 +104,7 @@ class RemoteBackend:
     def edit(self, network: Handle, changes: NetworkChanges) -> Handle:
         body = changes.model_dump(mode="json", exclude_unset=True)
         answer = self._connection.send("PATCH", f"/v1/networks/{network.id}", json=body)
-        return handle_from(answer.json(), NetworkView)
+        return replace(handle_from(answer.json(), NetworkView), content=network.content)
 
     def export(self, model: Handle, *, with_rows: bool = False) -> bytes:
         collection = "networks" if isinstance(model.view, NetworkView) else "classifiers"

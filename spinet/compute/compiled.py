@@ -1,6 +1,7 @@
 """How this package compiles a function with Numba."""
 
 import hashlib
+import logging
 import re
 from collections.abc import Callable
 from functools import cache
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,7 +17,9 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"contract"},
     "no_cfunc_wrapper": True,
+    "forceinline": False,  # What is left unset is inherited from the first caller.
 }
+_INNER = _OPTIONS | {"_nrt": False, "no_cpython_wrapper": True}
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^from spinet\.([\w.]+) import", re.MULTILINE)
 
@@ -33,16 +36,17 @@ def compiled(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """A function for compiled callers that allocates nothing, so it need not count references.
+    """A function for compiled callers only. It allocates nothing, so it counts no references.
 
-    `register_jitable` documents `_nrt` for this. Without it, a fit takes up to twice as long.
+    Numba's `register_jitable` documents `_nrt` for this. Without it, a fit takes up to twice as
+    long. Each caller compiles all that lies below it again, so keep the chains of calls short.
     """
-    return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_INNER)(function))
 
 
 def inlined(function: Function) -> Function:
     """Like `inner`, for a step so small that a call would cost more than its work."""
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_INNER | {"forceinline": True})(function))
 
 
 def inner_sums(function: Function) -> Function:
@@ -50,8 +54,8 @@ def inner_sums(function: Function) -> Function:
 
     Only for contiguous loops: table look-ups turn into gathers, which measured 2.5 times slower.
     """
-    options = _OPTIONS | {"fastmath": {"contract", "reassoc"}}
-    return cast(Function, register_jitable(_nrt=False, **options)(function))
+    options = _INNER | {"fastmath": {"contract", "reassoc"}}
+    return cast(Function, numba.njit(**options)(function))
 
 
 @cache
@@ -68,3 +72,24 @@ def _digest_of_kernels() -> str:
             involved.update([module, *imported])
     content = b"".join(sources[module] for module in sorted(involved & sources.keys()))
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Says once in a process why the user waits. Code that is found on disk sends no event."""
+
+    has_spoken = False
+
+    def on_start(self, started: event.Event) -> None:
+        function = started.data["dispatcher"].py_func
+        if not self.has_spoken and function.__module__.startswith("spinet."):
+            self.has_spoken = True
+            logging.getLogger("spinet").warning(
+                "Spinet is compiling code for this computer, which can take half a minute. "
+                "It keeps the result, so each part is compiled only once after an install."
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        """Say nothing more."""
+
+
+event.register("numba:compile", _Announcer())

@@ -47,8 +47,8 @@ def limit_blas(n_threads: int) -> AbstractContextManager[object]:
 
 @cache
 def _thread_pools() -> ThreadpoolController:
-    """Finding them is slow. SciPy and scikit-learn bring their own, so load those first."""
-    import_module("sklearn.svm")
+    """Finding them is slow. SciPy brings its own, so load that first."""
+    import_module("scipy.linalg")
     return ThreadpoolController()
 
 

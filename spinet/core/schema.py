@@ -1,6 +1,7 @@
 """What requests and results are built from, and how a faulty request is explained."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Any, TypeVar
 
@@ -21,7 +22,10 @@ from spinet.compute.tasks import MAX_SEED
 from spinet.core.errors import InvalidInputError, pointer_to, quoted
 from spinet.core.notices import Notice
 
+SURROGATE = re.compile("[\ud800-\udfff]")
+
 _MOST_FIELDS = 1000
+_DATA = ("rows", "weights", "inputs")  # These are large, and the readers mend the text in them.
 Model = TypeVar("Model", bound=BaseModel)
 
 _MOST = 20
@@ -66,6 +70,13 @@ class Request(BaseModel):
             isinstance(given, dict) and len(given) > _MOST_FIELDS
         ):  # each would be a fault of its own
             raise ValueError(f"it has {len(given):,} fields; /docs lists those that there are")
+        return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _whole_characters(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            refuse_broken_text({name: part for name, part in given.items() if name not in _DATA})
         return given
 
     @classmethod
@@ -148,3 +159,17 @@ def _real_path(error: Mapping[str, Any], given: Any) -> list[Any]:
             path.append(step)
             given = given[step]
     return path or list(error["loc"][:1])
+
+
+def refuse_broken_text(value: Any, *path: str | int) -> None:
+    """Half a surrogate pair can be no part of UTF-8, so no answer could repeat it."""
+    if isinstance(value, str) and SURROGATE.search(value):
+        raise InvalidInputError(
+            f"{'.'.join(map(str, path))}: The text {value[:50]!a} holds half a character, as when "
+            "an emoji is cut in two. Send the whole character, or leave it out.",
+            pointer_to(*path),
+        )
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            refuse_broken_text(key, *path)
+            refuse_broken_text(item, *path, key)

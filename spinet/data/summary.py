@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, Field
 
+from spinet.core.arrays import Integers
 from spinet.core.errors import counted
 from spinet.core.schema import Concluding, WithNotices
 from spinet.data.table import Column, Kind, Table
@@ -59,16 +60,19 @@ class DatasetView(DatasetOverview, Concluding):
 
 
 def rows_between(table: Table, start: int, stop: int) -> list[DatasetRow]:
-    rows = zip(*(column.values_between(start, stop) for column in table.columns), strict=True)
-    return [
-        DatasetRow(line=line, values=list(map(as_given, row)))
-        for line, row in zip(table.line_numbers[start:stop].tolist(), rows, strict=True)
-    ]
+    return _rows_at(table, np.arange(start, stop))
 
 
 def rows_on_lines(table: Table, lines: Sequence[int]) -> list[DatasetRow]:
-    positions = np.flatnonzero(np.isin(table.line_numbers, lines)).tolist()
-    return [row for at in positions for row in rows_between(table, at, at + 1)]
+    return _rows_at(table, np.flatnonzero(np.isin(table.line_numbers, lines)))
+
+
+def _rows_at(table: Table, positions: Integers) -> list[DatasetRow]:
+    rows = zip(*(column.values_at(positions) for column in table.columns), strict=True)
+    return [
+        DatasetRow(line=line, values=list(map(as_given, row)))
+        for line, row in zip(table.line_numbers[positions].tolist(), rows, strict=True)
+    ]
 
 
 def _describe(column: Column) -> ColumnView:

@@ -29,7 +29,7 @@ class Handle:
     """Something that a backend made: its view for the user, and how the backend refers to it."""
 
     view: Any
-    content: Any = None  # in this process: the table, the network or the classifier
+    content: Any = None  # in this process: the table or the model, or what a server was not sent
     id: str | None = None  # on a server
     winner: "Handle | None" = None  # the classifier that an evaluation trained
 
@@ -38,7 +38,8 @@ Inputs = Mapping[str, Handle | list[Handle]]
 
 
 class Backend(Protocol):
-    def read(self, source: Source) -> Handle: ...
+    def read(self, source: Source, request: Request | None = None) -> Handle:
+        """`request` is the only one that the data is for, if that is known."""
 
     def discard(self, dataset: Handle) -> None:
         """Drop a dataset that nobody needs any more. This never fails."""
@@ -61,7 +62,7 @@ class Backend(Protocol):
 class LocalBackend:
     """It works within the limits that the environment sets."""
 
-    def read(self, source: Source) -> Handle:
+    def read(self, source: Source, request: Request | None = None) -> Handle:
         limits = current_limits()
         table = run_to_end("reading", lambda threads: source.read(limits))
         return Handle(DatasetView.of(table, source.name), table)

@@ -194,7 +194,7 @@ class Calls:
             For each notice that can change a conclusion, such as many dropped rows.
         """
         request = request_from(NetworkRequest, locals())
-        with as_dataset(data, self._backend) as dataset:
+        with as_dataset(data, self._backend, request) as dataset:
             handle = self._backend.run(FIT_NETWORK, request, {"dataset": dataset}, NetworkView)
         warn_of(handle.view.notices)
         return Network(handle, self._backend, dataset.view.name)
@@ -352,7 +352,7 @@ class Calls:
         Classifier
         """
         request = request_from(ClassifierRequest, locals())
-        with as_dataset(_with_labels(data, request.labels), self._backend) as dataset:
+        with as_dataset(_with_labels(data, request.labels), self._backend, request) as dataset:
             handle = self._backend.run(TRAIN, request, {"dataset": dataset}, ClassifierView)
         warn_of(handle.view.notices)
         return Classifier(handle, self._backend)
@@ -453,7 +453,7 @@ class Calls:
             inputs["classifiers"] = list(map(self._handle_of, classifier))
         elif classifier is not None:
             inputs["classifier"] = self._handle_of(classifier)
-        with as_dataset(_with_labels(data, request.labels), self._backend) as dataset:
+        with as_dataset(_with_labels(data, request.labels), self._backend, request) as dataset:
             inputs["dataset"] = dataset
             handle = self._backend.run(EVALUATE, request, inputs, EvaluationView)
         warn_of(handle.view.notices)
@@ -484,7 +484,7 @@ class Calls:
         return classifier._handle
 
     def _plan(self, operation: Operation[Any, PlanView], request: Request, data: Data) -> Plan:
-        with as_dataset(data, self._backend, keep=False) as dataset:
+        with as_dataset(data, self._backend, request, keep=False) as dataset:
             return Plan(self._backend.run(operation, request, {"dataset": dataset}, PlanView))
 
 

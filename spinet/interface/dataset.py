@@ -1,14 +1,16 @@
 """Data that was read, and how any data reaches a backend."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from matplotlib.figure import Figure
 
+from spinet.core.schema import Request
 from spinet.data.source import Source
 from spinet.data.summary import ColumnView, DatasetView
 from spinet.data.table import Table
@@ -19,6 +21,9 @@ from spinet.interface.result import Result
 from spinet.output.charts import bar_chart
 from spinet.output.presentation import Presentation, frame_of
 from spinet.plan.schema import PLAN_PRESENTATION, ColumnPlan
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Dataset(Result):
@@ -89,12 +94,14 @@ class Plan(Result):
 
 
 @contextmanager
-def as_dataset(data: Any, backend: Backend, *, keep: bool = True) -> Iterator[Handle]:
+def as_dataset(
+    data: Any, backend: Backend, request: Request | None = None, *, keep: bool = True
+) -> Iterator[Handle]:
     """Give the backend the data. It is dropped again if the call fails, or unless `keep`."""
     if isinstance(data, Dataset) and data._backend is backend:
         yield data._handle
         return
-    handle, is_needed = backend.read(source_of(data)), False
+    handle, is_needed = backend.read(source_of(data), request), False
     try:
         yield handle
         is_needed = keep

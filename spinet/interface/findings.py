@@ -1,11 +1,12 @@
 """The results of a network's analyses, each with its fields and the options of its figure."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from spinet.analyses import (
     bootstrap,
@@ -40,6 +41,9 @@ from spinet.report import THIS_NETWORK
 from spinet.report.text import Finding
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+if TYPE_CHECKING:
     from spinet.interface.network import Network
 
 
@@ -51,7 +55,7 @@ class AnalysisResult(Result):
     node_labels: dict[str, str]
 
     def __init__(
-        self, handle: Handle, networks: Mapping[str, "Network"], index: pd.Index | None = None
+        self, handle: Handle, networks: Mapping[str, Network], index: pd.Index | None = None
     ) -> None:
         super().__init__(handle, self._analysis, index)
         self._networks = networks
@@ -67,7 +71,7 @@ class AnalysisResult(Result):
     def _run(
         cls,
         backend: Backend,
-        networks: Mapping[str, "Network"],
+        networks: Mapping[str, Network],
         arguments: Mapping[str, Any],
         index: pd.Index | None = None,
     ) -> Self:
@@ -94,7 +98,7 @@ class AnalysisResult(Result):
         first = next(iter(self._networks.values()))
         return with_node_labels(first._handle.view.nodes, self._handle.view)
 
-    def _finding_for(self, reported: "Network") -> Finding:
+    def _finding_for(self, reported: Network) -> Finding:
         names = {
             role: THIS_NETWORK if network is reported else _name_by_rows(network._handle.view)
             for role, network in self._networks.items()

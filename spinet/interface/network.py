@@ -1,13 +1,13 @@
 """A network, with a method for each analysis."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from weakref import WeakSet
 
-import networkx as nx
 import pandas as pd
-from matplotlib.figure import Figure
 
 from spinet.analyses import all_analyses
 from spinet.analyses.comparison.by_column import COMPARE_BY_COLUMN
@@ -52,6 +52,10 @@ from spinet.networks.schema import GraphView, NetworkView, Node
 from spinet.output.presentation import frame_of
 from spinet.report import THIS_NETWORK, write_report
 from spinet.report.text import Finding
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from matplotlib.figure import Figure
 
 AnyResult = TypeVar("AnyResult", bound=AnalysisResult)
 
@@ -99,7 +103,7 @@ class Network(Result):
     def plot(
         self,
         min_weight: float = 0,
-        layout_of: "Network | None" = None,
+        layout_of: Network | None = None,
         *,
         max_weight: float | None = None,
         flow_from: str | None = None,
@@ -413,7 +417,7 @@ class Network(Result):
         """
         return self._analyse(Sample, locals())
 
-    def calibrate(self, *, seed: int | None = None) -> "Network":
+    def calibrate(self, *, seed: int | None = None) -> Network:
         """Make a new network with the same edges, whose parameters reproduce the data.
 
         Chances and simulations use such parameters anyway. This is for looking at them.

@@ -1,17 +1,21 @@
 """What every result offers."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from spinet.core.notices import Notice
 from spinet.interface.backend import Handle
 from spinet.interface.keywords import request_from
 from spinet.output.canvas import as_data_url
 from spinet.output.presentation import Presentation
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _SHOWN_ROWS = 10
 

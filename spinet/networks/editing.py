@@ -14,7 +14,7 @@ from spinet.data.table.values import tidy
 from spinet.maths.graphs.layout import place_nodes
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.request import GROUPS_DESCRIPTION, Groups
-from spinet.networks.schema import FARTHEST
+from spinet.networks.schema import FARTHEST, NetworkView
 
 Text = Annotated[str, Field(max_length=1000), AfterValidator(tidy)]
 Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
@@ -34,6 +34,17 @@ class NetworkChanges(Request):
     positions: dict[str, Position] | None = Field(
         None, description="[x, y] by node, with y upwards. Others stay, between -1 and 1."
     )
+
+    @staticmethod
+    def towards(network: NetworkView) -> "NetworkChanges":
+        """What gives a network with the same nodes this one's names, groups and places."""
+        groups: dict[str, str | int] = {node.id: node.group for node in network.nodes if node.group}
+        return NetworkChanges(
+            name=network.name,
+            groups=groups or None,
+            labels={node.id: node.label for node in network.nodes},
+            positions={node.id: [node.x, node.y] for node in network.nodes},
+        )
 
 
 def edited(network: FittedNetwork, changes: NetworkChanges, limits: Limits) -> FittedNetwork:

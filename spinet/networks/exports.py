@@ -1,9 +1,10 @@
 """A network in the formats and the codings of other programs."""
 
-import re
-from typing import Any, TypeVar
+from __future__ import annotations
 
-import networkx as nx
+import re
+from typing import TYPE_CHECKING, Any, TypeVar
+
 import numpy as np
 from pydantic import BaseModel
 
@@ -15,8 +16,11 @@ from spinet.networks.models import model_for
 from spinet.networks.publishing import for_publication
 from spinet.networks.schema import NetworkView, edges_of
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 _PIXELS = 400  # Cytoscape.js takes positions as they are
-_NOT_XML = re.compile("[\ufffe\uffff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 AnyNetwork = TypeVar("AnyNetwork", bound=NetworkView)
 
 
@@ -50,6 +54,8 @@ class Graphology(BaseModel):
 
 def as_cytoscape(network: NetworkView) -> Cytoscape:
     """Convert for Cytoscape.js, Cytoscape itself, and `networkx.cytoscape_graph`."""
+    import networkx as nx
+
     document: dict[str, Any] = nx.cytoscape_data(as_graph(network))
     for element, node in zip(document["elements"]["nodes"], network.nodes, strict=True):
         element["position"] = {"x": _PIXELS * node.x, "y": -_PIXELS * node.y}
@@ -77,12 +83,19 @@ def as_graphology(network: NetworkView) -> Graphology:
 
 def as_graphml(network: NetworkView) -> str:
     """GraphML holds only plain values, so nulls and the nested fields are left out."""
+    import networkx as nx
+
     graph = as_graph(network)
     for attributes in (graph.graph, *graph.nodes.values()):
         for key in [key for key, value in attributes.items() if not _is_plain(value)]:
             del attributes[key]
-    graph = nx.relabel_nodes(graph, lambda name: _NOT_XML.sub("\ufffd", name))
+        attributes.update({k: _for_xml(v) for k, v in attributes.items() if isinstance(v, str)})
+    graph = nx.relabel_nodes(graph, _for_xml)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + "\n".join(nx.generate_graphml(graph))
+
+
+def _for_xml(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)
 
 
 def _is_plain(value: object) -> bool:
@@ -97,6 +110,8 @@ def as_matrix(network: NetworkView) -> tuple[list[str], list[list[object]]]:
 
 
 def as_graph(network: NetworkView) -> nx.Graph:
+    import networkx as nx
+
     return nx.node_link_graph(for_publication(network).model_dump(mode="json", by_alias=True))
 
 

@@ -1,15 +1,18 @@
 """The parts that charts are built from."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from spinet.output.canvas import BLUE, GREEN, GREY, ORANGE, PURPLE, VERMILION, new_figure
 from spinet.output.names import isolated, shortened
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 SERIES = [(BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), (PURPLE, "D"), (ORANGE, "v")]
 MOST_ROWS = 100
@@ -33,6 +36,8 @@ def named_rows(
     names: list[str], width: float, n_panels: int = 1, other_texts: Sequence[str] = ()
 ) -> tuple[Figure, list[Axes]]:
     """Panels side by side, with a row for each name from the top down."""
+    from matplotlib.ticker import MaxNLocator
+
     figure = new_figure(width, _ROW_INCHES * max(len(names) + 1, 6), [*names, *other_texts])
     panels = list(figure.subplots(1, n_panels, squeeze=False, gridspec_kw=FILLING)[0])
     for axes in panels:

@@ -1,16 +1,20 @@
 """How a result is shown: as a table and as a figure."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 import pandas as pd
-from matplotlib.figure import Figure
 from pandas.api.types import is_string_dtype
 from pydantic import BaseModel
 
 from spinet.core.schema import AnyView, Request
 from spinet.output.canvas import drawn
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _LABEL_COLUMNS = {"id": "label", "source": "source_label", "target": "target_label"}
 

@@ -1,10 +1,11 @@
 """A plan as the user sees it: what would become of each column, and why."""
 
+from __future__ import annotations
+
 from collections import Counter
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
 from spinet.core.errors import counted
@@ -12,6 +13,9 @@ from spinet.core.schema import Concluding, WithNotices, example
 from spinet.data.table.values import as_text
 from spinet.output.charts import bar_chart
 from spinet.output.presentation import Presentation, frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Role = Literal[
     "item", "label", "feature",

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import jinja2
-
 from spinet.analyses.common.section import Chart, Grid, Pair, Section, number
 from spinet.core.notices import Notice
 from spinet.networks.figure import draw_network
@@ -32,6 +30,8 @@ def write_report(
     dataset_name: str | None = None,
     byline: str | None = None,
 ) -> str:
+    import jinja2
+
     network = for_publication(network)
     sections = write_sections(network, findings)
     network, plain = relabelled(network), [written.section for written in sections]

@@ -2,12 +2,16 @@
 
 import signal
 from contextlib import contextmanager
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from starlette.responses import Response
 
 import spinet
 from spinet.compute.running import ProgressBar
+from spinet.data.table import Column, Table
+from spinet.data.table.packing import dump_table
 from tests.support.data import EXAMPLES, item_frame
 from tests.support.in_process import hosting, listening
 from tests.support.server import free_port
@@ -104,3 +108,62 @@ def test_a_server_that_is_not_there_is_named():
         pytest.raises(spinet.SpinetError, match=url),
     ):
         client.read(FRAME)
+
+
+def test_requests_to_this_computer_pass_by_the_systems_proxy(server, monkeypatch):
+    seen = []
+
+    async def proxy(scope, receive, send):
+        if scope["type"] == "http":
+            seen.append(scope["path"])
+            await Response(status_code=403)(scope, receive, send)
+
+    with listening(proxy) as url:
+        for name in ("HTTP_PROXY", "http_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, url)
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        for host in ("127.0.0.1", "localhost"):
+            assert spinet.Client(f"{host}:{server.base_url.port}").read(FRAME).n_rows == len(FRAME)
+    assert not seen
+
+
+def test_a_login_page_is_named_as_no_answer_of_spinets():
+    async def gateway(scope, receive, send):
+        if scope["type"] == "http":
+            await Response("<h1>Sign in</h1>", media_type="text/html")(scope, receive, send)
+
+    with listening(gateway) as url, pytest.raises(spinet.SpinetError, match="login"):
+        spinet.Client(url).get_network("a")
+
+
+def stored_rows(server):
+    newest = server.ok("GET", "/v1/datasets")["items"][0]
+    return server.get(f"/v1/datasets/{newest['id']}/rows?limit=1000").text
+
+
+@pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")
+def test_an_excluded_column_is_uploaded_only_once_something_needs_it(server):
+    rows = np.arange(len(FRAME))
+    frame = FRAME.assign(
+        person_id=[f"P{at // 2}" for at in rows],
+        diagnosis=np.where(rows // 2 % 2, "gout", "flu"),
+        town=np.where(rows % 3, "Leiden", "Delft"),
+    )
+    excluded, labels = ["person_id", "diagnosis", "town"], {FRAME.columns[0]: "First"}
+    here = spinet.fit_network(frame, exclude=excluded).update(labels=labels)
+    there = spinet.Client(str(server.base_url)).fit_network(frame, exclude=excluded)
+    assert there.update(labels=labels).to_dict() == here.to_dict()
+    assert [word in stored_rows(server) for word in ("P7", "gout", "Delft")] == [True, False, False]
+
+    tests = [own.compare("diagnosis", n_permutations=9, seed=1).to_dict() for own in (here, there)]
+    assert tests[0] == tests[1]
+    assert [word in stored_rows(server) for word in ("gout", "Delft")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "damage", [{"cells": np.array([7.0])}, {"rows": np.array([99])}, {"name": 3}]
+)
+def test_a_damaged_table_from_a_client_is_refused(server, damage):
+    column = replace(Column.from_cells("a", np.array([0.0, 1] + [0] * 50), ["x", "y"]), **damage)
+    assert server.post("/v1/datasets", content=dump_table(Table([column]))).status_code == 422

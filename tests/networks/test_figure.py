@@ -11,7 +11,8 @@ from spinet.maths.ising.random_networks import random_model
 from spinet.networks.figure import draw_network
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.models.base import Estimate
-from spinet.output.canvas import as_file, drawn, families_for
+from spinet.output.canvas import as_file, drawn
+from spinet.output.styled_figure import families_for
 from tests.support.data import item_frame
 
 pytestmark = pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")

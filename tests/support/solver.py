@@ -1,5 +1,6 @@
 """The compiled solver on a plain matrix."""
 
+import numba
 import numpy as np
 
 from spinet.maths.ising.rows import BinaryRows
@@ -19,3 +20,8 @@ def choose(X, gamma, **shortcuts):
     search = Search(usable, gamma, 0.0, 0, np.ones((p, p)), np.ones(p), **shortcuts)
     choose_points(patterns, search, np.arange(X.shape[1]), choices)
     return usable, choices
+
+
+def compiled_caller(function):
+    """Python cannot call an `inner` function itself."""
+    return numba.njit(lambda *arguments: function(*arguments))

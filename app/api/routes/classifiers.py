@@ -2,7 +2,6 @@ from functools import partial
 from typing import Any
 
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 
 from app.api.collections import add_collection_routes, add_result_routes
 from app.api.csv_answers import (
@@ -17,6 +16,7 @@ from app.api.files import add_figure_routes
 from app.api.polling import SUBMISSION, Job, JobAnswers
 from app.api.problems import declared
 from app.api.routing import TheWorkspace, in_query, new_router
+from app.api.turns import in_turn
 from app.api.waiting import heavy, heavy_pieces, quick_or_heavy
 from app.jobs.classifiers import (
     CLASSIFIER,
@@ -67,8 +67,8 @@ async def predict_labels(
     """
     if not wants_csv(request):
         return await quick_or_heavy(request, partial(workspace.answers.predict, id, body))
-    classifier_id = await run_in_threadpool(workspace.catalogue.id_of, CLASSIFIER, id)
-    beginning = await run_in_threadpool(workspace.answers.predict_as_csv, classifier_id, body)
+    classifier_id = await in_turn(request, workspace.catalogue.id_of, CLASSIFIER, id)
+    beginning = await in_turn(request, workspace.answers.predict_as_csv, classifier_id, body)
     pieces, notices = await heavy(request, beginning.work)
     headers = naming_notices(notices) | {"Spinet-Classifier": classifier_id}
     return csv_response(heavy_pieces(request, pieces), headers)

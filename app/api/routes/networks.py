@@ -85,9 +85,9 @@ async def edit_network(
 @router.get(
     "/{id}",
     response_model=Network | Cytoscape | Graphology,
-    responses=file_content("graphml", "csv"),
+    responses=file_content("graphml", "csv") | declared(429),
 )
-def get_network(
+async def get_network(
     workspace: TheWorkspace,
     id: str,
     request: Request,
@@ -98,10 +98,14 @@ def get_network(
 
     `Accept: text/csv` lists the edges, and the format `csv` gives the matrix.
     """
-    network = workspace.catalogue.get(NETWORK, id)
+    show = partial(_in_format, request, format, coding)
+    return await quick_or_heavy(request, partial(workspace.answers.show_network, id, show))
+
+
+def _in_format(request: Request, form: Format, coding: Coding, network: Network) -> Any:
     if coding == "pm1":
         network = in_plus_minus_coding(network)
-    match format:
+    match form:
         case "cytoscape":
             return exports.as_cytoscape(network)
         case "graphology":

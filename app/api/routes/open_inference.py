@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from fastapi import Request
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from app import __version__
@@ -12,6 +11,7 @@ from app.api import binary_tensors, tensors
 from app.api.files import BINARY_SCHEMA
 from app.api.problems import declared
 from app.api.routing import StrictRoute, TheWorkspace, new_router, workspace_of
+from app.api.turns import in_turn
 from app.api.waiting import probe, quick_or_heavy
 from app.jobs.classifiers import CLASSIFIER, Predictions
 from app.service.heavy import Heavy
@@ -100,4 +100,4 @@ async def infer(
         binary = binary_tensors.binary_outputs(body, answer)
         return binary_tensors.response(answer, binary) if binary else answer
 
-    return await run_in_threadpool(word, await quick_or_heavy(request, ask))
+    return await in_turn(request, word, await quick_or_heavy(request, ask))

@@ -1,10 +1,11 @@
 """The centralities, as the fields of a result and as a chart."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Generic, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, TypeVar, cast
 
 import numpy as np
-from matplotlib.figure import Figure
 from pydantic import BaseModel, Field
 
 from spinet.core.arrays import Floats
@@ -13,6 +14,9 @@ from spinet.core.notices import Notice
 from spinet.core.schema import Request
 from spinet.maths.graphs.centrality import MEASURES, bridge_forms, z_scores
 from spinet.output.charts import MOST_ROWS, SERIES, named_rows, note_cut, row_names, say
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Measure = Literal[
     "strength", "expected_influence", "expected_influence_2step", "closeness", "betweenness",

@@ -6,7 +6,6 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from spinet.analyses.common.resampling import (
     Refitting,
@@ -89,6 +88,8 @@ def p_values(reached: list[Contrast]) -> Contrast:
 
 
 def adjusted(p: Floats, adjustment: Adjustment) -> Floats:
+    from scipy.stats import false_discovery_control
+
     if adjustment == "none" or not len(p):
         return p
     if adjustment == "bh":

@@ -1,10 +1,11 @@
 """A comparison as a table, as figures and as a section of the report."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
-from matplotlib.figure import Figure
 from pydantic import Field
 
 from spinet.analyses.common.measures import MeasureChoice, draw_measures, title_of
@@ -25,6 +26,9 @@ from spinet.output.canvas import GREY
 from spinet.output.charts import SERIES, columns_of, edge_names, named_rows, note_cut, say
 from spinet.output.names import shortened
 from spinet.output.presentation import frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Shown = Literal["differences", "networks", "centrality"]
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.stats import rankdata
 
 from spinet.classifiers.evaluation.schema import Figure, LabelResult, MethodResult
 from spinet.core.arrays import Floats
@@ -61,6 +60,8 @@ def _figure(folds: Sequence[Outcome], metric: Metric) -> Figure:
 
 
 def _ranks(figures: list[Figure], metric: Metric) -> Floats:
+    from scipy.stats import rankdata
+
     means = np.array([figure.mean for figure in figures], float).round(12)
     ranks: Floats = rankdata(-means if metric in HIGHER_IS_BETTER else means)
     return ranks

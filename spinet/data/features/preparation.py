@@ -72,9 +72,13 @@ class Preparation:
             yield self.encode(columns if is_whole else [c.between(start, stop) for c in columns])
 
     def encode_with_origins(self, columns: Sequence[Column]) -> Encoded:
+        return self.join([e.encode(c) for e, c in zip(self.encoders, columns, strict=True)])
+
+    def join(self, parts: Sequence[Column | sparse.csc_array]) -> Encoded:
+        """Put together what each encoder has given."""
         numbers, blocks, is_text, is_term = [], [], [], []
-        for encoder, column in zip(self.encoders, columns, strict=True):
-            if isinstance(part := encoder.encode(column), Column):
+        for encoder, part in zip(self.encoders, parts, strict=True):
+            if isinstance(part, Column):
                 numbers.append(part)
                 continue
             blocks.append(part)
@@ -84,7 +88,7 @@ class Preparation:
         if not blocks:
             return Encoded(stack(numbers), neither, neither)
         # A column of zeros first, since constant categories alone would leave no feature at all.
-        first = stack(numbers).tocsc() if numbers else sparse.csc_array((columns[0].n_rows, 1))
+        first = stack(numbers).tocsc() if numbers else sparse.csc_array((blocks[0].shape[0], 1))
         features = sparse.hstack([first, *blocks], format="csc").tocsr()
         return Encoded(
             features, np.concatenate([neither, *is_text]), np.concatenate([neither, *is_term])

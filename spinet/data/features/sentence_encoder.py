@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
 from spinet.compute.threads import stop_if_interrupted
 from spinet.core.arrays import Array
@@ -131,6 +130,8 @@ class SentenceEncoder:
         ).as_case("no-encoder")
 
     def __call__(self, texts: Sequence[str], pooling: Pooling) -> Array:
+        from sklearn.preprocessing import normalize
+
         order = np.argsort([len(text) for text in texts], kind="stable")  # so that few need padding
         batches = np.array_split(order, 1 + (len(texts) - 1) // _BATCH)
         vectors = np.concatenate([self._pooled([texts[at] for at in b], pooling) for b in batches])

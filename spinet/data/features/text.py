@@ -13,11 +13,12 @@ from zlib import crc32
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
+from spinet.compute.threads import stop_if_interrupted
 from spinet.core.arrays import Floats
 from spinet.data.features.embedding import Embedding
 from spinet.data.features.kind import READABLE_ROWS, Remark, remarks_on_gaps
+from spinet.data.features.omissions import Omissions
 from spinet.data.table import Column
 from spinet.data.table.values import as_text, fold
 
@@ -29,7 +30,10 @@ _MOST_BUCKETS = 1 << 15
 # Few rows learn more from runs of characters than from words, and trust rare terms less.
 _WORDS_LENGTH, _GRAMS_LENGTH, _RARITY_POWER = 0.75, 1.2, 0.75
 _LONG_TEXT = 1000  # characters. Runs of characters then cost much, and add nothing.
+_EMBEDDED_LENGTH = 8000  # characters, which is far more than an encoder reads
 _LEAST_KNOWN = 0.3  # of the runs of characters, in a text with no known word
+
+TermCounter = Callable[[Sequence[str]], tuple[sparse.csr_array, list[str]]]
 
 
 @cache
@@ -51,13 +55,13 @@ def grams(chunk: str) -> list[str]:
 
 
 def count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
-    return _count(texts, words_and_pairs)
+    return count_terms(texts, words_and_pairs)
 
 
 def count_grams(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
     """Each distinct chunk is cut up only once."""
-    by_chunk, chunks = _count(texts, lambda text: fold(text).split())
-    of_chunks, terms = _count(chunks, grams)
+    by_chunk, chunks = count_terms(texts, lambda text: fold(text).split())
+    of_chunks, terms = count_terms(chunks, grams)
     return by_chunk @ of_chunks, terms
 
 
@@ -107,20 +111,33 @@ class Vocabulary:
         return counts @ sparse.csr_array(entries, shape=(len(terms), self.size))
 
     def weighted(self, counts: sparse.csr_array, terms: list[str]) -> sparse.csr_array:
-        weights = self.merged(counts, terms)
+        return self._scaled(self.merged(counts, terms))
+
+    def without_each(self, omissions: Omissions, count: TermCounter) -> sparse.csr_array:
+        """Weight the whole text, and then the text without each word."""
+        n_words = len(omissions.words)
+        counts = self.merged(*count([omissions.text, *omissions.excerpts, *omissions.shortened]))
+        changes = counts[1 + n_words :] - counts[1 : 1 + n_words]
+        each = counts[np.zeros(n_words, int)] + changes
+        return self._scaled(sparse.vstack([counts[:1], each], format="csr"))
+
+    def _scaled(self, weights: sparse.csr_array) -> sparse.csr_array:
+        from sklearn.preprocessing import normalize
+
         weights.sort_indices()
         weights.data = (1 + np.log(weights.data)) * self.rarities[weights.indices]
         weights.eliminate_zeros()
         return normalize(weights, copy=False) * self.length if weights.nnz else weights
 
 
-def _count(
+def count_terms(
     texts: Sequence[str], split: Callable[[str], Iterable[str]]
 ) -> tuple[sparse.csr_array, list[str]]:
     """Count every term of the texts, and list the terms."""
     positions: dict[str, int] = {}
     columns, starts = array("i"), [0]
     for text in texts:
+        stop_if_interrupted()
         columns.extend([positions.setdefault(term, len(positions)) for term in split(text)])
         starts.append(len(columns))
     layout = np.ones(len(columns)), np.array(columns, np.int32), np.array(starts, np.int32)
@@ -169,6 +186,17 @@ class Text:
             parts.append(sparse.csr_array(self.embedding(texts)))
         return sparse.csc_array(sparse.hstack(parts, format="csr")[column.positions()])
 
+    def encode_omissions(self, omissions: Omissions) -> sparse.csr_array:
+        """Encode the whole text, and then the text without each word."""
+        parts = [self.words.without_each(omissions, count_words)]
+        if self.grams.size:
+            parts.append(self.grams.without_each(omissions, count_grams))
+        if self.embedding:
+            start = omissions.text[:_EMBEDDED_LENGTH]
+            texts = [start, *(_without(start, word) for word in omissions.words)]
+            parts.append(sparse.csr_array(self.embedding(texts)))
+        return sparse.hstack(parts, format="csr")
+
     def remarks(self, column: Column, *, training: bool) -> list[Remark]:
         remarks = remarks_on_gaps(column)
         if training:
@@ -194,3 +222,7 @@ class Text:
 
 def _is_punctuation(word: str) -> bool:
     return unicodedata.category(word[0]).startswith("P")
+
+
+def _without(text: str, word: str) -> str:
+    return word_pattern().sub(lambda found: "" if found[0] == word else found[0], text)

@@ -1,14 +1,16 @@
 """A column of text as single words. Stored classifiers that use it keep their answers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from spinet.core.arrays import Floats
 from spinet.data.features.kind import Remark, remarks_on_gaps
+from spinet.data.features.omissions import Omissions
+from spinet.data.features.text import Vocabulary, count_terms
 from spinet.data.table import Column
 from spinet.data.table.column import WORD
 from spinet.data.table.values import as_text, fold
@@ -25,20 +27,19 @@ class Words:
     takes_numbers: ClassVar[bool] = False
 
     def encode(self, column: Column) -> sparse.csc_array:
-        if not self.vocabulary:
-            return sparse.csc_array((column.n_rows, 0))
-        distinct = self._vectoriser.transform([*map(as_text, column.levels), ""])
+        distinct = self._weighting.weighted(*_count_words([*map(as_text, column.levels), ""]))
         return sparse.csc_array(distinct[column.positions()])
+
+    def encode_omissions(self, omissions: Omissions) -> sparse.csr_array:
+        return self._weighting.without_each(omissions, _count_words)
 
     def remarks(self, column: Column, *, training: bool) -> list[Remark]:
         return remarks_on_gaps(column)
 
     @cached_property
-    def _vectoriser(self) -> TfidfVectorizer:
-        vectoriser = TfidfVectorizer(analyzer=_words, vocabulary=self.vocabulary, sublinear_tf=True)
-        vectoriser.idf_ = self.rarities
-        return vectoriser
+    def _weighting(self) -> Vocabulary:
+        return Vocabulary(self.vocabulary, self.rarities)
 
 
-def _words(text: str) -> list[str]:
-    return WORD.findall(fold(text))
+def _count_words(texts: Sequence[str]) -> tuple[sparse.csr_array, list[str]]:
+    return count_terms(texts, lambda text: WORD.findall(fold(text)))

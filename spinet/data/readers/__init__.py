@@ -1,11 +1,13 @@
 """Bytes in, a `Table` out. docs/files.md describes what is read, and how."""
 
+import errno
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from spinet.archive.format import MAGIC
 from spinet.core.errors import SpinetError, UnreadableFileError
 from spinet.core.limits import Limits
 from spinet.data.readers import binary_arrays, detect, json_rows, spreadsheet, statistical
@@ -13,6 +15,7 @@ from spinet.data.readers.arff import read_arff, with_label_list
 from spinet.data.readers.containers import extract, head_of, unpack, zip_members
 from spinet.data.readers.delimited import read_delimited
 from spinet.data.readers.fasttext import read_fasttext
+from spinet.data.readers.packed import read_packed
 from spinet.data.readers.r import read_r
 from spinet.data.readers.reading import Format, Reading, ReadOptions
 from spinet.data.readers.refusals import refusal
@@ -22,6 +25,7 @@ from spinet.data.table import Table
 
 __all__ = ["ReadOptions", "read_file", "read_json_body", "read_rows"]
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ZIP = b"PK\x03\x04"
 _BINARY_READERS: dict[Format | None, Callable[[Reading, Path], Table]] = {
     "xlsx": spreadsheet.read_workbook,
@@ -106,6 +110,9 @@ def _unzipped(reading: Reading, path: Path, name: str, folder: Path) -> tuple[Pa
 def _read_binary(reading: Reading, path: Path) -> Table | None:
     """Read a binary format. Return None if the file is text."""
     form, head = reading.options.format, head_of(path)
+    if head.startswith(MAGIC):
+        with _explaining(path, None):
+            return read_packed(reading, path)
     if head.startswith(_ZIP):
         with _explaining(path, None):
             found = detect.zip_format(list(zip_members(path, reading.limits)))
@@ -127,4 +134,6 @@ def _explaining(path: Path, form: Format | None) -> Iterator[None]:
     except (SpinetError, MemoryError, KeyboardInterrupt):
         raise
     except BaseException as error:  # each library has its own, and Rust's panics are no Exception
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            raise  # The file is not at fault.
         raise refusal(path, form, error) from error

@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import rdata
 from scipy import sparse
 
 from spinet.data.readers.assemble import as_name, assemble, default_names, only_part
@@ -78,6 +77,8 @@ class RObject:
         return [as_name(name) for name in both.items[1].as_list()] if both else []
 
     def _convert(self, parsed: Any) -> Any:
+        import rdata
+
         return rdata.conversion.convert(parsed, {}, default_encoding=self.encoding)
 
 
@@ -142,6 +143,8 @@ def _is_value(code: Any) -> bool:
 
 
 def read_r(reading: Reading, path: Path) -> Table:
+    import rdata
+
     with warnings.catch_warnings(action="ignore"):  # about the file's extension
         file = RObject(rdata.parser.parse_file(path).object, reading.options.encoding or "utf-8")
         tables = _tables_among(file.by_tag() if file.type == "LIST" else {"": file})

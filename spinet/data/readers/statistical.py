@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import pyreadstat
-
 from spinet.data.readers.assemble import as_name, assemble
 from spinet.data.readers.cells import as_dates, from_objects
 from spinet.data.readers.reading import Reading
@@ -36,18 +34,26 @@ _SAS: Calendars = {
 
 
 def read_spss(reading: Reading, path: Path) -> Table:
+    import pyreadstat
+
     return _read(reading, path, pyreadstat.read_sav, _SPSS, user_missing=True)
 
 
 def read_stata(reading: Reading, path: Path) -> Table:
+    import pyreadstat
+
     return _read(reading, path, pyreadstat.read_dta, _STATA)
 
 
 def read_sas(reading: Reading, path: Path) -> Table:
+    import pyreadstat
+
     return _read(reading, path, pyreadstat.read_sas7bdat, _SAS)
 
 
 def read_sas_transport(reading: Reading, path: Path) -> Table:
+    import pyreadstat
+
     return _read(reading, path, pyreadstat.read_xport, _SAS)
 
 

@@ -14,6 +14,7 @@ from spinet.data.table.answers import Lookup
 from spinet.data.table.values import Value, as_given, as_text
 
 _FIRST_CELLS = 64
+_LENGTHS_SAMPLED = 1000
 Kind = Literal["binary", "numeric", "category", "text", "constant", "empty"]
 
 # Chinese and Japanese are written without spaces, so there each character counts as a word.
@@ -88,6 +89,12 @@ class Column:
         return len(self.counts)
 
     @cached_property
+    def mean_length(self) -> float:
+        """The characters of a typical cell, which tell how much work it is. A number counts 1."""
+        sample = (self.categories or [])[:: 1 + len(self.categories or []) // _LENGTHS_SAMPLED]
+        return sum(len(str(value)) for value in sample) / len(sample) if sample else 1.0
+
+    @cached_property
     def n_missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.cells)))
 
@@ -160,7 +167,18 @@ class Column:
         return self.values_between(0, self.n_rows)
 
     def values_between(self, start: int, stop: int) -> list[Value | None]:
-        cells = self.between(start, stop).dense()
+        return self._values_of(self.between(start, stop).dense())
+
+    def values_at(self, rows: Integers) -> list[Value | None]:
+        """Look up some rows, at a cost that does not depend on the others."""
+        at = self.rows.searchsorted(rows.astype(self.rows.dtype))
+        is_stored = at < len(self.rows)
+        is_stored[is_stored] = self.rows[at[is_stored]] == rows[is_stored]
+        cells = np.zeros(len(rows))
+        cells[is_stored] = self.cells[at[is_stored]]
+        return self._values_of(cells)
+
+    def _values_of(self, cells: Floats) -> list[Value | None]:
         if (categories := self.categories) is None:
             return [None if math.isnan(cell) else cell for cell in cells.tolist()]
         return [None if math.isnan(cell) else categories[int(cell)] for cell in cells.tolist()]
@@ -214,7 +232,8 @@ class Column:
 
     def between(self, start: int, stop: int) -> "Column":
         """Cut out some rows, at a cost that does not depend on the others."""
-        stored = slice(*np.searchsorted(self.rows, [start, stop]))
+        # With ends of another type, NumPy would convert all the rows first.
+        stored = slice(*self.rows.searchsorted(np.array([start, stop], self.rows.dtype)))
         rows, cells = self.rows[stored] - np.int32(start), self.cells[stored]
         return replace(self, n_rows=stop - start, rows=rows, cells=cells, spellings=None)
 

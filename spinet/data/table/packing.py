@@ -58,7 +58,14 @@ def dump_table(table: Table) -> bytes:
 
 
 def load_table(payload: bytes) -> Table:
-    packed = _ARCHIVE.load(payload)
+    return unpacked(load_packed(payload))
+
+
+def load_packed(payload: bytes) -> Any:
+    return _ARCHIVE.load(payload)
+
+
+def unpacked(packed: PackedTable) -> Table:
     columns = [_unpack(column, packed.n_rows) for column in packed.columns]
     return Table(
         columns,

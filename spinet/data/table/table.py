@@ -42,6 +42,11 @@ class Table:
         """A file without lines counts its rows from 1."""
         return np.arange(1, self.n_rows + 1) if self.lines is None else self.lines
 
+    @cached_property
+    def row_length(self) -> float:
+        """The characters of a typical row."""
+        return sum(column.mean_length for column in self.columns)
+
     def find(self, name: str) -> Column | None:
         """The column of that name, or else the only one with that name in another case."""
         return self._by_name.get(name) or self._by_folded_name.get(fold(tidy(name)))

@@ -1,7 +1,8 @@
 """Pick the point of the graphical lasso's path that has the lowest EBIC.
 
 Every point is solved only until a bound shows that it cannot win. The bound comes from the duality
-gap, so the winner is that of a path on which all are solved exactly.
+gap, so the winner is that of a path on which all are solved exactly. Only dense points, which are
+slow to solve, are given up without that proof, and only where they lose by hundreds of edges.
 """
 
 import math
@@ -17,6 +18,10 @@ _SHARES = np.geomspace(1, 0.01, 100)  # of the largest penalty: qgraph's grid
 _STRIDE = 7  # points between the first looks
 _TOLERANCES = (1e-2, 1e-3, 1e-4, 1e-6)
 _WIDEST_GAP = 0.01
+_HOPELESS_EDGES, _HOPELESS_SHARE = (
+    200,
+    0.25,
+)  # A point would lose even without so many of its edges.
 
 
 def grid(correlations: Floats, barred: Flags, lambda_min: float = 0) -> list[float]:
@@ -39,9 +44,13 @@ def choose_point(
         n_edges = (np.count_nonzero(point.precision) - len(correlations)) // 2
         return float(cost * n_edges + n_rows * _loss(correlations, point.precision))
 
-    def at_least(solver: Glasso, penalty: float, tolerance: float) -> tuple[float, float]:
+    def with_fewer_edges(point: Point) -> float:
+        n_edges = np.count_nonzero(point.precision) // 2
+        return ebic(point) - cost * max(_HOPELESS_EDGES, _HOPELESS_SHARE * n_edges)
+
+    def at_least(solver: Glasso, point: Point) -> tuple[float, float]:
         stop_if_interrupted()
-        precision = solver.solve(penalty, tolerance).precision
+        penalty, precision = point.penalty, point.precision
         loss, n_edges = _lower_bounds(correlations, barred, penalty, precision, solver.covariances)
         return n_rows * loss, cost * n_edges
 
@@ -49,11 +58,14 @@ def choose_point(
     best = Point(solver.penalty, np.eye(len(correlations)), True)
 
     # First looks find a good point, so that most others can be given up early.
-    looks = {penalty: at_least(solver, penalty, 1e-3) for penalty in penalties[::_STRIDE]}
-    if looks:
-        best = min(
-            best, solver.solve(min(looks, key=lambda looked_at: sum(looks[looked_at]))), key=ebic
-        )
+    looks, rough, hopes = {}, {}, []
+    for penalty in penalties[::_STRIDE]:
+        point = solver.solve(penalty, 1e-3)
+        looks[penalty], rough[penalty] = at_least(solver, point), ebic(point)
+        hopes.append(with_fewer_edges(point))
+    if rough:
+        solver = Glasso(correlations, barred)
+        best = min(best, solver.solve(min(rough, key=rough.__getitem__)), key=ebic)
     to_beat = ebic(best)
     # The loss grows with the penalty. Where it alone is too large, it is so for all larger ones.
     too_large = min(
@@ -65,7 +77,11 @@ def choose_point(
         progress(done, len(penalties))
         if penalty >= too_large or penalty == best.penalty:
             continue
-        if all(sum(at_least(solver, penalty, tolerance)) <= to_beat for tolerance in _TOLERANCES):
+        look = (done - 1) // _STRIDE
+        if min(hopes[look : look + 2]) > to_beat:
+            continue
+        points = (solver.solve(penalty, tolerance) for tolerance in _TOLERANCES)
+        if all(sum(at_least(solver, point)) <= to_beat for point in points):
             best = min(best, solver.solve(penalty), key=ebic)
             to_beat = ebic(best)
     return best

@@ -10,7 +10,6 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import ndtr, ndtri, owens_t
 
 from spinet.compute.threads import stop_if_interrupted
@@ -148,5 +147,7 @@ def _normal(a: Floats, b: Floats, weights: Floats) -> float:
 
 
 def _minimum(loss: Callable[[float], float]) -> float:
+    from scipy.optimize import minimize_scalar
+
     options = {"xatol": _TOLERANCE}
     return float(minimize_scalar(loss, bounds=(-_HIGHEST, _HIGHEST), options=options).x)

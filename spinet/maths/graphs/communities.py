@@ -8,7 +8,6 @@ import heapq
 from dataclasses import dataclass
 from typing import Literal
 
-import networkx as nx
 import numpy as np
 
 from spinet.core.arrays import Floats, Integers
@@ -24,6 +23,8 @@ def find_communities(
     weights: Floats, method: CommunityMethod, seed: int = DEFAULT_SEED
 ) -> Integers:
     """Return each node's community. They are numbered from 1, in the order of the nodes."""
+    import networkx as nx
+
     sizes = _scaled_sizes(weights)
     if method == "walktrap":
         found = walktrap(sizes)

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import logit
 
 from spinet.compute.compiled import compiled
@@ -183,6 +182,8 @@ class _Table:
 
 def _improved(model: _Model, table: _Table, free: Flags) -> _Model:
     """Take some steps of L-BFGS, on centred values and in units of each parameter's rough error."""
+    from scipy.optimize import minimize
+
     n_rows, n_slopes = float(table.counts.sum()), model.slopes.size
     means = (table.counts @ table.values / n_rows).astype(float)
     variances = means * (1 - means) + 1 / n_rows

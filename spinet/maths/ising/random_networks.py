@@ -6,7 +6,6 @@ The paper does not give its generator. This one is a reconstruction, fitted to i
 from collections.abc import Callable
 from typing import Literal
 
-import networkx as nx
 import numpy as np
 
 from spinet.core.arrays import Flags
@@ -43,6 +42,8 @@ def _scale_free(power: float, p: int, rng: np.random.Generator) -> Flags:
 
 
 def _small_world(rewiring: float, p: int, rng: np.random.Generator) -> Flags:
+    import networkx as nx
+
     ring = nx.watts_strogatz_graph(p, RING_NEIGHBOURS, rewiring, seed=rng)
     return np.asarray(nx.to_numpy_array(ring, nodelist=range(p)), bool)
 

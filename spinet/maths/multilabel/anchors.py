@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from spinet.core.arrays import Floats, Matrix
 from spinet.maths.multilabel.scaling import Scaling
@@ -24,6 +23,8 @@ class Anchors:
         return float(2 * (self._squared_lengths.mean() - centre @ centre))
 
     def products(self, rows: Matrix) -> Floats:
+        from sklearn.utils.extmath import safe_sparse_dot
+
         if isinstance(rows, np.ndarray):
             return np.asarray(rows @ self._transposed)
         values: Floats = safe_sparse_dot(rows, self._transposed, dense_output=True)
@@ -46,6 +47,8 @@ class Anchors:
 
 
 def _squared_lengths(rows: Matrix) -> Floats:
+    from sklearn.utils.extmath import row_norms
+
     is_dense = isinstance(rows, np.ndarray)
     lengths: Floats = np.vecdot(rows, rows) if is_dense else row_norms(rows, squared=True)
     return lengths

@@ -6,7 +6,6 @@ All labels share one rising curve. Each then tilts and shifts it, as far as its 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
 from scipy.special import expit, log_softmax
 
 from spinet.core.arrays import Flags, Floats
@@ -28,6 +27,8 @@ class Calibration:
     @staticmethod
     def fit(scores: Floats, labels: Flags) -> "Calibration":
         """`scores` must be for rows that the model had not seen."""
+        from scipy.optimize import minimize
+
         order = np.argsort(scores, axis=None)
         starts = np.unique(np.linspace(0, scores.size, _N_BINS, endpoint=False).astype(int))
         counts = np.diff(starts, append=scores.size)
@@ -67,6 +68,8 @@ class LabelCalibration:
     @staticmethod
     def fit_classes(scores: Floats, labels: Flags) -> "LabelCalibration":
         """Fit a softmax, with one temperature and a shift for each class."""
+        from scipy.optimize import Bounds, minimize
+
         shared = Calibration.fit(scores, labels)
         log_odds, (n_rows, n_labels) = shared.log_odds(scores), labels.shape
         truth = labels / labels.sum(axis=1, keepdims=True)
@@ -87,6 +90,8 @@ class LabelCalibration:
 
     @staticmethod
     def fit(scores: Floats, labels: Flags) -> "LabelCalibration":
+        from scipy.optimize import Bounds, minimize
+
         shared = Calibration.fit(scores, labels)
         log_odds = shared.log_odds(scores)
         weights = expit(log_odds) * expit(-log_odds) + 1e-12

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from spinet.core.arrays import Flags, Floats, Integers, Matrix
 from spinet.maths.multilabel.scaling import Scaling
@@ -23,12 +22,16 @@ class Examples:
     def of(
         scaling: Scaling, features: sparse.csr_array, labels: Flags, lines: Integers
     ) -> "Examples":
+        from sklearn.preprocessing import normalize
+
         n_cells = max(features.nnz, len(labels) * scaling.cells_per_row)
         kept = np.arange(0, len(labels), 1 + n_cells // _MOST_CELLS)
         rows = normalize(scaling(features[kept])).astype(np.float32)
         return Examples(scaling, rows, lines[kept], sparse.csr_array(labels[kept].T))
 
     def cosines(self, row: sparse.csr_array) -> Floats:
+        from sklearn.preprocessing import normalize
+
         shown = normalize(self.scaling(row)).astype(np.float32)
         products = self.rows @ (shown if isinstance(shown, np.ndarray) else shown.toarray())[0]
         cosines: Floats = products.astype(float).clip(-1, 1)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from spinet.core.arrays import Array, Flags, Floats, Integers, Matrix
 
@@ -37,6 +36,8 @@ class Scaling:
         return len(self.scale) if self.dense else 1 + int(np.count_nonzero(self.shift))
 
     def __call__(self, features: Matrix) -> Matrix:
+        from sklearn.preprocessing import normalize
+
         if self.dense:
             rows = features if isinstance(features, np.ndarray) else features.toarray()
             rows = (rows - self.shift) * self.scale

@@ -1,13 +1,14 @@
 """A network as journals print it. Lengths are in points."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.figure import Figure
 from pydantic import Field
 from scipy.sparse.csgraph import shortest_path
-from scipy.spatial.distance import pdist
 
 from spinet.core.arrays import Floats
 from spinet.core.errors import InvalidInputError, listing, quoted
@@ -20,6 +21,9 @@ from spinet.networks.schema import Edge, NetworkView
 from spinet.output.canvas import FONT_SIZE, new_figure
 from spinet.output.names import one_line, shortened
 from spinet.output.presentation import Presentation, frame_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _ROOM = 2.8  # between the centres of two nodes, in radii, so that an edge can pass
 _MOST_GROWTH = 2.5  # of the figure, to make that room
@@ -146,11 +150,13 @@ def _flow_places(sizes: Floats, source: int, radius: float) -> Floats:
 
 def _to_points(positions: Floats) -> tuple[Floats, float]:
     """The places and the nodes' radius. Crowded nodes get a larger figure, and then less size."""
+    from scipy.spatial import KDTree
+
     p, radius = len(positions), _usual_radius(len(positions))
     if not (extent := np.ptp(positions, axis=0).max()):
         return 0 * positions, radius
     places = (positions - positions.mean(axis=0)) / extent * (60 + 70 * math.sqrt(p))
-    nearest = max(pdist(places).min(), 1e-9)
+    nearest = max(KDTree(places).query(places, k=[2])[0].min(), 1e-9)
     growth = min(max(_ROOM * radius / nearest, 1), _MOST_GROWTH)
     return growth * places, min(radius, max(growth * nearest / _ROOM, _SMALLEST_RADIUS))
 

@@ -4,17 +4,20 @@ An edge that ran through a third node would read as two edges, so it bends round
 worked out in its own frame: along the line between its ends, and across it.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
-from matplotlib.lines import Line2D
 
 from spinet.core.arrays import Array, Floats
 from spinet.networks.schema import Edge, NetworkView
 from spinet.output.canvas import BLUE, VERMILION
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _DASHES = (0, (3, 1.5))
 _WIDEST = 1.6  # as a multiple of the full weight: a wider edge would touch the nodes that it passes
@@ -25,6 +28,8 @@ _SMOOTHINGS = 150
 
 
 def draw_edges(axes: Axes, edges: list[Edge], paths: list[Floats], full_weight: float) -> None:
+    from matplotlib.collections import LineCollection
+
     if not edges:
         return
     drawn = sorted(zip(edges, paths, strict=True), key=lambda pair: abs(pair[0].weight))
@@ -45,6 +50,8 @@ def draw_edges(axes: Axes, edges: list[Edge], paths: list[Floats], full_weight: 
 def draw_scale(
     axes: Axes, networks: Sequence[NetworkView], min_weight: float, full_weight: float
 ) -> None:
+    from matplotlib.lines import Line2D
+
     weights = [edge.weight for network in networks for edge in network.edges]
     shown, handles = [weight for weight in weights if abs(weight) >= min_weight], []
     for sign, word, colour, style in (

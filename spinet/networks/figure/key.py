@@ -1,14 +1,16 @@
 """The legend beside a network: its groups, and the wording behind each short name."""
 
-import math
-from typing import NamedTuple
+from __future__ import annotations
 
-from matplotlib.axes import Axes
-from matplotlib.patches import Circle
+import math
+from typing import TYPE_CHECKING, NamedTuple
 
 from spinet.networks.figure.nodes import Looks
 from spinet.output.canvas import FONT_SIZE, INK
 from spinet.output.names import one_line, shortened, wrapped
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _WIDTH, _MOST_LINES = 52, 4  # of an entry, in narrow characters
 _LINE = 1.4 * FONT_SIZE
@@ -66,6 +68,8 @@ def _in_columns(entries: list[_Entry], most: float) -> list[list[_Entry]]:
 
 def _draw_column(axes: Axes, entries: list[_Entry], left: float, top: float) -> float:
     """Return how far to the right it reaches."""
+    from matplotlib.patches import Circle
+
     names, texts, y = [], [], top
     for entry in entries:
         y -= entry.height

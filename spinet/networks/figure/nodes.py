@@ -1,18 +1,21 @@
 """Nodes: a short name on the colour of their group, within a ring of predictability."""
 
+from __future__ import annotations
+
 import colorsys
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import PatchCollection
-from matplotlib.colors import to_hex
-from matplotlib.patches import Circle, Patch, Wedge
 
 from spinet.core.arrays import Floats
 from spinet.networks.schema import Node
 from spinet.output.canvas import FONT_SIZE, INK, PALE
 from spinet.output.names import abbreviated, one_line
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.patches import Patch
 
 # Tints of Okabe and Ito's colours, light enough for dark text.
 _TINTS = ("#F5CF7F", "#A6D8F4", "#8FD6BF", "#F7F1A0", "#E5BCD3", "#EFAE87", "#93B4DB", "#CFCFCF")
@@ -29,7 +32,7 @@ class Looks:
     groups: list[str | None]
 
     @staticmethod
-    def of(nodes: list[Node]) -> "Looks":
+    def of(nodes: list[Node]) -> Looks:
         short_names = abbreviated([node.id for node in nodes])
         wordings = [one_line(node.wording or node.id) for node in nodes]
         said = zip(short_names, wordings, strict=True)
@@ -48,6 +51,9 @@ class Looks:
 
 
 def draw_nodes(axes: Axes, nodes: list[Node], looks: Looks, places: Floats, radius: float) -> None:
+    from matplotlib.collections import PatchCollection
+    from matplotlib.patches import Circle, Wedge
+
     has_rings, colours = any((node.predictability or 0) > 0 for node in nodes), looks.colours
     inner = radius * (1 - _RING * has_rings)
     shapes: list[Patch] = []
@@ -68,6 +74,8 @@ def draw_nodes(axes: Axes, nodes: list[Node], looks: Looks, places: Floats, radi
 
 
 def _tint(at: int) -> str:
+    from matplotlib.colors import to_hex
+
     if at < len(_TINTS):
         return _TINTS[at]
     return to_hex(colorsys.hls_to_rgb(at * _GOLDEN_TURN % 1, 0.72 + 0.07 * (at % 3), 0.6))

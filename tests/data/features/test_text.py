@@ -6,13 +6,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from huggingface_hub import hf_hub_download
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import spinet
 from spinet.core.errors import ConflictError
 from spinet.data.features import embedding, sentence_encoder
+from spinet.data.features.omissions import Omissions
 from spinet.data.features.text import Text, word_pattern
 from spinet.data.table import Column
+from spinet.data.table.values import fold
 from spinet.maths.multilabel.scaling import text_scalings
 from tests.support.data import EXAMPLES, training_frame
 from tests.support.problems import assert_problem
@@ -145,3 +149,17 @@ def test_embeddings_need_a_text_and_the_extra_and_no_request_names_a_model(serve
     monkeypatch.setattr(sentence_encoder, "find_spec", lambda name: None)
     with pytest.raises(spinet.SpinetError, match=r'install "\.\[embeddings\]"'):
         spinet.train(SONGS, labels="tags", embeddings=True)
+
+
+@given(st.text("ab c.é\u0301日本-\n", max_size=80))
+def test_a_text_without_each_word_is_encoded_as_if_it_were_written_so(text):
+    corpus = ["ab c. 日本", "a b-ab cc", "cab é a.b", "b b ab 本日"]
+    texts = [f"{first} {second}" for first in corpus for second in corpus]
+    encoder = Text.fit(Column.from_cells("t", np.arange(16.0), texts))
+    omissions = Omissions.of(fold(text), word_pattern(), 300)
+    written = [omissions.text] + [
+        word_pattern().sub(lambda m, word=word: m[0] * (m[0] != word), omissions.text)
+        for word in omissions.words
+    ]
+    plain = encoder.encode(Column.from_cells("t", np.arange(len(written), dtype=float), written))
+    assert np.allclose(encoder.encode_omissions(omissions).toarray(), plain.toarray())

@@ -15,11 +15,12 @@ from spinet.maths.ising.model import IsingSettings
 from spinet.maths.ising.rows import BinaryRows
 from spinet.maths.ising.solver.iterate import new_iterate
 from spinet.maths.ising.solver.likelihood import regress
-from spinet.maths.ising.solver.path import new_path, start_path
+from spinet.maths.ising.solver.path import start_path
 from spinet.maths.ising.solver.patterns import pack
+from spinet.maths.lasso_path import new_path
 from tests.support.data import awkward_items, items
 from tests.support.plain_elasso import Regression, assert_no_single_solution
-from tests.support.solver import PLAIN, choose
+from tests.support.solver import PLAIN, choose, compiled_caller
 
 GAMMAS = st.sampled_from([0.0, 0.25, 1.0])
 
@@ -85,9 +86,9 @@ def test_the_deviance_falls_by_at_least_the_sure_gain_and_at_first_by_little_mor
     X = items(400, 5, seed=4, strength=0.6)
     X = X[:, np.argsort(abs(X.mean(axis=0) - 0.5))]  # the bound is tightest for an even split
     problem = regress(pack(BinaryRows.of(X)), 0, np.ones(5, bool), 0, np.ones(5))
-    it, path = new_iterate(problem), new_path(problem)
+    it, path = new_iterate(problem), new_path(6)
     it.gradient[:] = problem.totals * X[:, 0].mean() - problem.hits  # at the intercept alone
-    start_path(problem, it, path, 4)
+    compiled_caller(start_path)(problem, it, path, 4)
     peers = [fit_peer(X, 0, penalty) for penalty in path.lambdas[1:20]]
     deviances = [800 * log_loss(X[:, 0], p.predict_proba(scale(X[:, 1:]))) for p in peers]
     shares = np.diff(path.sure_gains[1:20]) / np.diff(deviances)

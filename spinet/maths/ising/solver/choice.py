@@ -13,23 +13,22 @@ import numpy as np
 
 from spinet.compute.compiled import compiled, inner
 from spinet.core.arrays import Flags, Floats, Integers
-from spinet.maths.ising.solver.iterate import Iterate, new_iterate
+from spinet.maths.ising.solver.iterate import new_iterate
 from spinet.maths.ising.solver.likelihood import Regression, regress
-from spinet.maths.ising.solver.newton import refine, restart, solve
-from spinet.maths.ising.solver.path import (
-    MAY,
+from spinet.maths.ising.solver.newton import restart, solve
+from spinet.maths.ising.solver.path import bound_points_before, log_odds, record, start_path
+from spinet.maths.ising.solver.patterns import Patterns
+from spinet.maths.lasso_path import (
     MUST,
     Path,
-    bound_points_before,
+    best_point,
+    cost_of_slope,
+    doubtful_point,
     ends_at,
-    log_odds,
     lowest_ebic,
     new_path,
-    record,
-    start_path,
     surely_continues,
 )
-from spinet.maths.ising.solver.patterns import Patterns
 
 _EMPTY = 1e-11  # With weights, the share of an empty cell is rounding, and not quite 0.
 _PROHIBITIVE = 1.0  # No standardised slope is worth a lambda above 1/2.
@@ -100,34 +99,68 @@ def choose_points(patterns: Patterns, search: Search, nodes: Integers, choices: 
             choices.coefficients[node, -1] = log_odds(ones, n_rows)
             choices.lambdas[node] = math.nan
             continue
-        it, path, effect = new_iterate(problem), new_path(problem), search.design_effects[node]
+        it, path = new_iterate(problem), new_path(patterns.n_columns)
         path.coefficients[0, -1] = log_odds(ones, n_rows)
         restart(problem, it, path.coefficients[0], _PROHIBITIVE)
         if len(patterns.covariates):
             solve(problem, it, _PROHIBITIVE, 0.0)
         start_path(problem, it, path, n_predictors)
-        cost = math.log(n_rows / effect) + 2 * search.gamma * math.log(max(n_predictors, 1))
-        cost *= effect
-        reached = _leap(problem, it, path, search, cost)
-        length = _survey(problem, it, path, search, reached, cost)
-        best = _settle(problem, it, path, length, cost)
-        for k in range(patterns.n_columns):
-            choices.coefficients[node, k] = path.coefficients[best, k]
-        choices.lambdas[node] = path.lambdas[best]
-        choices.violations[node] = path.violations[best]
-        choices.explained[node] = 1 - path.deviances[best] / path.deviances[0]
-        for k in range(patterns.n_items):
-            both, other = problem.hits[k], problem.totals[k]
-            for cell in (both, other - both, ones - both, n_rows - ones - other + both):
-                choices.empty_cells[node, k] += abs(cell) < _EMPTY * n_rows
+        cost = cost_of_slope(n_rows, n_predictors, search.gamma, search.design_effects[node])
+
+        # The three stages stand here, since Numba would compile the solver anew for each function.
+        # Leap over the points that are too early to matter. They only get bounds.
+        last = _last_hopeless_point(path, search, cost)
+        for point in range(1, last + 1):
+            if (last - point) % _STRIDE == 0:
+                near = _WARM * math.sqrt(path.sure_gains[point]) if point < last else search.rough
+                record(problem, it, path, point, solve(problem, it, path.lambdas[point], near))
+        bound_points_before(path, last, _STRIDE)
+
+        # Solve each further point roughly, until the path has surely ended.
+        to_beat = math.inf
+        for point in range(last + 1, len(path.lambdas)):
+            if path.lambdas[point] < search.lambda_min or ends_at(path, point - 1, MUST):
+                path.length[0] = point
+                break
+            near = search.loose
+            for attempt in range(3):
+                distance = solve(problem, it, path.lambdas[point], near)
+                record(problem, it, path, point, distance)
+                if distance <= search.rough or lowest_ebic(path, point, cost) >= to_beat:
+                    break
+                near = search.rough if attempt else distance  # One more step is mostly enough.
+            at_worst = path.deviances[point] + path.errors[point] + cost * (it.n_active[0] - 1)
+            to_beat = min(to_beat, at_worst)
+
+        # Solve points finely and then exactly, until the winner is beyond doubt.
+        while True:
+            point = doubtful_point(path, cost)
+            if point < 0:
+                break
+            restart(problem, it, path.coefficients[point], path.lambdas[point])
+            near = 0.0 if path.is_fine[point] else _FINE
+            distance = solve(problem, it, path.lambdas[point], near)
+            record(problem, it, path, point, distance if near else 0.0)
+            path.is_fine[point] = True
+        _keep(problem, path, best_point(path, cost), node, choices)
 
 
 @inner
-def _leap(problem: Regression, it: Iterate, path: Path, search: Search, cost: float) -> int:
-    """Pass over the points that are too early to matter, and return the one that was solved.
+def _keep(problem: Regression, path: Path, best: int, node: int, choices: Choices) -> None:
+    n_rows, ones = problem.totals[-1], problem.hits[-1]
+    for k in range(problem.patterns.n_columns):
+        choices.coefficients[node, k] = path.coefficients[best, k]
+    choices.lambdas[node] = path.lambdas[best]
+    choices.violations[node] = path.violations[best]
+    choices.explained[node] = 1 - path.deviances[best] / path.deviances[0]
+    for k in range(problem.patterns.n_items):
+        both, other = problem.hits[k], problem.totals[k]
+        for cell in (both, other - both, ones - both, n_rows - ones - other + both):
+            choices.empty_cells[node, k] += abs(cell) < _EMPTY * n_rows
 
-    The others only get bounds. Should one of them matter after all, `_settle` solves it.
-    """
+
+@inner
+def _last_hopeless_point(path: Path, search: Search, cost: float) -> int:
     last = 0
     while (
         last + 1 < len(path.lambdas)
@@ -136,72 +169,4 @@ def _leap(problem: Regression, it: Iterate, path: Path, search: Search, cost: fl
         and surely_continues(path, last + 1)
     ):
         last += 1
-    for point in range(1, last):
-        if (last - point) % _STRIDE == 0:
-            solve(problem, it, path.lambdas[point], _WARM * math.sqrt(path.sure_gains[point]))
-        for k in range(len(it.coefficients)):
-            path.coefficients[point, k] = it.coefficients[k]
-    if last:
-        record(problem, it, path, last, solve(problem, it, path.lambdas[last], search.rough))
-        bound_points_before(path, last)
     return last
-
-
-@inner
-def _survey(
-    problem: Regression, it: Iterate, path: Path, search: Search, reached: int, cost: float
-) -> int:
-    """Solve each further point roughly until the path has surely ended; return its length."""
-    to_beat = math.inf
-    for point in range(reached + 1, len(path.lambdas)):
-        penalty = path.lambdas[point]
-        if penalty < search.lambda_min or ends_at(path, point - 1, MUST):
-            return point
-        distance = solve(problem, it, penalty, search.loose)
-        record(problem, it, path, point, distance)
-        if distance > search.rough and lowest_ebic(path, point, cost) < to_beat:
-            distance = refine(problem, it, penalty, distance, distance)  # one step is mostly enough
-            record(problem, it, path, point, distance)
-        if distance > search.rough and lowest_ebic(path, point, cost) < to_beat:
-            record(problem, it, path, point, refine(problem, it, penalty, distance, search.rough))
-        at_worst = path.deviances[point] + path.errors[point] + cost * (it.n_active[0] - 1)
-        to_beat = min(to_beat, at_worst)
-    return len(path.lambdas)
-
-
-@inner
-def _settle(problem: Regression, it: Iterate, path: Path, length: int, cost: float) -> int:
-    """Solve points more closely until the winner is beyond doubt, and return it."""
-    while True:
-        best, lowest = 0, math.inf
-        for point in range(length):
-            ebic = lowest_ebic(path, point, cost)
-            if ebic < lowest:
-                best, lowest = point, ebic
-        if math.isnan(path.violations[best]):
-            _polish(problem, it, path, best)
-            continue
-
-        end = 0
-        while end < best and not ends_at(path, end, MAY):
-            end += 1
-        if end == best:
-            return best
-        if ends_at(path, end, MUST):
-            length = end + 1
-        else:
-            _polish(problem, it, path, end - 1)
-            _polish(problem, it, path, end)
-
-
-@inner
-def _polish(problem: Regression, it: Iterate, path: Path, point: int) -> None:
-    if not math.isnan(path.violations[point]):
-        return
-    restart(problem, it, path.coefficients[point], path.lambdas[point])
-    if path.is_fine[point]:
-        solve(problem, it, path.lambdas[point], 0.0)
-        record(problem, it, path, point, 0.0)
-    else:
-        record(problem, it, path, point, solve(problem, it, path.lambdas[point], _FINE))
-        path.is_fine[point] = True

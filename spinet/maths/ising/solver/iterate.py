@@ -18,6 +18,8 @@ class Iterate(NamedTuple):
     gradient: Floats
     fitted: Floats
     target: Floats  # where the proposed step leads
+    distance: Floats  # the length of that step
+    proposed_at: Floats  # the penalty that it was proposed for, or NaN once it is out of date
     n_active: Integers
     active: Integers  # the columns that may move
     signs: Floats  # by column: the side of zero that it may take, or 0 while it is not active
@@ -41,6 +43,8 @@ def new_iterate(problem: Regression) -> Iterate:
         gradient=np.zeros(size),
         fitted=np.zeros(n_patterns),
         target=np.zeros(size),
+        distance=np.zeros(1),
+        proposed_at=np.zeros(1),
         n_active=np.zeros(1, np.int64),
         active=np.zeros(size, np.int64),
         signs=np.zeros(size),

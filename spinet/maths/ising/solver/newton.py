@@ -20,7 +20,7 @@ from spinet.maths.ising.solver.iterate import Iterate
 from spinet.maths.ising.solver.likelihood import Regression, evaluate
 
 TOLERANCE = 1e-10  # on the optimality conditions: mean loss, standardised predictors
-_MAX_STEPS = 200
+_MAX_STEPS = 400  # with those that only renew the Hessian
 _MAX_HALVINGS = 60
 _SLOW = 0.45  # a step this large, beside the one before it, calls for a new Hessian
 _NEAR = 0.025  # a jump that changes the loss by less than this share keeps the Hessian
@@ -32,7 +32,7 @@ _LONGEST_STEP = 0.3  # in log-odds
 def restart(problem: Regression, it: Iterate, coefficients: Floats, penalty: float) -> None:
     for k in range(len(coefficients)):
         it.coefficients[k] = coefficients[k]
-    before = it.loss[0]
+    before, it.proposed_at[0] = it.loss[0], math.nan
     it.loss[0] = evaluate(problem, it.coefficients, it.fitted, it.gradient)
     if not abs(it.loss[0] - before) < _NEAR * it.loss[0]:
         renew_hessian(problem, it)
@@ -44,7 +44,8 @@ def solve(problem: Regression, it: Iterate, penalty: float, close_enough: float)
     """Step towards the optimum at lambda = `penalty`, and return the distance that is left.
 
     Distance is the length of the next step in the Hessian's norm, so its unit is a standard
-    error. That step is not taken, and `it.target` is its end.
+    error. That step is not taken, and `it.target` is its end. A further call at the same penalty
+    goes on from there.
 
     Parameters
     ----------
@@ -56,27 +57,26 @@ def solve(problem: Regression, it: Iterate, penalty: float, close_enough: float)
         The distance at which to stop. With 0, it steps until the optimality conditions hold, and
         returns 0.
     """
-    return refine(
-        problem, it, penalty, _propose_within(problem, it, penalty, math.inf), close_enough
-    )
-
-
-@inner
-def refine(
-    problem: Regression, it: Iterate, penalty: float, distance: float, close_enough: float
-) -> float:
-    """Continue a `solve` that stopped at `distance`, without proposing its step again."""
+    expected = math.inf
     for _ in range(_MAX_STEPS):
-        if distance < close_enough and _is_near_in_every_slope(it):
+        if it.proposed_at[0] != penalty:
+            it.distance[0] = _propose(problem, it, penalty)
+            if it.distance[0] > expected:
+                renew_hessian(problem, it)
+                expected = math.inf
+                continue
+            it.proposed_at[0] = penalty
+        if it.distance[0] < close_enough and _is_near_in_every_slope(it):
             break
         _advance(problem, it, penalty)
+        it.proposed_at[0] = math.nan
         if not close_enough and violation(problem, it, penalty) <= TOLERANCE:
             for k in range(len(it.target)):
                 it.target[k] = it.coefficients[k]
             return 0.0
         check_hessian(problem, it, penalty)
-        distance = _propose_within(problem, it, penalty, _SLOW * distance)
-    return distance
+        expected = _SLOW * it.distance[0]
+    return float(it.distance[0])
 
 
 @inlined
@@ -101,15 +101,6 @@ def _is_near_in_every_slope(it: Iterate) -> bool:
     for k in range(len(it.target)):
         longest = max(longest, abs(it.target[k] - it.coefficients[k]))
     return longest < _LONGEST_STEP
-
-
-@inlined
-def _propose_within(problem: Regression, it: Iterate, penalty: float, expected: float) -> float:
-    distance = _propose(problem, it, penalty)
-    if distance <= expected:
-        return distance
-    renew_hessian(problem, it)
-    return _propose(problem, it, penalty)
 
 
 @inner
@@ -167,7 +158,7 @@ def _admit_columns(problem: Regression, it: Iterate, penalty: float) -> None:
             it.signs[k] = sign
 
 
-@inlined
+@inner
 def _advance(problem: Regression, it: Iterate, penalty: float) -> None:
     """Move to the target, or as far towards it as lowers the objective."""
     ceiling = _objective(problem, it, penalty) + 1e-12 * problem.totals[-1]  # allows for rounding
@@ -176,16 +167,16 @@ def _advance(problem: Regression, it: Iterate, penalty: float) -> None:
     for k in range(len(origin)):
         origin[k], it.coefficients[k] = it.coefficients[k], it.target[k]
         it.last_change[k] = -it.gradient[k]
-    for _ in range(_MAX_HALVINGS):
+    for halvings in range(1, _MAX_HALVINGS + 2):
         it.loss[0] = evaluate(problem, it.coefficients, it.fitted, it.gradient)
-        if _objective(problem, it, penalty) <= ceiling:
+        if halvings <= _MAX_HALVINGS and _objective(problem, it, penalty) <= ceiling:
             for k in range(len(origin)):
                 it.last_step[k] = it.coefficients[k] - origin[k]
                 it.last_change[k] += it.gradient[k]
             return
         for k in range(len(origin)):
-            it.coefficients[k] = 0.5 * (it.coefficients[k] + origin[k])
-    restart(problem, it, origin, penalty)
+            share = 0.5 if halvings < _MAX_HALVINGS else 0.0  # At last it goes back.
+            it.coefficients[k] = origin[k] + share * (it.coefficients[k] - origin[k])
     renew_hessian(problem, it)
 
 

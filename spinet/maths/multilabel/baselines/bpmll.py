@@ -5,7 +5,6 @@ from itertools import count
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import Ridge
 
 from spinet.compute.threads import Threads
 from spinet.core.arrays import Array, Flags, Floats, Matrix, blocks
@@ -42,6 +41,8 @@ def train_bpmll(
     features: sparse.csr_array, labels: Flags, rng: np.random.Generator, threads: Threads
 ) -> Fit:
     """A score is an output less the row's own threshold, so 0 divides the labels."""
+    from sklearn.linear_model import Ridge
+
     scaling = candidate_scalings(features)[0]
     rows, n_inputs = scaling(features)[:, scaling.used].astype(np.float32), len(scaling.used)
     wanted = min(

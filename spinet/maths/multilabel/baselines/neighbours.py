@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from spinet.compute.threads import Threads
 from spinet.core.arrays import Flags, Floats, Integers, Matrix, blocks
@@ -107,6 +106,8 @@ def train_iblr(
     features: sparse.csr_array, labels: Flags, rng: np.random.Generator, threads: Threads
 ) -> Fit:
     """Cheng and Hullermeier 2009. A light ridge keeps a rare label's regression finite."""
+    from sklearn.linear_model import LogisticRegression
+
     neighbours, decision = Neighbours.fit(features, labels), Decision.at(0.5, labels)
     counts = neighbours.among_themselves(features, threads.stage(0, 50))
     evidence = _evidence(counts, neighbours.count)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.tree import ExtraTreeRegressor
 
 from spinet.compute.threads import Threads
 from spinet.core.arrays import Array, Flags, Floats, Integers, Matrix
@@ -120,6 +119,8 @@ def _unseen_votes(trees: list[_Tree], otherwise: Floats) -> Floats:
 
 
 def _grow(values: Array, rows: TrainingRows, judged: Integers, seed: int) -> _Tree:
+    from sklearn.tree import ExtraTreeRegressor
+
     n_draws = math.ceil(rows.n_clusters * min(1, _MOST_ROWS / len(rows)))
     draws = np.random.default_rng(seed).integers(rows.n_clusters, size=n_draws)
     counts = np.bincount(draws, minlength=rows.n_clusters)[rows.clusters]

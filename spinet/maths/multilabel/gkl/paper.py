@@ -4,8 +4,6 @@ import warnings
 
 import numpy as np
 from scipy import sparse
-from sklearn import config_context
-from sklearn.svm import SVC
 
 from spinet.compute.threads import Threads
 from spinet.core.arrays import Flags, Floats, Integers
@@ -102,6 +100,9 @@ def _train(
 
 def fit_duels(gram: Floats, classes: Integers, cost: float) -> tuple[sparse.csc_array, Floats]:
     """An SVC as plain arrays: an output per pair of classes, positive when the first one wins."""
+    from sklearn import config_context
+    from sklearn.svm import SVC
+
     n_classes = int(classes.max()) + 1
     if n_classes == 1:
         return sparse.csc_array((len(classes), 0)), np.zeros(0)
