@@ -28,8 +28,8 @@ class RPeer:
 
 
 @contextmanager
-def on_one_thread(script: str) -> Iterator[RPeer]:
-    command = ["Rscript", str(Path(__file__).with_name(script))]
+def on_one_thread(script: str, *arguments: str) -> Iterator[RPeer]:
+    command = ["Rscript", str(Path(__file__).with_name(script)), *arguments]
     environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     pipe = subprocess.PIPE
     with (

@@ -45,7 +45,8 @@ def glasso_beside_qgraph(data: Path, repeats: int, seed: int) -> None:
 def impute_beside_complete(data: Path, repeats: int, seed: int) -> None:
     rng, bfi = np.random.default_rng(seed), pd.read_csv(data / "ising" / "bfi.csv").to_numpy()
     sets = [("bfi", bfi)] + [
-        ("simulated", yes_no(*shape, rng)) for shape in ((150, 35), (3000, 50))
+        ("simulated", yes_no(*shape, rng))
+        for shape in ((150, 35), (2000, 25), (2000, 60), (2000, 150), (2000, 250))
     ]
     print_head("With 10% missing", "Shape", "`impute`, s", "Times the complete fit's")
     for name, X in sets:
@@ -56,7 +57,7 @@ def impute_beside_complete(data: Path, repeats: int, seed: int) -> None:
             ),
             "complete": partial(seconds_of, partial(spinet.IsingNetwork().fit, X)),
         }
-        in_turns(timers, 1)
+        in_turns(timers, name == "bfi")  # This loads the code.
         ours, complete = in_turns(timers, repeats)
         shape = f"{len(X):,} by {X.shape[1]}"
         print_row(name, shape, f"{statistics.median(ours):.2f}", Ratio(ours, complete))

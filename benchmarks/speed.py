@@ -1,7 +1,7 @@
 """Spinet beside its peers: python -m benchmarks.speed DATA [--only PART]...
 
 DATA has CSV files of 0 and 1 in `ising`, ability.csv, adhd.csv and bfi.csv among them, the ratings
-of bfi.csv in `ratings`, and MULAN's files in `multilabel`.
+of bfi.csv in `ratings`, MULAN's files in `multilabel`, and GoEmotions in `text`.
 """
 
 import warnings
@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 import spinet
-from benchmarks import dragging, elasso, gkl, ratings_and_gaps, serving, sharing
+from benchmarks import cliffs, dragging, elasso, gkl, growth, ratings_and_gaps, serving, sharing
 
 
 class Part(StrEnum):
@@ -25,6 +25,12 @@ class Part(StrEnum):
     impute = auto()
     gaps = auto()
     large = auto()
+    start = auto()
+    wide = auto()
+    figures = auto()
+    explain = auto()
+    lines = auto()
+    growth = auto()
     gkl = auto()
     documents = auto()
     sharing = auto()
@@ -40,6 +46,7 @@ def main(
     repeats: int = 3,
     seed: int = 1,
     database_url: str = "",
+    earlier: Path | None = None,
 ) -> None:
     warnings.simplefilter("ignore", spinet.SpinetWarning)
     ising, ability = data / "ising", data / "ising" / "ability.csv"
@@ -56,6 +63,14 @@ def main(
         Part.impute: partial(ratings_and_gaps.impute_beside_complete, data, repeats, seed),
         Part.gaps: partial(ratings_and_gaps.bootstrap_with_few_gaps, data, repeats, seed),
         Part.large: partial(elasso.on_large_data, repeats),
+        Part.start: partial(cliffs.whole_processes, ability, repeats, earlier),
+        Part.wide: partial(cliffs.wide_glasso, seed),
+        Part.figures: cliffs.large_figures,
+        Part.explain: partial(
+            cliffs.long_explanations, data / "text" / "goemotions-train.csv.xz", repeats
+        ),
+        Part.lines: partial(cliffs.rows_by_line, repeats, seed),
+        Part.growth: growth.at_ten_times,
         Part.gkl: partial(gkl.beside_svc, data / "multilabel", repeats),
         Part.documents: gkl.on_large_data,
         Part.sharing: partial(sharing.beside_an_idle_server, database_url, seed),

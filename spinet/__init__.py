@@ -1,4 +1,4 @@
-"""Networks and multi-label classifiers from yes/no data.
+"""Networks from questionnaires, and multi-label classifiers.
 
 >>> network = spinet.fit_network("survey.csv")
 >>> network.bootstrap().plot()
@@ -55,6 +55,7 @@ if TYPE_CHECKING:
         Communities,
         Comparison,
         Descriptives,
+        Evidence,
         Interventions,
         Probabilities,
         Sample,
@@ -79,6 +80,7 @@ __all__ = [
     "Dataset",
     "Descriptives",
     "Evaluation",
+    "Evidence",
     "GKLClassifier",
     "IBLRClassifier",
     "Interventions",

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from spinet.compute.threads import ONE_THREAD
 from spinet.maths.design import Design
+from spinet.maths.evidence.inclusion import weigh_edges
 from spinet.maths.gaussian import estimation as gaussian
 from spinet.maths.gaussian.model import GaussianSettings, NumberRows
 from spinet.maths.graphs.centrality import centralities
@@ -14,6 +15,8 @@ from spinet.maths.graphs.layout import place_nodes
 from spinet.maths.ising import gibbs, prediction, sampling
 from spinet.maths.ising.model import IsingModel, IsingSettings
 from spinet.maths.ising.rows import BinaryRows, GappedRows
+from spinet.maths.mixed import estimation as mixed
+from spinet.maths.mixed.model import MixedRows, MixedSettings
 from spinet.maths.multilabel.gkl.hinge import fit_hinge
 from spinet.networks.models.ising import Ising
 
@@ -34,6 +37,8 @@ def load_kernels() -> None:
     rows, design = GappedRows(*map(BinaryRows.of, (values, gaps))), Design(20, np.arange(20) // 2)
     Ising().estimate(rows, design, "abc", IsingSettings(method="refit"), ONE_THREAD)
     gaussian.solve(NumberRows(np.where(gaps, np.nan, values)), design, GaussianSettings())
+    mixed.solve(MixedRows(values, ["rating"] * 3), design, MixedSettings())
+    weigh_edges(MixedRows(values, ["rating"] * 3), design, 1.0, seed=0)
     features = sparse.csr_array(values, dtype=np.float32)
     fit_hinge(features, sparse.csc_array(values), np.arange(20), 1.0, ONE_THREAD)
     load_inference_kernels()

@@ -31,7 +31,7 @@ from spinet.core.errors import InvalidInputError, listing
 
 if TYPE_CHECKING:
     from spinet import Dataset, Network, Result
-    from spinet.analyses.comparison.schema import Adjustment
+    from spinet.maths.multiple_tests import Adjustment
     from spinet.output.canvas import ImageFormat
 
 
@@ -62,11 +62,27 @@ def network(
     covariates: Annotated[
         list[str] | None, typer.Option(help="A column to adjust for. Repeatable.")
     ] = None,
+    kinds: Annotated[
+        list[str] | None,
+        typer.Option(help="COLUMN=KIND: binary, rating, number or category. Repeatable."),
+    ] = None,
+    level: Annotated[str | None, typer.Option(help="pooled, within, between.")] = None,
+    time: Annotated[
+        list[str] | None, typer.Option(help="A column that orders a person's rows. Repeatable.")
+    ] = None,
+    waves: Annotated[
+        list[str] | None, typer.Option(help="One wave's columns, as a,b,c. Repeatable.")
+    ] = None,
+    contemporaneous: Annotated[
+        bool, typer.Option("--contemporaneous", help="Go on with a lagged network's residuals.")
+    ] = False,
     min_sum: Annotated[
         int | None, typer.Option(help="The sum score that rows were selected on.")
     ] = None,
     lambda_min: Annotated[float | None, typer.Option(help="Bars smaller penalties.")] = None,
-    method: Annotated[str, typer.Option(help="elasso, refit; glasso for ratings.")] = "elasso",
+    method: Annotated[
+        str, typer.Option(help="auto, elasso, mixed, lagged, refit, glasso.")
+    ] = "auto",
     missing: Annotated[
         str | None,
         typer.Option(help="impute, or for glasso pairwise, by default; listwise, error."),
@@ -81,15 +97,21 @@ def network(
     stability: Annotated[
         int | None, typer.Option(help="Study stability in this many subsamples.")
     ] = None,
+    evidence: Annotated[
+        bool, typer.Option("--evidence", help="Weigh the evidence for and against each edge.")
+    ] = False,
     compare_by: Annotated[
-        str | None, typer.Option(help="Compare the two groups that this column tells apart.")
+        str | None, typer.Option(help="Compare the groups that this column tells apart.")
     ] = None,
     group: Annotated[
         list[str] | None,
-        typer.Option(help="The `values` of --compare-by: give it twice to choose two groups."),
+        typer.Option(help="The `values` of --compare-by, to choose the groups. Repeatable."),
+    ] = None,
+    group_name: Annotated[
+        list[str] | None, typer.Option(help="The groups' `names`, in order. Repeatable.")
     ] = None,
     permutations: Annotated[int, typer.Option(help="For --compare-by.")] = 1000,
-    adjust: Annotated[str, typer.Option(help="For --compare-by: none, holm, bh.")] = "none",
+    adjust: Annotated[str, typer.Option(help="For --compare-by: maxt, holm, bh, none.")] = "maxt",
     communities: Annotated[
         str | None, typer.Option(help="Find groups of nodes: walktrap, louvain.")
     ] = None,
@@ -107,10 +129,7 @@ def network(
 ) -> None:
     """Estimate a network from a file, analyse it, and write its report."""
     _check_plot_name(plot)
-    if group and compare_by is None:
-        raise InvalidInputError("--group names values of a column. Name that with --compare-by.")
-    if group and len(group) != 2:
-        raise InvalidInputError("Give --group twice, as in --group A --group B.")
+    _check_groups(group, group_name, compare_by)
     check_outputs([file], plot, report, out)
     dataset, names = (
         read_training_set(file, read, labels) if labels else (read_dataset(file, read), None)
@@ -128,6 +147,10 @@ def network(
         "cluster": cluster_option(cluster),
         "sample_weight": sample_weight,
         "covariates": covariates,
+        "kinds": pairs("--kinds", kinds) or None,
+        "level": level,
+        "time": time,
+        "waves": waves and [wave.split(",") for wave in waves],
         "min_sum": min_sum,
         "lambda_min": lambda_min,
         "method": method,
@@ -142,6 +165,8 @@ def network(
         print_plan(spinet.plan_network(dataset, **fields), as_json=as_json)
         return
     fitted = spinet.fit_network(dataset, **fields)
+    if contemporaneous:
+        fitted = fitted.contemporaneous()
     if calibrate:
         fitted = fitted.calibrate(seed=seed)
     results: dict[str, Any] = {}
@@ -149,12 +174,15 @@ def network(
         results["comparison"] = fitted.compare(
             compare_by,
             group or None,
+            names=group_name or None,
             n_permutations=permutations,
             adjust=cast("Adjustment", adjust),
             seed=seed,
         )
     if bootstrap is not None:
         results["bootstrap"] = fitted.bootstrap(n_resamples=bootstrap, seed=seed)
+    if evidence:
+        results["evidence"] = fitted.evidence(seed)
     if stability is not None:
         results["stability"] = fitted.stability(n_resamples=stability, seed=seed)
 
@@ -167,6 +195,13 @@ def network(
     _show(fitted, results, as_json=as_json)
 
 
+def _check_groups(values: list[str] | None, names: list[str] | None, by: str | None) -> None:
+    if (values or names) and by is None:
+        raise InvalidInputError("--group names values of a column. Name that with --compare-by.")
+    if values and len(values) < 2:
+        raise InvalidInputError("Give --group twice or more, as in --group A --group B.")
+
+
 def _check_plot_name(plot: Path | None) -> None:
     if plot and plot.suffix.lower() not in (".svg", ".png", ".pdf"):
         message = f"--plot takes a name that ends in .svg, .png or .pdf, not {plot.name!r}."
@@ -175,6 +210,8 @@ def _check_plot_name(plot: Path | None) -> None:
 
 def _without_node(dataset: "Dataset", fields: dict[str, Any], name: str) -> dict[str, Any]:
     """Keep the column that tells the groups apart out of the network, and change nothing else."""
+    if fields["waves"]:
+        return fields
     if fields["exclude"] is not None or fields["columns"]:
         others = [
             column for column in fields["exclude"] or [] if column.casefold() != name.casefold()
@@ -203,6 +240,8 @@ def _show(fitted: "Network", results: dict[str, "Result"], *, as_json: bool) -> 
     if "bootstrap" in results:
         intervals = results["bootstrap"].to_frame()
         edges = intervals.loc[intervals["weight"] != 0, [*edges, "lower", "upper"]]
+    if "evidence" in results:
+        edges = edges.merge(results["evidence"].to_frame()[["source", "target", "inclusion"]])
     print_result(fitted, edges.sort_values("weight", key=abs, ascending=False, kind="stable"))
     for result in results.values():
         print_result(result)

@@ -18,6 +18,10 @@ def _job_kind(analysis: Analysis[Any, Any], collection: str) -> JobKind:
     if len(id_fields) > 1:
         described = Field(None, description="The network whose rows were split, if they were.")
         source["network_id"] = (str | None, described)
+        further: Any = Field(
+            [], exclude_if=lambda ids: not ids, description="From a third group on."
+        )
+        source["other_networks"] = (list[str], further)
 
     def stored(model: type[BaseModel]) -> Any:
         shown = (

@@ -1,4 +1,4 @@
-"""The job that compares two groups of a network's rows. It stores a network for each, too."""
+"""The job that compares groups of a network's rows. It stores a network for each, too."""
 
 from dataclasses import replace
 
@@ -17,9 +17,9 @@ class ColumnComparisonParameters(ColumnComparisonRequest):
 
 
 def _store(ids: Ids, compared: Compared) -> NewObject:
-    a, b = map(new_network, compared.networks)
+    a, b, *others = map(new_network, compared.networks)
     comparison = COMPARISON.new(fields_of(compared.view) | dict(ids))
-    return replace(comparison, companions={"network_a": a, "network_b": b})
+    return replace(comparison, parts={"network_a": a, "network_b": b, "other_networks": others})
 
 
 COLUMN_COMPARISON_JOB = JobKind(COMPARE_BY_COLUMN, ColumnComparisonParameters, COMPARISON, _store)

@@ -8,6 +8,7 @@ from app.jobs.objects import NewObject, ObjectType, Stored, example_of, fields_o
 from spinet.core.schema import example
 from spinet.networks import request
 from spinet.networks.calibration import CALIBRATE, CalibrationRequest
+from spinet.networks.contemporaneous import CONTEMPORANEOUS, ContemporaneousRequest
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.fitting import FIT_NETWORK
 from spinet.networks.schema import GraphView, NetworkOverview, NetworkView
@@ -20,6 +21,10 @@ class NetworkRequest(request.NetworkRequest):
 
 
 class CalibrationParameters(CalibrationRequest):
+    network_id: str
+
+
+class ContemporaneousParameters(ContemporaneousRequest):
     network_id: str
 
 
@@ -75,4 +80,9 @@ CALIBRATION_JOB = JobKind(
     CalibrationParameters,
     NETWORK,
     lambda ids, network: new_network(network, ids["network_id"]),
+)
+
+
+CONTEMPORANEOUS_JOB = JobKind(
+    CONTEMPORANEOUS, ContemporaneousParameters, NETWORK, lambda ids, network: new_network(network)
 )

@@ -35,6 +35,8 @@ class NewObject:
     payload: bytes
     needs: list[str] = field(default_factory=list)  # objects that must outlive this one
     companions: dict[str, "NewObject"] = field(default_factory=dict)  # by the field for their id
+    # These are stored likewise, but no list shows them, and they are deleted with it.
+    parts: dict[str, "NewObject | list[NewObject]"] = field(default_factory=dict)
     file: Path | None = None  # what a dataset was read from
     amends: dict[str, dict[str, Any]] = field(default_factory=dict)  # fields for others, by id
 

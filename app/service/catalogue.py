@@ -21,6 +21,7 @@ from app.store.objects import OwnerAndKind
 from app.store.schema import Row, new_id
 from spinet.archive.upgrade import upgraded_view
 from spinet.core.errors import ConflictError, NotFoundError, listing, quoted
+from spinet.core.operation import for_each
 from spinet.core.schema import example
 
 Item = TypeVar("Item")
@@ -162,10 +163,16 @@ def read_object(connection: sa.Connection, object_id: str) -> Saved:
 
 
 def insert_object(connection: sa.Connection, owner: str, object_id: str, new: NewObject) -> None:
-    ids = {field: new_id() for field in new.companions}
-    for field, companion in new.companions.items():
-        insert_object(connection, owner, ids[field], companion)
-        objects.mark_as_part(connection, ids[field], object_id)
+    def insert_other(other: NewObject) -> str:
+        insert_object(connection, owner, other_id := new_id(), other)
+        return other_id
+
+    def insert_part(part: NewObject) -> str:
+        objects.mark_as_part(connection, part_id := insert_other(part), object_id)
+        return part_id
+
+    ids = {field: for_each(part, insert_part) for field, part in new.parts.items()}
+    ids |= {field: insert_other(companion) for field, companion in new.companions.items()}
     objects.insert(
         connection,
         object_id,

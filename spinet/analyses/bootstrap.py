@@ -38,12 +38,13 @@ from spinet.core.schema import OrNull, Request, Seeded, WithNotices, example
 from spinet.maths.graphs.centrality import MEASURES
 from spinet.networks.fitted import FittedNetwork
 from spinet.networks.schema import Edge, groups_of
-from spinet.output.canvas import BLUE, FONT_SIZE, GREY, INK, PALE, new_figure
+from spinet.output.canvas import BLUE, GREY, INK, PALE, new_figure
 from spinet.output.charts import (
     MOST_ROWS,
     columns_of,
     edge_names,
     legend_above,
+    matrix_chart,
     named_rows,
     row_names,
     say,
@@ -54,7 +55,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FEW_RESAMPLES = 100  # With fewer, the ends of a 95% interval rest on two draws or less.
-_CELL_INCHES = 0.135
 _ALIKE, _DIFFERENT = 1, 2  # and 0 for a pair that was not tested
 _INTERVALS = (
     "Edge weights with their bootstrap intervals. Selection and shrinkage pull these towards 0, so "
@@ -63,6 +63,8 @@ _INTERVALS = (
 _MATRICES = {
     "edges": "Which edges differ in weight",
     "strength": "Which nodes differ in strength",
+    "out_strength": "Which nodes differ in out-strength",
+    "in_strength": "Which nodes differ in in-strength",
     "bridge_strength": "Which nodes differ in bridge strength",
 }
 
@@ -154,7 +156,8 @@ class Bootstrap(BootstrapSummary, WithMeasures, NodeResult):
     groups: NodeGroups = None
 
     def conclude(self) -> str:
-        if not (shares := [edge.share_nonzero for edge in self.edges if edge.weight]):
+        between = (edge for edge in self.edges if edge.source != edge.target)
+        if not (shares := [edge.share_nonzero for edge in between if edge.weight]):
             return "The network has no edges whose accuracy could be judged."
         return (
             f"{sum(share >= 0.95 for share in shares)} of {len(shares)} edges came back in at "
@@ -294,7 +297,12 @@ def _draw_intervals(bootstrap: Bootstrap) -> Figure:
     weight, mean, lower, upper = columns_of(edges, "weight", "mean", "lower", "upper")
     at, label = np.arange(len(edges)), "95% interval"
     if len(edges) <= MOST_ROWS:
-        figure, (axes,) = named_rows(edge_names([(edge.source, edge.target) for edge in edges]), 4)
+        figure, (axes,) = named_rows(
+            edge_names(
+                [(edge.source, edge.target) for edge in edges], directed=bootstrap.is_directed
+            ),
+            4,
+        )
         axes.hlines(at, lower, upper, color=GREY, alpha=0.5, linewidth=4, label=label)
         axes.plot(mean, at, "|", color=INK, markersize=6, label="bootstrap mean")
         axes.plot(weight, at, "o", color=BLUE, label="estimate")
@@ -317,8 +325,6 @@ def _draw_intervals(bootstrap: Bootstrap) -> Figure:
 
 
 def _draw_matrix(bootstrap: Bootstrap, tested: str) -> Figure:
-    from matplotlib.colors import ListedColormap
-    from matplotlib.patches import Patch
 
     values: dict[Any, float]
     if tested == "edges":
@@ -334,27 +340,14 @@ def _draw_matrix(bootstrap: Bootstrap, tested: str) -> Figure:
         if a in places and b in places:
             cells[places[a], places[b]] = _DIFFERENT if differ else _ALIKE
 
-    names = edge_names(order) if tested == "edges" else row_names(order)
-    side = _CELL_INCHES * max(len(order), 12)
-    figure = new_figure(side, side, names)
-    axes = figure.add_axes((0, 0, 1, 1))
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0, labelsize=FONT_SIZE - 1)
-    if not order:
-        axes.set_yticks([])
-        say(axes, "nothing was tested")
-        return figure
-    colours = ListedColormap(["white", PALE, INK])
-    axes.pcolormesh(cells + cells.T, cmap=colours, vmin=0, vmax=2, edgecolors="white", lw=0.5)
-    middles = np.arange(len(order)) + 0.5
-    axes.set_xticks(middles, names, rotation=90)
-    axes.set_yticks(middles, names)
-    axes.invert_yaxis()
-    for middle, name in zip(middles, order, strict=True):
-        axes.text(len(order) + 0.3, middle, f"{values[name]:.3g}", va="center", size=FONT_SIZE - 1)
-    marks = [Patch(color=INK, label="differ"), Patch(color=PALE, label="cannot be told apart")]
+    names = (
+        edge_names(order, directed=bootstrap.is_directed) if tested == "edges" else row_names(order)
+    )
     title = "Edge weight" if tested == "edges" else title_of(tested)
-    axes.legend(handles=marks, title=title, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+    meanings = {"cannot be told apart": PALE, "differ": INK}
+    figure, axes = matrix_chart(names, cells + cells.T, meanings, title)
+    for at, name in enumerate(order):
+        axes.text(len(order) + 0.3, at + 0.5, f"{values[name]:.3g}", va="center")
     return figure
 
 

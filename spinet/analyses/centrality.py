@@ -132,7 +132,7 @@ def draw(centrality: Centrality, measures: Sequence[str] | None = None) -> Figur
 
 def section(centrality: Centrality, subject: Subject) -> Section:
     parts: list[Chart | Grid] = [
-        Chart("Centralities as z-scores, in order of strength."),
+        Chart(f"Centralities as z-scores, in order of {title_of(centrality.measures[0]).lower()}."),
         _grid(centrality, (*centrality.usual_measures, "predictability")),
     ]
     if centrality.has_groups:
@@ -165,7 +165,12 @@ def _methods(centrality: Centrality, network: NetworkView) -> str:
         "We computed each node's strength, expected influence (Robinaugh et al., 2016), closeness "
         "and betweenness, with the inverse of an edge's absolute weight as its length."
     ]
-    if any(node.closeness is None for node in centrality.nodes):
+    if centrality.is_directed:
+        sentences = [
+            "We computed each node's in- and out-strength, and its in- and out-expected influence "
+            "(Robinaugh et al., 2016), without its autoregression."
+        ]
+    elif any(node.closeness is None for node in centrality.nodes):
         sentences.append("Nodes outside the largest connected part had no closeness.")
     if any(node.predictability is not None for node in centrality.nodes):
         meaning = model_for(network.graph.method).predictability
@@ -183,7 +188,10 @@ def _methods(centrality: Centrality, network: NetworkView) -> str:
 
 def _run(request: Request, context: Context, network: FittedNetwork) -> Centrality:
     centralities, notices = network.model.centralities, []
-    measured = centralities.measure(network.weights, network.communities)
+    measured = centralities.measure(network.weights, network.communities, network.categories)
+    if network.categories.any():
+        message = "Expected influence leaves out the edges to categories, which have no sign."
+        notices.append(Notice("unsigned-edges", message))
     if n_outside := int(np.isnan(measured.get("closeness", [])).sum()):
         message = f"Nodes outside the largest component have no closeness: {n_outside} of them."
         notices.append(Notice("no-closeness", message))

@@ -23,12 +23,15 @@ if TYPE_CHECKING:
 
 class ItemDescriptives(BaseModel):
     id: str
+    kind: str | None
     wording: str | None
     group: str | None
     n_answered: int | None
     n_missing: int | None
     mean: float | None = Field(description="For an Ising network's item, the share of 1s.")
-    sd: float | None = Field(description="Null for an Ising network's item, as are the next two.")
+    sd: float | None = Field(description="Null for an Ising network's item, as are the next four.")
+    skewness: float | None
+    kurtosis: float | None = Field(description="In excess of a normal distribution's.")
     lowest: float | None
     highest: float | None
 
@@ -51,6 +54,8 @@ class Descriptives(NodeResult):
 
     def conclude(self) -> str:
         if not (known := sorted((n.mean, n.id) for n in self.nodes if n.mean is not None)):
+            if self.nodes[0].kind == "category":
+                return f"All items are categories, from {self.n_rows:,} rows."
             return "The network was given, so nothing is known of the answers behind it."
         (low, rarest), (high, commonest) = known[0], known[-1]
         what, form = ("share of yes", ".0%") if self.are_binary else ("mean", ".2f")
@@ -77,26 +82,30 @@ def _figure(items: Descriptives) -> Figure:
 
 def _section(items: Descriptives, subject: Subject) -> Section:
     graph, nodes = subject.network.graph, {node.id: node for node in subject.network.nodes}
+    kinds = {item.kind for item in items.nodes}
 
     def threshold(item: ItemDescriptives) -> str:
         return number(None if nodes[item.id].set_aside else nodes[item.id].threshold)
 
     cells: dict[str, Callable[[ItemDescriptives], str]] = {
         "Wording": lambda item: nodes[item.id].wording or NO_VALUE,
+        "Kind": lambda item: item.kind if item.kind and len(kinds) > 1 else NO_VALUE,
         "Group": lambda item: item.group or NO_VALUE,
         "Answers": lambda item: number(item.n_answered, 0),
         "Missing": lambda item: number(item.n_missing if graph.n_missing else None, 0),
         "Share of yes" if items.are_binary else "Mean": lambda item: number(item.mean),
         "SD": lambda item: number(item.sd),
+        "Skewness": lambda item: number(item.skewness),
+        "Kurtosis": lambda item: number(item.kurtosis),
         "Range": lambda item: (
-            NO_VALUE if item.lowest is None else f"{item.lowest:g} to {item.highest:g}"
+            NO_VALUE if item.lowest is None else f"{item.lowest:.4g} to {item.highest:.4g}"
         ),
         "Threshold": threshold,
     }
     columns = {heading: list(map(cell, items.nodes)) for heading, cell in cells.items()}
     filled = {heading: texts for heading, texts in columns.items() if set(texts) != {NO_VALUE}}
     rows = list(zip(nodes, *filled.values(), strict=True))
-    n_words = 1 + len(filled.keys() & {"Wording", "Group"})
+    n_words = 1 + len(filled.keys() & {"Wording", "Kind", "Group"})
     return Section(title="Items", parts=[Grid(["Item", *filled], rows, n_words)])
 
 

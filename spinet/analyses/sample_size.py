@@ -32,6 +32,7 @@ from spinet.core.operation import Context
 from spinet.core.schema import WithNotices, example
 from spinet.maths.design import Design
 from spinet.maths.ising.model import IsingModel, IsingSettings
+from spinet.maths.mixed.model import MixedModel
 from spinet.maths.settings import MIN_ROWS, Rule, Settings
 from spinet.networks.chances import FromChances, UsingChances, chance_model, check_chances
 from spinet.networks.fitted import FittedNetwork
@@ -59,6 +60,7 @@ _CHANGEABLE = {"gamma", "rule", "method"}  # the settings that a study may chang
 _ESTIMATORS = {
     "elasso": "eLasso",
     "refit": "eLasso's edges searched and fitted again",
+    "mixed": "eLasso for mixed items",
     "glasso": "the graphical lasso",
 }
 
@@ -190,7 +192,7 @@ def check(request: SampleSizeRequest, context: Context, network: FittedNetwork) 
     sizes, p = request.sample_sizes, len(network.names)
     model = network.model
     if not model.can_simulate:
-        message = f"Rows cannot be simulated from this {model.title}. Use the method 'elasso'."
+        message = f"Rows cannot be simulated from this {model.title}. Use an undirected one."
         raise InvalidInputError(message)
     if request.method and request.method not in model.methods:
         raise InvalidInputError(
@@ -201,6 +203,8 @@ def check(request: SampleSizeRequest, context: Context, network: FittedNetwork) 
     refuse_foreign_fields(
         model.methods[0], request.model_dump(include=_CHANGEABLE, exclude_none=True)
     )
+    if isinstance(network.parameters, MixedModel):
+        network.require_origin("A study of a mixed network's sample size")
     if p < 2:
         raise InvalidInputError("One node has no edges to recover. Use at least 2 nodes.")
     if request.target and not network.graph.n_edges:

@@ -57,6 +57,11 @@ def upgraded_view(view: Fields) -> Fields:
     """Upgrade the view of any kind of object, or the summary of it that a list shows."""
     if "notices" in view:
         view = view | {"notices": list(map(_with_severity, view["notices"]))}
+    if "n_rows_a" in view and "names" not in view:  # A comparison had two groups.
+        view = {"name_a": "network A", "name_b": "network B"} | view
+        view["names"], view["n_rows"] = (
+            [view[f"{f}_a"], view[f"{f}_b"]] for f in ("name", "n_rows")
+        )
     # In a recovery study, `graph` is the name of a family of graphs.
     graph = view["graph"] if isinstance(view.get("graph"), dict) else {}
     if graph and "weight_scale" not in graph:

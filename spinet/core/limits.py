@@ -39,6 +39,7 @@ class Limits(BaseModel):
     max_waiting_answers: PositiveInt = 50
     max_answer_cells: PositiveInt = 10_000_000
     max_calibrated_terms: PositiveInt = 5_000
+    max_evidence_terms: PositiveInt = 7_500
     max_explained_rows: PositiveInt = 1_000
     max_inference_steps: PositiveInt = 1_000_000_000
 

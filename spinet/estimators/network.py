@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, get_args
 
 import numpy as np
 from pydantic import Field
@@ -144,6 +144,9 @@ class IsingNetwork(BaseEstimator):  # type: ignore[misc]
         SpinetWarning
             For each notice that can change a conclusion, such as many dropped rows.
         """
+        if self.method not in get_args(IsingMethod):
+            message = f"method must be 'elasso' or 'refit', not {self.method!r}. Use `fit_network`."
+            raise InvalidInputError(message, "/method")
         request = request_from(
             NetworkRequest, self.get_params() | {"exclude": None if has_names(X) else []}
         )

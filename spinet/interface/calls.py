@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from spinet.analyses.comparison.schema import Adjustment
 from spinet.classifiers.evaluation.operation import EVALUATE, EvaluationRequest
 from spinet.classifiers.evaluation.schema import EvaluationView
 from spinet.classifiers.fitting import PLAN_CLASSIFIER, TRAIN
@@ -37,9 +36,10 @@ from spinet.interface.network import Network
 from spinet.maths.gaussian.model import Correlation
 from spinet.maths.graphs.communities import CommunityMethod
 from spinet.maths.multilabel import settings as multilabel
-from spinet.maths.settings import Missing, Rule
+from spinet.maths.multiple_tests import Adjustment
+from spinet.maths.settings import Kind, Level, Missing, Rule
 from spinet.networks.fitting import FIT_NETWORK, PLAN_NETWORK
-from spinet.networks.request import Method, NetworkRequest
+from spinet.networks.request import MethodOrAuto, NetworkRequest
 from spinet.networks.schema import NetworkView
 from spinet.plan.schema import PlanView
 
@@ -112,6 +112,7 @@ class Calls:
         exclude: Names | None = None,
         where: Mapping[str, Any] | None = None,
         recode: Rules | None = None,
+        kinds: Mapping[str, Kind] | None = None,
         labels: Literal[True] | Names | None = None,
         tag_separator: str | None = None,
         unlabelled: multilabel.Unlabelled | None = None,
@@ -119,7 +120,10 @@ class Calls:
         cluster: str | Literal[False] | None = None,
         sample_weight: str | None = None,
         covariates: Names | None = None,
-        method: Method = "elasso",
+        level: Level | None = None,
+        time: Names | None = None,
+        waves: Iterable[Iterable[str]] | None = None,
+        method: MethodOrAuto = "auto",
         missing: Missing | None = None,
         gamma: float | None = None,
         rule: Rule = "and",
@@ -129,7 +133,7 @@ class Calls:
         groups: NodeGroups | CommunityMethod | None = None,
         seed: int | None = None,
     ) -> Network:
-        """Estimate a network from yes/no items, or with "glasso" from ratings and numbers too.
+        """Estimate a network from yes/no items, ratings, numbers and categories, or over time.
 
         Parameters
         ----------
@@ -147,6 +151,8 @@ class Calls:
         recode : dict, optional
             Rules by column, or with "*" for all others, as in `{"*": {"at_least": 2}}` or
             `{"smokes": {"ones": ["daily"]}}`. `{"order": [...]}` ranks ratings in words.
+        kinds : dict, optional
+            "binary", "rating", "number" or "category" by column, in place of the kind that is found.
         labels : True or list of str, optional
             Makes the labels of a training set the nodes: the file's own, the named columns, or the
             tags in one column.
@@ -163,9 +169,17 @@ class Calls:
             A column of survey weights.
         covariates : list of str, optional
             Columns that every edge is adjusted for. They are no nodes.
-        method : {"elasso", "refit", "glasso"}, default "elasso"
-            "elasso" and "refit" take yes/no items, and "refit" shrinks the weights less. "glasso"
-            takes ratings and numbers too.
+        level : {"pooled", "within", "between"}, optional
+            "within" subtracts each cluster's means, and "between" takes them as the rows. By
+            default "pooled", but "within" for a lagged network with 20 rows or more per person.
+        time : str or list of str, optional
+            The column that orders a person's rows, or several, such as the day and the beep.
+        waves : list of lists of str, optional
+            For a file with a row per person: each wave's columns, in the same order.
+        method : {"auto", "elasso", "mixed", "lagged", "refit", "glasso"}, default "auto"
+            "auto" is "lagged" with `time` or `waves`, "elasso" if every item is yes/no, and
+            otherwise "mixed". "refit" takes yes/no items, and shrinks the weights less. "glasso"
+            takes all items but categories.
         missing : {"listwise", "error", "impute", "pairwise"}, optional
             By default every answer is used: by "impute", or for "glasso" by "pairwise". "listwise"
             drops incomplete rows, and "error" refuses them.
@@ -207,6 +221,7 @@ class Calls:
         exclude: Names | None = None,
         where: Mapping[str, Any] | None = None,
         recode: Rules | None = None,
+        kinds: Mapping[str, Kind] | None = None,
         labels: Literal[True] | Names | None = None,
         tag_separator: str | None = None,
         unlabelled: multilabel.Unlabelled | None = None,
@@ -214,7 +229,10 @@ class Calls:
         cluster: str | Literal[False] | None = None,
         sample_weight: str | None = None,
         covariates: Names | None = None,
-        method: Method = "elasso",
+        level: Level | None = None,
+        time: Names | None = None,
+        waves: Iterable[Iterable[str]] | None = None,
+        method: MethodOrAuto = "auto",
         missing: Missing | None = None,
         gamma: float | None = None,
         rule: Rule = "and",
@@ -229,7 +247,7 @@ class Calls:
         Parameters
         ----------
         data, columns, exclude, where, recode, labels, tag_separator : as in `fit_network`
-        unlabelled : as in `fit_network`
+        kinds, unlabelled, level, time, waves : as in `fit_network`
         method, missing, gamma, rule, correlation, min_sum, lambda_min : as in `fit_network`
         missing_values, cluster, sample_weight, covariates, groups, seed : as in `fit_network`
 
@@ -246,7 +264,7 @@ class Calls:
         *,
         n_permutations: int = 1000,
         pair_by: str | None = None,
-        adjust: Adjustment = "none",
+        adjust: Adjustment = "maxt",
         edges: Iterable[Sequence[str]] | None = None,
         nodes: Names | None = None,
         seed: int | None = None,
@@ -262,8 +280,9 @@ class Calls:
         pair_by : str, optional
             Compares only the people whom this column of IDs has in both groups. Without it, all
             rows are kept, and those of one person are still paired.
-        adjust : {"none", "holm", "bh"}, default "none"
-            The correction of the single tests. "bh" is Benjamini and Hochberg's.
+        adjust : {"maxt", "holm", "bh", "none"}, default "maxt"
+            The correction of the single tests. "maxt" is Westfall and Young's, and "bh" Benjamini
+            and Hochberg's.
         edges : list of pairs of str, optional
             The edges to test. By default, all.
         nodes : list of str, optional

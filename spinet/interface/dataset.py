@@ -1,7 +1,5 @@
 """Data that was read, and how any data reaches a backend."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -84,6 +82,9 @@ class Plan(Result):
 
     n_rows: int
     method: str
+    level: str | None
+    time: list[str] | None
+    waves: list[list[str]] | None
     columns: list[ColumnPlan]
 
     def __init__(self, handle: Handle) -> None:
@@ -153,7 +154,7 @@ def _table(dataset: DatasetView) -> pd.DataFrame:
     return frame_of(dataset.columns, ColumnView)
 
 
-def _figure(dataset: DatasetView) -> Figure:
+def _figure(dataset: DatasetView) -> "Figure":
     names = [column.name for column in dataset.columns]
     return bar_chart(names, [column.n_missing for column in dataset.columns], "Missing values")
 

@@ -1,7 +1,5 @@
 """The results of a network's analyses, each with its fields and the options of its figure."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
@@ -15,6 +13,7 @@ from spinet.analyses import (
     communities,
     comparison,
     descriptives,
+    evidence,
     interventions,
     predict,
     probability,
@@ -33,6 +32,7 @@ from spinet.interface.backend import Backend, Handle
 from spinet.interface.keywords import request_from
 from spinet.interface.result import Result
 from spinet.maths.graphs.communities import CommunityMethod
+from spinet.maths.multiple_tests import Adjustment
 from spinet.maths.settings import Rule
 from spinet.networks.naming import with_node_labels
 from spinet.networks.schema import NetworkView
@@ -43,7 +43,6 @@ from spinet.report.text import Finding
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-if TYPE_CHECKING:
     from spinet.interface.network import Network
 
 
@@ -55,7 +54,7 @@ class AnalysisResult(Result):
     node_labels: dict[str, str]
 
     def __init__(
-        self, handle: Handle, networks: Mapping[str, Network], index: pd.Index | None = None
+        self, handle: Handle, networks: Mapping[str, "Network"], index: pd.Index | None = None
     ) -> None:
         super().__init__(handle, self._analysis, index)
         self._networks = networks
@@ -71,7 +70,7 @@ class AnalysisResult(Result):
     def _run(
         cls,
         backend: Backend,
-        networks: Mapping[str, Network],
+        networks: Mapping[str, "Network"],
         arguments: Mapping[str, Any],
         index: pd.Index | None = None,
     ) -> Self:
@@ -98,7 +97,7 @@ class AnalysisResult(Result):
         first = next(iter(self._networks.values()))
         return with_node_labels(first._handle.view.nodes, self._handle.view)
 
-    def _finding_for(self, reported: Network) -> Finding:
+    def _finding_for(self, reported: "Network") -> Finding:
         names = {
             role: THIS_NETWORK if network is reported else _name_by_rows(network._handle.view)
             for role, network in self._networks.items()
@@ -128,7 +127,7 @@ class Centrality(AnalysisResult):
     measures: list[Measure]
     nodes: list[centrality.NodeCentrality]
 
-    def plot(self, *, measures: Measure | Sequence[Measure] | None = None) -> Figure:
+    def plot(self, *, measures: Measure | Sequence[Measure] | None = None) -> "Figure":
         """Draw the z-scores.
 
         Parameters
@@ -179,7 +178,7 @@ class Bootstrap(AnalysisResult):
     differences: bootstrap.Differences
     groups: dict[str, str] | None
 
-    def plot(self, *, differences: Literal["edges"] | Measure | None = None) -> Figure:
+    def plot(self, *, differences: Literal["edges"] | Measure | None = None) -> "Figure":
         """Draw the edges' intervals, or a matrix of difference tests.
 
         Parameters
@@ -192,6 +191,17 @@ class Bootstrap(AnalysisResult):
         matplotlib.figure.Figure
         """
         return self._draw(locals())
+
+
+class Evidence(AnalysisResult):
+    """How sure each edge is. `to_frame()` has each pair's inclusion probability and verdict."""
+
+    _analysis = evidence.ANALYSIS
+
+    seed: int
+    slab_sd: float
+    share_of_edges: float
+    edges: list[evidence.EdgeEvidence]
 
 
 class Stability(AnalysisResult):
@@ -207,7 +217,7 @@ class Stability(AnalysisResult):
     levels: list[stability.Level]
     groups: dict[str, str] | None
 
-    def plot(self, *, measures: Measure | Sequence[Measure] | None = None) -> Figure:
+    def plot(self, *, measures: Measure | Sequence[Measure] | None = None) -> "Figure":
         """Draw each centrality's correlation with the full sample's, as rows are dropped.
 
         Parameters
@@ -226,6 +236,7 @@ class Comparison(AnalysisResult):
     """A network comparison test. Differences are a minus b.
 
     `structure` and `global_strength` are the overall tests, and `to_frame()` has each edge's.
+    `pairs` has the tests of each pair of groups.
     """
 
     _analysis = comparison.ANALYSIS
@@ -236,11 +247,13 @@ class Comparison(AnalysisResult):
     n_paired: int | None
     cluster: str | None
     n_clusters: int | None
-    adjust: compared.Adjustment
-    name_a: str
-    name_b: str
-    n_rows_a: int
-    n_rows_b: int
+    adjust: Adjustment
+    names: list[str]
+    n_rows: list[int]
+    name_a: str | None
+    name_b: str | None
+    n_rows_a: int | None
+    n_rows_b: int | None
     n_without_variance: int
     measures: list[Measure]
     structure: compared.Verdict
@@ -248,17 +261,18 @@ class Comparison(AnalysisResult):
     edges: list[compared.EdgeVerdict]
     nodes: list[compared.NodeVerdicts]
     groups: dict[str, str] | None
+    pairs: list[compared.PairComparison]
     networks: compared.TestedNetworks | None
 
     def plot(
         self, *, show: Shown = "differences", measures: Measure | Sequence[Measure] | None = None
-    ) -> Figure:
+    ) -> "Figure":
         """Draw how the groups differ.
 
         Parameters
         ----------
         show : {"differences", "networks", "centrality"}, default "differences"
-            The edges that differ most, both networks on one scale, or both groups' centralities.
+            The edges that differ most, the networks on one scale, or the groups' centralities.
         measures : list of str, optional
             The centralities to draw, with a panel for each.
 

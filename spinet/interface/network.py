@@ -1,7 +1,5 @@
 """A network, with a method for each analysis."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -11,7 +9,7 @@ import pandas as pd
 
 from spinet.analyses import all_analyses
 from spinet.analyses.comparison.by_column import COMPARE_BY_COLUMN
-from spinet.analyses.comparison.schema import Adjustment, ColumnComparisonRequest
+from spinet.analyses.comparison.schema import ColumnComparisonRequest
 from spinet.analyses.interventions import Direction
 from spinet.core.notices import warn_of
 from spinet.interface.backend import Backend, Handle
@@ -25,6 +23,7 @@ from spinet.interface.findings import (
     Communities,
     Comparison,
     Descriptives,
+    Evidence,
     Interventions,
     Probabilities,
     Sample,
@@ -42,8 +41,10 @@ from spinet.interface.keywords import (
 )
 from spinet.interface.result import Result
 from spinet.maths.graphs.communities import CommunityMethod
+from spinet.maths.multiple_tests import Adjustment
 from spinet.maths.settings import Rule
 from spinet.networks.calibration import CALIBRATE, CalibrationRequest
+from spinet.networks.contemporaneous import CONTEMPORANEOUS, ContemporaneousRequest
 from spinet.networks.editing import NetworkChanges
 from spinet.networks.exports import as_graph
 from spinet.networks.figure import NETWORK_PRESENTATION, NetworkFigureOptions, with_layout_of
@@ -86,7 +87,10 @@ class Network(Result):
 
     @property
     def weights(self) -> pd.DataFrame:
-        """The square matrix of edge weights, with the nodes' names on both sides."""
+        """The square matrix of edge weights, with the nodes' names on both sides.
+
+        In a lagged network, `weights.loc[a, b]` is the effect of a on the later b.
+        """
         names = [node.id for node in self._handle.view.nodes]
         return pd.DataFrame(self._handle.view.weights(), index=names, columns=names)
 
@@ -103,11 +107,12 @@ class Network(Result):
     def plot(
         self,
         min_weight: float = 0,
-        layout_of: Network | None = None,
+        layout_of: "Network | None" = None,
         *,
         max_weight: float | None = None,
         flow_from: str | None = None,
-    ) -> Figure:
+        loops: bool = False,
+    ) -> "Figure":
         """Draw the network.
 
         Parameters
@@ -120,6 +125,8 @@ class Network(Result):
             The weight that gets the full width. By default, the strongest.
         flow_from : str, optional
             Puts this node on the left, and the others by their number of steps from it.
+        loops : bool, default False
+            Draws a lagged network's autoregressions too.
 
         Returns
         -------
@@ -250,34 +257,52 @@ class Network(Result):
         """
         return self._analyse(Stability, locals())
 
+    def evidence(self, seed: int | None = None) -> Evidence:
+        """Find for every pair whether its edge is present, absent, or left open by the data.
+
+        Parameters
+        ----------
+        seed : int, optional
+            The same seed gives the same result. By default, one is drawn and reported.
+
+        Returns
+        -------
+        Evidence
+        """
+        return self._analyse(Evidence, locals())
+
     def compare(
         self,
         by: str,
         values: Iterable[Any] | None = None,
         *,
+        names: Iterable[str] | None = None,
         n_permutations: int = 1000,
         pair_by: str | None = None,
-        adjust: Adjustment = "none",
+        adjust: Adjustment = "maxt",
         edges: Iterable[Sequence[str]] | None = None,
         nodes: Names | None = None,
         seed: int | None = None,
     ) -> Comparison:
-        """Test whether two groups of this network's rows have the same network.
+        """Test whether groups of this network's rows have the same network.
 
         Parameters
         ----------
         by : str
             The column of its data that tells the groups apart.
         values : list, optional
-            The two groups, if the column has more values. Each is a value, a list of values, or a
-            range such as `{"at_least": 65}`.
+            The groups. Each is a value, a list of values, or a range such as `{"at_least": 65}`.
+            By default, each of the column's values is one.
+        names : list of str, optional
+            The groups' names, in that order.
         n_permutations : int, default 1000
             The smallest possible p-value is 1 / (n_permutations + 1).
         pair_by : str, optional
-            Compares only the people whom this column of IDs has in both groups. Without it, all
+            Compares only the people whom this column of IDs has in all groups. Without it, all
             rows are kept, and those of one person are still paired.
-        adjust : {"none", "holm", "bh"}, default "none"
-            The correction of the single tests. "bh" is Benjamini and Hochberg's.
+        adjust : {"maxt", "holm", "bh", "none"}, default "maxt"
+            The correction of the single tests. "maxt" is Westfall and Young's, and "bh" Benjamini
+            and Hochberg's.
         edges : list of pairs of str, optional
             The edges to test. By default, all.
         nodes : list of str, optional
@@ -417,7 +442,7 @@ class Network(Result):
         """
         return self._analyse(Sample, locals())
 
-    def calibrate(self, *, seed: int | None = None) -> Network:
+    def calibrate(self, *, seed: int | None = None) -> "Network":
         """Make a new network with the same edges, whose parameters reproduce the data.
 
         Chances and simulations use such parameters anyway. This is for looking at them.
@@ -436,7 +461,20 @@ class Network(Result):
         warn_of(notice for notice in handle.view.notices if notice not in self.notices)
         return Network(handle, self._backend, self._dataset_name)
 
-    def to_networkx(self) -> nx.Graph:
+    def contemporaneous(self) -> "Network":
+        """From a lagged network, estimate what goes together at one time, given the time before.
+
+        Returns
+        -------
+        Network
+            The undirected network of the residuals, with this one's places and groups.
+        """
+        request, inputs = ContemporaneousRequest(), {"network": self._handle}
+        handle = self._backend.run(CONTEMPORANEOUS, request, inputs, NetworkView)
+        warn_of(handle.view.notices)
+        return Network(handle, self._backend, self._dataset_name)
+
+    def to_networkx(self) -> "nx.Graph":
         """Convert the network to a graph.
 
         Returns

@@ -1,7 +1,5 @@
 """What every result offers."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -68,7 +66,7 @@ class Result:
         frame = self._presentation.tabulate(self._handle.view)
         return frame if self._index is None else frame.set_axis(self._index)
 
-    def plot(self) -> Figure:
+    def plot(self) -> "Figure":
         """Draw its figure.
 
         Returns
@@ -102,7 +100,7 @@ class Result:
         self.conclusion, self.notices = handle.view.conclusion, []
         vars(self).update(handle.view)
 
-    def _draw(self, arguments: Mapping[str, Any]) -> Figure:
+    def _draw(self, arguments: Mapping[str, Any]) -> "Figure":
         options = request_from(self._presentation.figure_options, arguments)
         return self._presentation.draw(self._to_draw(), options)
 

@@ -1,10 +1,14 @@
 """What the settings of all network models share. Each model adds its own in a subclass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
 
+from spinet.compute.tasks import MAX_SEED
+
+Kind = Literal["binary", "rating", "number", "category"]
+Level = Literal["pooled", "within", "between"]
 Rule = Literal["and", "or"]
 Missing = Literal["listwise", "error", "impute", "pairwise"]
 
@@ -29,3 +33,20 @@ class Settings:
     def reseeded(self, rng: np.random.Generator) -> Self:
         """The settings for one resample, whose random steps must be its own."""
         return self
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImputingSettings(Settings):
+    """Those of the methods that regress each node with a lasso, after filling the gaps."""
+
+    missing: Missing = "impute"
+    gamma: float = 0.25
+    lambda_min: float | None = None
+    seed: int = 0
+
+    @property
+    def is_random(self) -> bool:
+        return self.missing == "impute"
+
+    def reseeded(self, rng: np.random.Generator) -> Self:
+        return replace(self, seed=int(rng.integers(MAX_SEED)))

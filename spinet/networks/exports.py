@@ -127,5 +127,5 @@ def in_plus_minus_coding(network: AnyNetwork) -> AnyNetwork:
     recoded.graph.coding = "pm1"
     for node, threshold in zip(recoded.nodes, model.thresholds.tolist(), strict=True):
         node.threshold = threshold
-    recoded.edges = edges_of([node.id for node in network.nodes], model.weights, Pairs(model.size))
+    recoded.edges = edges_of(network.nodes, model.weights, Pairs(model.size))
     return recoded

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from spinet.archive.format import Archive
+from spinet.compute.threads import Threads
 from spinet.core.arrays import Array, Flags, Floats, Integers
 from spinet.core.errors import InvalidInputError, listing
 from spinet.core.limits import Limits
@@ -23,6 +24,10 @@ from spinet.maths.settings import Settings
 from spinet.networks.models import NETWORK_MODELS, model_for
 from spinet.networks.models.base import Estimate, NetworkModel, Parameters, Rows
 from spinet.networks.schema import CalibratedParameters, GraphView, NetworkView, Node, edges_of
+from spinet.plan.waves import as_long
+
+_KEPT_OF_NODES = ("kind", "x", "y", "label", "wording", "group", "recoded")
+_KEPT_OF_GRAPH = {"settings", "selected_by_id", "contemporaneous", "grouped_by"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,7 @@ class Origin:
     """What a network was estimated from. It is stored, so that analyses need not plan it again."""
 
     dataset_id: str
-    used: Array  # a bit for each row of the dataset
+    used: Array  # a bit for each row of the dataset, or with `waves` of its long form
     rows: Rows
     design: Design
     settings: Settings
@@ -112,8 +117,7 @@ class FittedNetwork:
             n_edges=n_edges,
             n_clusters=design.n_clusters if design and design.clusters is not None else None,
             weight_scale=model.weight_scale,
-            **graph,
-            **estimate.graph_fields,
+            **{**graph, **estimate.graph_fields},
         )
         return FittedNetwork(estimate.parameters, described, nodes, estimate.notices)
 
@@ -157,7 +161,7 @@ class FittedNetwork:
             graph=self.graph,
             directed=self.model.directed,
             nodes=self.nodes,
-            edges=edges_of(self.names, self.weights, self.pairs),
+            edges=edges_of(self.nodes, self.weights, self.pairs),
             notices=self.notices,
         )
 
@@ -168,6 +172,18 @@ class FittedNetwork:
         return numbers if len(groups) > 1 else None
 
     @property
+    def categories(self) -> Flags:
+        """Flag the nodes whose edges have no sign."""
+        return np.array([node.kind == "category" for node in self.nodes])
+
+    @cached_property
+    def long_table(self) -> Table:
+        """The table whose rows its origin numbers. An operation must have asked for the dataset."""
+        assert self.table
+        waves = self.graph.settings.get("waves")
+        return as_long(self.table, waves).table if waves else self.table
+
+    @property
     def set_aside(self) -> Flags:
         return np.array([bool(node.set_aside) for node in self.nodes])
 
@@ -175,6 +191,19 @@ class FittedNetwork:
         """Change some fields of some nodes. `updates` has them by the node's id."""
         nodes = [node.model_copy(update=updates.get(node.id)) for node in self.nodes]
         return replace(self, nodes=nodes)
+
+    def estimated_again(self, threads: Threads) -> "FittedNetwork":
+        """Fit the rows that its origin has now. The nodes keep their names, groups and places."""
+        origin = self.require_origin("An estimate")
+        rows, design = origin.rows, origin.design
+        estimate = self.model.estimate(rows, design, self.names, origin.settings, threads)
+        n_cells = int(np.prod(rows.shape))
+        n_missing = n_cells - int(np.sum(estimate.node_fields.get("n_answered", n_cells)))
+        graph = self.graph.model_dump(include=_KEPT_OF_GRAPH)
+        graph |= {"n_rows": len(rows), "n_missing": n_missing}
+        network = FittedNetwork.of(self.names, estimate, graph, design)
+        kept = {n.id: {name: getattr(n, name) for name in _KEPT_OF_NODES} for n in self.nodes}
+        return replace(network, origin=origin, table=self.table, name=self.name).with_nodes(kept)
 
     def require_origin(self, purpose: str, pointer: str | None = None) -> Origin:
         if self.origin is None:
@@ -189,7 +218,7 @@ class FittedNetwork:
         if not isinstance(self.parameters, IsingModel):
             raise InvalidInputError(
                 f"{purpose} has no meaning for this {self.model.title}: it needs an Ising network, "
-                "of yes/no items. Estimate one with the method 'elasso'."
+                "of yes/no items. Cut the items with `recode`, and use the method 'elasso'."
             )
         return self.parameters
 

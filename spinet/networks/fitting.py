@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from spinet.compute.threads import Threads
+from spinet.core.errors import InvalidInputError
 from spinet.core.limits import Limits
 from spinet.core.operation import Context, Operation
 from spinet.data.table import Table
@@ -21,6 +22,8 @@ from spinet.plan.items import Demands, NetworkPlan, plan_items
 from spinet.plan.records import tells_people_apart
 from spinet.plan.schema import PlanView
 
+_OF_OTHER_KINDS = ("not-yes-no", "too-few-columns")
+
 
 @dataclass(frozen=True)
 class PlannedFit:
@@ -30,23 +33,39 @@ class PlannedFit:
     rows: Rows
     settings: Settings
     groups: Groups | None
+    recorded: dict[str, Any]  # the request, with what the plan has found
 
     @staticmethod
     def of(request: NetworkRequest, table: Table, limits: Limits) -> "PlannedFit":
+        *first, last = (request.model_copy(update={"method": m}) for m in request.methods_to_try())
+        for trial in first:
+            try:
+                return PlannedFit._with_method(trial, table, limits)
+            except InvalidInputError as refusal:
+                if refusal.case not in _OF_OTHER_KINDS or refusal.values.get("is_doubtful"):
+                    raise
+        return PlannedFit._with_method(last, table, limits)
+
+    @staticmethod
+    def _with_method(request: NetworkRequest, table: Table, limits: Limits) -> "PlannedFit":
         request.check_fields()
         model, settings = model_for(request.method), request.settings()
-        demands = Demands(model.takes_numbers, settings.missing, model.with_gaps)
+        demands = Demands(
+            request.method, model.takes, settings.missing, model.with_gaps, model.is_lagged
+        )
         groups = group_by_node(request.groups) if isinstance(request.groups, dict) else None
         plan = plan_items(table, request, demands, limits, list(groups or {}))
-        rows = model.rows([item.values for item in plan.items], settings)
-        if not plan.rows.kept.all():
-            rows = rows.take(plan.rows.kept)
+        rows = model.rows(plan, settings)
         model.check(rows, settings)
+        found: dict[str, Any] = {"cluster": plan.cluster.name} if plan.cluster else {}
+        if model.is_lagged:
+            found |= {name: value for name, value in plan.observations.fields.items() if value}
         return PlannedFit(
             plan,
             rows,
             settings,
             request.groups if groups is None else _groups_of_items(groups, plan),
+            request.as_recorded() | found,
         )
 
     def estimate(self, threads: Threads) -> Estimate[Any]:
@@ -69,16 +88,16 @@ def _fit(request: NetworkRequest, context: Context, dataset: Table) -> FittedNet
     plan = fit.plan
     graph = {
         "n_rows": len(fit.rows),
-        "n_rows_dropped": len(plan.rows.kept) - len(fit.rows) - plan.rows.n_empty,
+        "n_rows_dropped": int(np.sum(~plan.rows.kept)) - plan.rows.n_empty,
         "n_rows_empty": plan.rows.n_empty,
         "n_rows_discarded": plan.rows.n_discarded,
-        "n_missing": plan.rows.n_missing,
+        "n_missing": plan.rows.n_missing * (plan.observations.level != "between"),
         "selected_by_id": [c.name for c in plan.roles.having("filter") if tells_people_apart(c)],
-        "settings": request.as_recorded()
-        | ({"cluster": plan.cluster.name} if plan.cluster else {}),
+        "settings": fit.recorded,
     }
     network = FittedNetwork.of(plan.names, fit.estimate(context.threads), graph, plan.design)
-    network = network.with_nodes({item.name: _item_fields(item) for item in plan.items})
+    both = zip(plan.items, plan.kinds, strict=True)
+    network = network.with_nodes({item.name: _item_fields(item, kind) for item, kind in both})
     used = np.packbits(plan.used)
     origin = Origin(
         dataset.dataset_id, used, fit.rows, plan.design, fit.settings, dataset.fingerprint
@@ -86,11 +105,11 @@ def _fit(request: NetworkRequest, context: Context, dataset: Table) -> FittedNet
     return with_groups(replace(network, origin=origin, table=dataset), fit.groups, context.limits)
 
 
-def _item_fields(item: CodedColumn) -> dict[str, Any]:
+def _item_fields(item: CodedColumn, kind: str) -> dict[str, Any]:
     recoded = Recoded(
         rule=item.rule, scores=item.shared_scores(), n_discarded=len(item.discarded_rows())
     )
-    return {"kind": item.kind, "wording": item.answers.label, "recoded": recoded}
+    return {"kind": kind, "wording": item.answers.label, "recoded": recoded}
 
 
 def _groups_of_items(groups: dict[str, str | int], plan: NetworkPlan) -> dict[str, str | int]:

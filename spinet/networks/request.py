@@ -17,9 +17,10 @@ from spinet.networks.models.base import NetworkModel
 from spinet.plan.fields import ItemFields
 
 if TYPE_CHECKING:
-    Method = Literal["elasso", "refit", "glasso"]
+    Method = Literal["elasso", "refit", "glasso", "mixed", "lagged"]
+    MethodOrAuto = Method | Literal["auto"]
 else:
-    Method = Literal[METHODS]
+    Method, MethodOrAuto = Literal[METHODS], Literal["auto", *METHODS]
 
 Gamma = Annotated[float, Field(ge=0, le=1000, description="Higher values give fewer edges.")]
 GroupName = Annotated[str, Field(max_length=200)]
@@ -40,10 +41,11 @@ class NetworkRequest(ItemFields):
         description="By default every answer is used: by `impute`, or for `glasso` by `pairwise`. "
         "`listwise` drops incomplete rows, and `error` refuses them.",
     )
-    method: Method = Field(
-        "elasso",
-        description="`elasso` and `refit` take yes/no items; `refit` shrinks less. `glasso` takes "
-        "ratings and numbers too.",
+    method: MethodOrAuto = Field(
+        "auto",
+        description="`auto` is `lagged` with `time` or `waves`, `elasso` if every item is yes/no, "
+        "and otherwise `mixed`. `refit` takes yes/no items, and shrinks less. `glasso` takes all "
+        "but categories.",
     )
     correlation: Correlation | None = Field(
         None, description="For `glasso`: `spearman` by default."
@@ -58,6 +60,14 @@ class NetworkRequest(ItemFields):
     seed: int | None = Field(
         None, ge=0, le=MAX_SEED, description="For `impute`. By default 0, so a fit repeats."
     )
+
+    def methods_to_try(self) -> list[str]:
+        """The first one that takes the items is used."""
+        if self.method != "auto":
+            return [self.method]
+        if self.time or self.waves:
+            return ["lagged"]
+        return ["elasso"] if self.labels or self.min_sum else ["elasso", "mixed"]
 
     def check_fields(self) -> None:
         """Refuse what the method has no use for."""

@@ -10,10 +10,11 @@ from spinet.core.errors import counted
 from spinet.core.schema import Concluding, OrNull, WithNotices
 from spinet.maths.graphs.communities import CommunityMethod
 from spinet.maths.graphs.pairs import Pairs
+from spinet.maths.settings import Kind
 from spinet.plan.schema import Answer
 
 Coding = Literal["01", "pm1"]
-WeightScale = Literal["log_odds_ratio", "partial_correlation", "coefficient"]
+WeightScale = Literal["log_odds_ratio", "partial_correlation", "standardised", "coefficient"]
 
 FARTHEST = 1e6  # of a position
 LARGEST_PARAMETER = 1e6
@@ -59,6 +60,11 @@ class GraphView(BaseModel):
     settings: dict[str, Any]
     calibration: Calibration | None = None
     calibrated_from: str | None = Field(None, description="On a server, the id of its source.")
+    contemporaneous: bool = Field(
+        False,
+        exclude_if=lambda is_so: not is_so,
+        description="It is the network of a lagged one's residuals.",
+    )
     grouped_by: CommunityMethod | None = Field(None, description="If the groups were found.")
     selected_by_id: list[str] = Field(
         [],
@@ -83,7 +89,7 @@ class Recoded(BaseModel):
 
 class Node(BaseModel):
     id: str
-    kind: str | None = Field(None, description="`binary`, `rating` or `number`.")
+    kind: Kind | None = Field(None, description="`binary`, `rating`, `number` or `category`.")
     threshold: float | None = None
     prevalence: float | None = None
     penalty: OrNull = Field(None, alias="lambda")
@@ -98,6 +104,8 @@ class Node(BaseModel):
     n_answered: int | None = Field(None, description="In the rows that were used.")
     mean: OrNull = Field(None, description="Of those answers, as they were coded.")
     sd: OrNull = None
+    skewness: OrNull = None
+    kurtosis: OrNull = Field(None, description="In excess of a normal distribution's.")
     lowest: OrNull = None
     highest: OrNull = None
     recoded: Recoded | None = None
@@ -113,6 +121,14 @@ class Edge(BaseModel):
     weight: float
 
 
+class NetworkEdge(Edge):
+    signed: bool = Field(
+        True,
+        exclude_if=lambda signed: signed,
+        description="False for an edge to a category, whose weight is only a size.",
+    )
+
+
 class NetworkOverview(WithNotices):
     name: str | None = None
     graph: GraphView
@@ -122,18 +138,24 @@ class NetworkView(NetworkOverview, Concluding):
     directed: bool = False
     multigraph: bool = False
     nodes: list[Node]
-    edges: list[Edge]
+    edges: list[NetworkEdge]
 
     def conclude(self) -> str:
         graph = self.graph
-        origin = "" if graph.n_rows is None else f", from {graph.n_rows:,} rows"
+        rows = "pairs of rows" if self.directed else "rows"
+        origin = "" if graph.n_rows is None else f", from {graph.n_rows:,} {rows}"
         origin += f" in {graph.n_clusters:,} clusters" if graph.n_clusters else ""
-        size = f"{counted(graph.n_nodes, 'node')} and {counted(graph.n_edges, 'edge')}{origin}"
-        if not self.edges:
+        between = [edge for edge in self.edges if edge.source != edge.target]
+        loops = f" beside {counted(n, 'loop')}" if (n := len(self.edges) - len(between)) else ""
+        size = (
+            f"{counted(graph.n_nodes, 'node')} and {counted(len(between), 'edge')}{loops}{origin}"
+        )
+        if not between:
             return f"The network has {size}."
-        top = max(self.edges, key=lambda edge: abs(edge.weight))
-        ends = " and ".join(self.node_labels.get(end, end) for end in (top.source, top.target))
-        return f"The network has {size}; the strongest joins {ends} ({top.weight:.2f})."
+        top = max(between, key=lambda edge: abs(edge.weight))
+        a, b = (self.node_labels.get(end, end) for end in (top.source, top.target))
+        ends = f"leads from {a} to {b}" if self.directed else f"joins {a} and {b}"
+        return f"The network has {size}; the strongest {ends} ({top.weight:.2f})."
 
     @property
     def node_labels(self) -> dict[str, str]:
@@ -150,9 +172,14 @@ class NetworkView(NetworkOverview, Concluding):
         return weights
 
 
-def edges_of(names: list[str], weights: Floats, pairs: Pairs) -> list[Edge]:
+def edges_of(nodes: list[Node], weights: Floats, pairs: Pairs) -> list[NetworkEdge]:
     return [
-        Edge(source=names[j], target=names[k], weight=float(weights[j, k]))
+        NetworkEdge(
+            source=nodes[j].id,
+            target=nodes[k].id,
+            weight=float(weights[j, k]),
+            signed="category" not in (nodes[j].kind, nodes[k].kind),
+        )
         for j, k in pairs.edges(weights)
     ]
 

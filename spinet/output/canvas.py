@@ -22,7 +22,10 @@ ImageFormat = Literal["svg", "png", "pdf"]
 BLUE, VERMILION, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
 INK, GREY, PALE = "#1F2933", "#7B8794", "#E4E7EB"
 FONT_SIZE = 8
+# In points. A figure that is shrunk to a page's seven inches keeps its text above the least size.
+PAGE_WIDTH, LEAST_FONT_SIZE = 504, 7
 
+_PADDING = 0.11  # in inches, around a saved figure
 _LACKS_FONTS = "This machine has no font for some of these names. The SVG shows them in yours."
 _UNSTAMPED: dict[ImageFormat, dict[str, None]] = {
     "svg": {"Date": None, "Creator": None},
@@ -52,7 +55,17 @@ _STYLE: dict[Any, Any] = {
 def drawn(draw: Callable[..., Figure], *subjects: Any, **options: Any) -> Figure:
     """Draw in Spinet's style, without changing the user's own settings."""
     with in_style():
-        return draw(*subjects, **options)
+        figure = draw(*subjects, **options)
+        _narrow_to_page(figure)
+        return figure
+
+
+def _narrow_to_page(figure: Figure) -> None:
+    """Take room from a chart's axes, as far as it allows, where its labels make it too wide."""
+    if least := getattr(figure, "least_width", None):
+        most = PAGE_WIDTH / 72 * FONT_SIZE / LEAST_FONT_SIZE - 2 * _PADDING
+        excess = max(figure.get_tightbbox().width - most, 0)
+        figure.set_figwidth(max(figure.get_figwidth() - excess, min(least, figure.get_figwidth())))
 
 
 def as_file(figure: Figure, form: ImageFormat) -> bytes:
@@ -70,8 +83,13 @@ def as_data_url(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(as_file(figure, "svg")).decode()
 
 
-def new_figure(width: float, height: float, names: Iterable[str] = ()) -> Figure:
-    """The size is in inches, without the labels. `names` decide which fonts it needs."""
+def new_figure(
+    width: float, height: float, names: Iterable[str] = (), least_width: float = 0
+) -> Figure:
+    """The size is in inches, without the labels. `names` decide which fonts it needs.
+
+    With a `least_width`, it is narrowed down to that if it would not fit a page.
+    """
     import matplotlib
 
     from spinet.output.styled_figure import StyledFigure, families_for
@@ -80,6 +98,7 @@ def new_figure(width: float, height: float, names: Iterable[str] = ()) -> Figure
     matplotlib.rcParams["font.family"] = families
     figure = StyledFigure((width, height), dpi=72)
     figure.families, figure.lacks_fonts = families, not is_complete
+    figure.least_width = least_width
     return figure
 
 

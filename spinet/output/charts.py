@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from spinet.output.canvas import BLUE, GREEN, GREY, ORANGE, PURPLE, VERMILION, new_figure
+from spinet.core.arrays import Array
+from spinet.output.canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, VERMILION, new_figure
 from spinet.output.names import isolated, shortened
 
 if TYPE_CHECKING:
@@ -15,9 +16,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 SERIES = [(BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), (PURPLE, "D"), (ORANGE, "v")]
+_MORE_SERIES = [(INK, "x"), ("#56B4E9", "P"), (GREY, "*")]
 MOST_ROWS = 100
+_ALL_NUMBERED = 25
 _ROW_INCHES = 0.16
-_NAME_WIDTH, _END_WIDTH = 48, 32
+_CELL_INCHES = 0.15
+_NAME_WIDTH, _END_WIDTH = 40, 26
 FILLING = {"left": 0, "right": 1, "bottom": 0, "top": 1, "wspace": 0.14}
 
 
@@ -38,7 +42,12 @@ def named_rows(
     """Panels side by side, with a row for each name from the top down."""
     from matplotlib.ticker import MaxNLocator
 
-    figure = new_figure(width, _ROW_INCHES * max(len(names) + 1, 6), [*names, *other_texts])
+    figure = new_figure(
+        width,
+        _ROW_INCHES * max(len(names) + 1, 6),
+        [*names, *other_texts],
+        least_width=0.9 * n_panels,
+    )
     panels = list(figure.subplots(1, n_panels, squeeze=False, gridspec_kw=FILLING)[0])
     for axes in panels:
         axes.set_yticks(range(len(names)), names if axes is panels[0] else [""] * len(names))
@@ -51,6 +60,50 @@ def named_rows(
     return figure, panels
 
 
+def styles(n_series: int) -> list[tuple[str, str]]:
+    """A colour and a marker for each series. Past the usual ones, they are paired anew."""
+    colours, markers = zip(*SERIES, *_MORE_SERIES, strict=True)
+    size = len(colours)
+    return [(colours[at % size], markers[(at + at // size) % size]) for at in range(n_series)]
+
+
+def legend_on_top(
+    figure: Figure, marks: Sequence[Any], series: Sequence[str], inches: float
+) -> None:
+    """Name the series above the axes, clear of `inches` of titles."""
+    above = 1 + inches / figure.get_figheight()
+    figure.legend(marks, series, loc="lower right", bbox_to_anchor=(1, above), ncols=2)
+
+
+def matrix_chart(
+    names: Sequence[str], cells: Array, meanings: Mapping[str, str], title: str
+) -> tuple[Figure, Axes]:
+    """A square for each pair of names. `meanings` has the colour of the values 1, 2 and so on.
+
+    The columns are known by the numbers of their rows, since names on end would not fit a page.
+    """
+    from matplotlib.colors import ListedColormap
+    from matplotlib.patches import Patch
+
+    side = _CELL_INCHES * max(len(names), 12)
+    figure = new_figure(side, side, names, least_width=2)
+    axes = figure.add_axes((0, 0, 1, 1), yticks=[])
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    if not names:
+        say(axes, "nothing was tested")
+        return figure, axes
+    colours = ListedColormap(["white", *meanings.values()])
+    axes.pcolormesh(cells, cmap=colours, vmin=0, vmax=len(meanings), edgecolors="white", lw=0.5)
+    numbers, step = np.arange(1, len(names) + 1), 1 if len(names) <= _ALL_NUMBERED else 5
+    axes.set_xticks(numbers[step - 1 :: step] - 0.5, map(str, numbers[step - 1 :: step]))
+    axes.set_yticks(numbers - 0.5, [f"{isolated(name)}  {at}" for at, name in enumerate(names, 1)])
+    axes.invert_yaxis()
+    marks = [Patch(color=colour, label=meaning) for meaning, colour in meanings.items()]
+    axes.legend(handles=marks, title=title, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
+    return figure, axes
+
+
 def columns_of(items: Sequence[Any], *fields: str) -> list[Any]:
     return [np.array([getattr(item, field) for item in items], float) for field in fields]
 
@@ -59,10 +112,11 @@ def row_names(names: Sequence[str]) -> list[str]:
     return shortened(names, _NAME_WIDTH)
 
 
-def edge_names(edges: Sequence[tuple[str, str]]) -> list[str]:
+def edge_names(edges: Sequence[tuple[str, str]], *, directed: bool = False) -> list[str]:
     nodes = list(dict.fromkeys(name for ends in edges for name in ends))
     short = dict(zip(nodes, map(isolated, shortened(nodes, _END_WIDTH)), strict=True))
-    return [f"{short[source]} \N{EN DASH} {short[target]}" for source, target in edges]
+    joint = "\N{RIGHTWARDS ARROW}" if directed else "\N{EN DASH}"
+    return [f"{short[source]} {joint} {short[target]}" for source, target in edges]
 
 
 def legend_above(axes: Axes, n_columns: int) -> None:

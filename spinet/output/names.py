@@ -11,6 +11,7 @@ SHORT = 6  # narrow characters: what fits inside a node
 
 _PIECE = re.compile(r"[^\W_]{1,10}[\W_]{0,3}|[\W_]{1,3}")
 _WORD = re.compile(r"[^\s_.,;:!?()\[\]/-]+")
+_FEWEST_LETTERS = 3
 _MOST_WORDS = 3  # the first letters of a longer name would say nothing
 
 
@@ -69,31 +70,31 @@ def _n_shared(names: list[list[str]]) -> int:
     return len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*names, strict=False))))
 
 
-def abbreviated(names: Sequence[str]) -> list[str]:
+def abbreviated(names: Sequence[str], most: int = SHORT) -> list[str]:
     """Distinct names that fit inside a node. Where letters fail, long ones are numbered."""
     lines = list(map(one_line, names))
     words = [_WORD.findall(line) for line in lines]
-    long = [parts for parts, line in zip(words, lines, strict=True) if width_of(line) > SHORT]
+    long = [parts for parts, line in zip(words, lines, strict=True) if width_of(line) > most]
     n_shared = _n_shared([parts[:-1] for parts in long]) if len(long) > 1 else 0
     short = [
-        line if width_of(line) <= SHORT else _first_letters(parts[n_shared:])
+        line if width_of(line) <= most else _first_letters(parts[n_shared:], most)
         for line, parts in zip(lines, words, strict=True)
     ]
     if all(short) and len(set(short)) == len(short):
         return short
-    kept = {line for line in lines if 0 < width_of(line) <= SHORT and lines.count(line) == 1}
+    kept = {line for line in lines if 0 < width_of(line) <= most and lines.count(line) == 1}
     numbers = (str(n) for n in count(1) if str(n) not in kept)
     return [line if line in kept else next(numbers) for line in lines]
 
 
-def _first_letters(words: list[str]) -> str:
+def _first_letters(words: list[str], most: int) -> str:
     """Abbreviate, as SleTro for sleep_trouble and anxi12 for anxiety12. Empty if that fails."""
     if not 0 < len(words) <= _MOST_WORDS or any(width_of(word) > len(word) for word in words):
         return ""
     stem = words[-1].rstrip("0123456789")
     digits, words = words[-1][len(stem) :], [*words[:-1], *filter(None, [stem])]
-    if len(digits) + len(words) > SHORT:
+    if len(digits) + len(words) > most or most < _FEWEST_LETTERS:
         return ""
     if len(words) == 1:
-        return words[0][: SHORT - len(digits)] + digits
-    return "".join(word[: (SHORT - len(digits)) // len(words)].title() for word in words) + digits
+        return words[0][: most - len(digits)] + digits
+    return "".join(word[: (most - len(digits)) // len(words)].title() for word in words) + digits

@@ -13,7 +13,7 @@ from matplotlib.font_manager import FontProperties, findfont, fontManager, get_f
 from spinet.output.canvas import in_style
 
 _DPI, _SCREEN_DPI = 300, 130
-_MOST_PIXELS = 16_000_000  # Each takes four bytes, and saving takes a copy.
+_MOST_PIXELS = 8_000_000  # Each takes four bytes, and saving takes a copy.
 _BUNDLED = "DejaVu Sans"
 _PLACEHOLDERS = "Last Resort"
 
@@ -23,6 +23,7 @@ class StyledFigure(Figure):
 
     families: Sequence[str] = ()
     lacks_fonts = False
+    least_width = 0.0
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)

@@ -37,7 +37,12 @@ def refuse_unclear(table: Table, items: Sequence[Column], uncoded: Sequence[Colu
         cures = [notice.message for notice in table.notices if notice.code == "square-matrix"]
         best, *rest = cures or _cures(items, wrong, len(uncoded))
         raise InvalidInputError(" ".join([best, fault, *rest]), "/recode").as_case(
-            "not-yes-no", columns=[column.name for column in wrong], codes=_stray_words(wrong)
+            "not-yes-no",
+            columns=[column.name for column in wrong],
+            codes=_stray_words(wrong),
+            # Where only a doubtful answer keeps items from being yes/no, no method is safe.
+            is_doubtful=bool(cures)
+            or all(is_codable(c.without(_doubtful_answers(c))) for c in wrong),
         )
     if not are_tick_boxes(uncoded):
         _refuse_lone_ticks(uncoded)
@@ -96,7 +101,7 @@ def _cures(items: Sequence[Column], wrong: Sequence[Column], n_uncoded: int) -> 
         for column in cleaned
     ]
     if keeps_ratings := bool(cleaned) and all(is_graded) and 2 * len(cleaned) >= len(items):
-        cures.append('For ratings and numbers, use "method": "glasso".')
+        cures.append('For ratings and numbers, use "method": "mixed".')
     if rules:
         example = _with_a_general_rule(rules) if len(rules) == n_uncoded > 1 else rules
         start = "Or say" if keeps_ratings else "Say"
@@ -108,7 +113,7 @@ def _cures(items: Sequence[Column], wrong: Sequence[Column], n_uncoded: int) -> 
             "Name a column that lists tags or ticked options in `labels`, or give each a `recode`."
         )
     if any(is_graded) and not keeps_ratings:
-        cures.append('To keep ratings and numbers as they are, use "method": "glasso".')
+        cures.append('To keep ratings and numbers as they are, use "method": "mixed".')
     return cures
 
 

@@ -15,6 +15,7 @@ from spinet.core.notices import Notice
 from spinet.data.table import Column, Value
 from spinet.data.table.answers import Lookup, polarity
 from spinet.data.table.values import as_given
+from spinet.maths.settings import Kind
 from spinet.plan.schema import Answer
 
 MOST_POINTS = 11  # of a rating scale
@@ -65,6 +66,7 @@ class CodedColumn:
     coding: Coding | None = None  # Without one, its numbers count as they stand.
     rule: dict[str, Any] | None = None  # The user's rule in `recode`, if one covers it.
     as_read: Column | None = None  # With its codes for a missing answer, if `answers` lacks any.
+    given_kind: Kind | None = None  # Without one, its values decide.
 
     def as_part_of(self, as_read: Column) -> "CodedColumn":
         return self if as_read is self.answers else replace(self, as_read=as_read)
@@ -92,7 +94,9 @@ class CodedColumn:
         return self.as_read.recode(by_level, self.coding.blank)
 
     @property
-    def kind(self) -> str:
+    def kind(self) -> Kind:
+        if self.given_kind:
+            return self.given_kind
         values = self.values
         if not values.has_more_levels_than(2):
             return "binary"
@@ -120,7 +124,7 @@ class CodedColumn:
         """Give the `scores` that may be published, which are no single person's own."""
         if self.answers.has_more_levels_than(MOST_POINTS) and not self.answers.categories:
             return _at_the_cut(self.scores()) if self.rule else []
-        private = _private_answers(self.answers) if self.rule else set()
+        private = _private_answers(self.answers) if self.rule or self.kind == "category" else set()
         return [pair for pair in self.scores() if pair[0] not in private]
 
     def discarded_rows(self) -> Integers:

@@ -1,7 +1,7 @@
 """The design of a study, from its columns: the clusters, the weights and the covariates."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,7 @@ class DesignColumns:
     cluster: Column | None
     weight: Column | None
     covariates: Sequence[Column]
+    categorical: Collection[str] = ()  # the covariates whose numbers are only codes
 
     def weighted_rows(self, selected: Flags) -> tuple[Flags, list[Notice]]:
         """Narrow the selection to the rows that have a weight."""
@@ -38,7 +39,7 @@ class DesignColumns:
         covariates = {
             name: values
             for column in self.covariates
-            for name, values in _as_predictors(column, kept).items()
+            for name, values in _as_predictors(self._as_declared(column), kept).items()
         }
         clusters = numbered(cluster_keys(self.cluster)[kept]) if self.cluster else None
         design = Design(
@@ -50,6 +51,11 @@ class DesignColumns:
         if len(covariates) > min(_MOST_COVARIATE_COLUMNS, design.n_rows / 2):
             _refuse_covariates(max(self.covariates, key=_n_categories))
         return design, [*self._cluster_notices(design), *self._covariate_notices(kept)]
+
+    def _as_declared(self, covariate: Column) -> Column:
+        if covariate.name not in self.categorical:
+            return covariate
+        return replace(covariate, value_labels={v: as_text(v) for v in covariate.levels})
 
     def _cluster_notices(self, design: Design) -> list[Notice]:
         if not self.cluster or design.clusters is None:
@@ -74,9 +80,10 @@ class DesignColumns:
     def _covariate_notices(self, kept: Flags) -> list[Notice]:
         if not self.covariates:
             return []
+        declared = list(map(self._as_declared, self.covariates))
         forms = [
             f"{quoted(column.name)} as {'categories' if _n_categories(column) else 'a number'}"
-            for column in self.covariates
+            for column in declared
         ]
         message = f"Every edge is adjusted for {', '.join(forms)}."
         if gapped := [column.name for column in self.covariates if kept[column.gaps].any()]:
@@ -89,6 +96,11 @@ def cluster_keys(column: Column) -> Integers:
     keys = column.positions()
     keys[column.gaps] += np.arange(column.n_missing)
     return keys
+
+
+def people_of(column: Column) -> Integers:
+    """Like `cluster_keys`, with no number left out."""
+    return np.unique(cluster_keys(column), return_inverse=True)[1]
 
 
 def _weights(column: Column) -> Floats:

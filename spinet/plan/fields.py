@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from spinet.core.schema import Request
 from spinet.maths.multilabel.settings import Unlabelled
+from spinet.maths.settings import Kind, Level
 from spinet.plan.non_answers import MISSING_VALUES_DESCRIPTION
 from spinet.plan.recode import Given, Recode
 from spinet.plan.where import Condition
@@ -37,8 +38,11 @@ class ItemFields(Request):
     recode: dict[str, Recode] | None = Field(
         None,
         description='Which values count as 1, by column or with "*" for all others, as in '
-        '{"*": {"at_least": 2}} or {"smokes": {"ones": ["daily"]}}. For `glasso`, also the order '
+        '{"*": {"at_least": 2}} or {"smokes": {"ones": ["daily"]}}. Also the order '
         'of ratings in words: {"*": {"order": ["never", "sometimes", "often"]}}.',
+    )
+    kinds: dict[str, Kind] | None = Field(
+        None, description="By column, in place of the kind that the plan finds."
     )
     missing_values: dict[str, list[Given]] | None = Field(
         None, description=MISSING_VALUES_DESCRIPTION
@@ -52,6 +56,19 @@ class ItemFields(Request):
     covariates: list[str] | None = Field(
         None, description="Columns that every edge is adjusted for. They are no nodes."
     )
+    level: Level | None = Field(
+        None,
+        description="`within` subtracts each cluster's means, and `between` takes them as the "
+        "rows. By default `pooled`, but for a `lagged` diary `within`.",
+    )
+    time: str | Annotated[list[str], Field(min_length=1)] | None = Field(
+        None,
+        description="The column that orders a person's rows, or several, such as day and beep. "
+        "The last must rise by a step, and the others be equal.",
+    )
+    waves: (
+        Annotated[list[Annotated[list[str], Field(min_length=2)]], Field(min_length=2)] | None
+    ) = Field(None, description="For a row per person: each wave's columns, in the same order.")
 
     @model_validator(mode="after")
     def _one_source_of_nodes(self) -> Self:
@@ -61,4 +78,12 @@ class ItemFields(Request):
             raise ValueError("tag_separator needs `labels` to name one column of tags")
         if self.unlabelled == "drop" and not self.labels:
             raise ValueError("unlabelled needs `labels`")
+        if self.waves and (self.time or self.labels):
+            raise ValueError("waves takes the place of `time`, and cannot go with `labels`")
+        if self.waves and len(set(map(len, self.waves))) > 1:
+            raise ValueError("each of the waves needs the same number of columns")
         return self
+
+    @property
+    def time_columns(self) -> list[str]:
+        return [self.time] if isinstance(self.time, str) else self.time or []

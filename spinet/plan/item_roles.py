@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from spinet.core.arrays import Flags
 from spinet.core.errors import listing, quoted
 from spinet.core.notices import Notice
@@ -12,7 +10,7 @@ from spinet.data.table import Column, Table
 from spinet.plan import records
 from spinet.plan.batteries import Battery, find_batteries
 from spinet.plan.coding import as_json
-from spinet.plan.design import DesignColumns, cluster_keys
+from spinet.plan.design import DesignColumns, people_of
 from spinet.plan.fields import ItemFields
 from spinet.plan.roles import ColumnRoles, Decision, Exclusion
 from spinet.plan.schema import Role
@@ -41,6 +39,7 @@ def assign_roles(
     roles = ColumnRoles(table)
     roles.assign_named(fields.where or {}, "where", "filter")
     design, ids = _assign_design(roles, fields, naming.nodes or [])
+    roles.assign_named(fields.time_columns, "time", "time")
     roles.assign_named(fields.exclude or [], "exclude", "unused")
     roles.assign(naming.tags, "label", "Each of its tags becomes a column.")
 
@@ -54,6 +53,7 @@ def assign_roles(
         return ItemRoles(roles, items, find_batteries(items), design)
 
     roles.assign_named(filter(table.find, fields.recode or {}), "recode", "item")
+    roles.assign_named(fields.kinds or {}, "kinds", "item")
     _leave_out_records(roles, selected, ids, design.cluster, takes_numbers=takes_numbers)
     _name_unused_weights(roles, design, roles.having("weight"))
     roles.assign_named(naming.grouped, "groups", "item")
@@ -78,7 +78,8 @@ def _assign_design(
     cluster = one(fields.cluster, "cluster", "cluster")
     weight = one(fields.sample_weight, "sample_weight", "weight")
     covariates = roles.assign_named(fields.covariates or [], "covariates", "covariate")
-    taken = {weight, *covariates, *map(roles.table.find, [*nodes, *(fields.recode or {})])}
+    named = [*nodes, *(fields.recode or {}), *(fields.kinds or {}), *fields.time_columns]
+    taken = {weight, *covariates, *map(roles.table.find, named)}
     ids = records.repeating_ids([column for column in roles.table.columns if column not in taken])
     if ids and fields.cluster is None:
         cluster = ids[0]
@@ -114,7 +115,7 @@ def _leave_out_records(
         records.SAMPLING_UNITS,
     )
     if person := cluster or next(iter(ids), None):
-        people = np.unique(cluster_keys(person), return_inverse=True)[1]
+        people = people_of(person)
         decision = Decision("time", f"It counts the occasions within {quoted(person.name)}.")
         roles.leave_out(
             Exclusion(decision, "count time", lambda column: records.counts_time(column, people))

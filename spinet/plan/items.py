@@ -1,23 +1,27 @@
 """The plan of a network: its items, their coding, and the rows that it is estimated from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from spinet.core.arrays import Flags
+import numpy as np
+
+from spinet.core.arrays import Flags, Floats
 from spinet.core.errors import InvalidInputError, listing
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice
 from spinet.data.table import Column, Table
 from spinet.data.table.values import as_given
 from spinet.maths.design import Design
-from spinet.maths.settings import Missing
+from spinet.maths.settings import Kind, Missing
 from spinet.plan.advice import refuse_unclear
+from spinet.plan.binary import code_yes_no
+from spinet.plan.categories import holds_category_codes
 from spinet.plan.coding import CodedColumn
 from spinet.plan.fields import ItemFields
 from spinet.plan.item_roles import ItemRoles, Naming, assign_roles
-from spinet.plan.kinds import code_ratings, code_yes_no
+from spinet.plan.kinds import code_kinds, kinds_notice, refuse_categories
 from spinet.plan.labels import (
     LabelRequest,
     dropping_unlabelled,
@@ -27,35 +31,55 @@ from spinet.plan.labels import (
 )
 from spinet.plan.missing import KeptRows, keep_rows
 from spinet.plan.non_answers import NonAnswers
-from spinet.plan.recode import Recode, rules_by_column
+from spinet.plan.observations import Observations, in_long_form, observe
+from spinet.plan.recode import rules_by_column
 from spinet.plan.roles import ColumnRoles
 from spinet.plan.schema import PlanView
 from spinet.plan.tools import without_previews
 from spinet.plan.where import select_rows
 
+Takes = Literal["yes/no", "ordered", "any"]
+
 
 class Demands(NamedTuple):
     """What a method asks of its items."""
 
-    takes_numbers: bool  # If not, every item must be yes/no.
+    method: str
+    takes: Takes
     missing: Missing
     with_gaps: Missing  # The value of `missing` with which the method uses incomplete rows.
+    is_lagged: bool = False
 
 
 @dataclass(frozen=True)
 class NetworkPlan:
     roles: ColumnRoles
     items: list[CodedColumn]  # in the rows that are selected
-    used: Flags  # by row of the table: it is selected and kept
+    values: list[Column]  # the same at the plan's level
+    observations: Observations
+    used: Flags  # by row of the table: it is an observation, or the later row of one
     rows: KeptRows  # of the selected ones
-    design: Design  # of the rows that are used
     cluster: Column | None  # the column behind the design's clusters
     non_answers: NonAnswers
     notices: list[Notice]
 
     @property
+    def design(self) -> Design:
+        return self.observations.design
+
+    @property
     def names(self) -> list[str]:
         return [item.name for item in self.items]
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [
+            item.kind if self.observations.level == "pooled" else "number" for item in self.items
+        ]
+
+    def matrix(self) -> Floats:
+        """The values of all selected rows, with NaN for gaps."""
+        return np.column_stack([item.dense() for item in self.values])
 
     def describe(self, method: str) -> PlanView:
         details: dict[str, dict[str, Any]] = {
@@ -68,6 +92,7 @@ class NetworkPlan:
         return PlanView(
             n_rows=self.design.n_rows,
             method=method,
+            **self.observations.fields,
             columns=self.roles.describe(details),
             notices=self.notices,
         )
@@ -77,6 +102,7 @@ def plan_items(
     table: Table, fields: ItemFields, demands: Demands, limits: Limits, grouped: Sequence[str] = ()
 ) -> NetworkPlan:
     """`grouped` are the columns that the request puts into groups of nodes."""
+    table, fields, proposals = in_long_form(table, fields, is_lagged=demands.is_lagged)
     naming, given_codes = Naming(fields.columns, (), grouped), fields.missing_values or {}
     labelled = _labelled_rows(table, fields, limits) if fields.unlabelled == "drop" else None
     if fields.labels:
@@ -86,7 +112,8 @@ def plan_items(
     if labelled is not None:
         selection_notices = notices_after_dropping(selection_notices, labelled[selected])
         selected = selected & labelled
-    chosen = assign_roles(table, selected, fields, naming, takes_numbers=demands.takes_numbers)
+    takes_numbers = demands.takes != "yes/no"
+    chosen = assign_roles(table, selected, fields, naming, takes_numbers=takes_numbers)
     _check_size(chosen, limits)
 
     covariates, rules = chosen.design.covariates, fields.recode or {}
@@ -94,14 +121,17 @@ def plan_items(
     non_answers.override(table, given_codes)
     for column, rule in rules_by_column(table, chosen.items, rules).items():
         non_answers.keep(column, rule.named_values)
-    of_design = replace(chosen.design, covariates=list(map(non_answers.removed_from, covariates)))
+    covariates = list(map(non_answers.removed_from, covariates))
+    of_design = replace(
+        chosen.design, covariates=covariates, categorical=_categorical(table, covariates, fields)
+    )
 
     selected, weight_notices = of_design.weighted_rows(selected)
     part = table.take(selected)
     columns = part.match([column.name for column in chosen.items], "/columns")
-    items, coding_notices = _code_items(part, columns, non_answers, rules, demands)
+    items, coding_notices = _code_items(part, columns, non_answers, chosen, fields, demands)
     rows = keep_rows(items, demands.missing, demands.with_gaps)
-    if demands.takes_numbers or rows.n_missing:  # These make a sparse file dense.
+    if takes_numbers or rows.n_missing:  # These make a sparse file dense.
         n_cells = part.n_rows * len(items)
         limits.check_work(
             "max_cells", n_cells, "The items have {} cells", "Name fewer in `columns`"
@@ -110,6 +140,14 @@ def plan_items(
     used = selected.copy()
     used[selected] = rows.kept
     design, design_notices = of_design.design(used)
+    values = [item.values for item in items]
+    values, observations = observe(
+        chosen, fields, values, design, selected, used, is_lagged=demands.is_lagged
+    )
+    if observations.level != "pooled":
+        refuse_categories(items, f"the level {observations.level}")
+    used = np.zeros_like(selected)
+    used[np.flatnonzero(selected)[observations.rows]] = True
     notices = [
         *table.notices,
         *selection_notices,
@@ -122,25 +160,65 @@ def plan_items(
         *coding_notices,
         *rows.notices,
         *design_notices,
+        *observations.notices,
+        *proposals,
     ]
     cluster = of_design.cluster if design.clusters is not None else None
-    return NetworkPlan(chosen.roles, items, used, rows, design, cluster, non_answers, notices)
+    return NetworkPlan(
+        chosen.roles, items, values, observations, used, rows, cluster, non_answers, notices
+    )
+
+
+def _categorical(table: Table, covariates: list[Column], fields: ItemFields) -> set[str]:
+    """Name the covariates whose numbers are only codes."""
+    given = {table.find(name): kind for name, kind in (fields.kinds or {}).items()}
+    kinds = {column.name: given.get(table.find(column.name)) for column in covariates}
+    return {
+        column.name
+        for column in covariates
+        if kinds[column.name] == "category"
+        or (
+            not (kinds[column.name] or column.categories)
+            and holds_category_codes(CodedColumn(column), [], is_on_a_scale=False)
+        )
+    }
 
 
 def _code_items(
     table: Table,
     columns: list[Column],
     non_answers: NonAnswers,
-    rules: Mapping[str, Recode],
+    chosen: ItemRoles,
+    fields: ItemFields,
     demands: Demands,
 ) -> tuple[list[CodedColumn], list[Notice]]:
-    answers = list(map(non_answers.removed_from, columns))
-    if demands.takes_numbers:
-        items, notices = code_ratings(table, answers, rules)
-    else:
+    answers, rules = list(map(non_answers.removed_from, columns)), fields.recode or {}
+    if demands.takes == "yes/no":
+        _refuse_other_kinds(table, columns, fields, demands.method)
         items, notices = code_yes_no(table, answers, rules, partial(refuse_unclear, table, answers))
+    else:
+        items, notices = code_kinds(table, answers, rules, fields.kinds or {}, chosen.batteries)
+        notices.append(kinds_notice(items))
+    if demands.takes == "ordered":
+        refuse_categories(items, f"the method {demands.method}")
     both = zip(items, columns, strict=True)
     return [item.as_part_of(column) for item, column in both], notices
+
+
+def _refuse_other_kinds(
+    table: Table, columns: list[Column], fields: ItemFields, method: str
+) -> None:
+    kinds = fields.kinds or {}
+    named = zip(table.select(kinds, "/kinds"), kinds.values(), strict=True)
+    others = [column.name for column, kind in named if kind != "binary" and column in columns]
+    if others or fields.level in ("within", "between"):
+        cause = (
+            f"`kinds` gives {listing(others)} another kind" if others else "`level` makes numbers"
+        )
+        raise InvalidInputError(
+            f'Use "method": "mixed". The method {method} takes yes/no items, and {cause}.',
+            "/method",
+        ).as_case("not-yes-no", columns=others, codes=[])
 
 
 def _label_request(fields: ItemFields) -> LabelRequest:

@@ -17,8 +17,8 @@ from spinet.data.table import Column, Table
 from spinet.data.table.answers import polarity
 from spinet.data.table.values import as_text
 from spinet.plan.advice import advise_missing_values
+from spinet.plan.binary import code_yes_no
 from spinet.plan.coding import CodedColumn
-from spinet.plan.kinds import code_yes_no
 from spinet.plan.missing_codes import missing_codes
 from spinet.plan.recode import EVERY_COLUMN, Recode
 from spinet.plan.separators import NO_SEPARATOR, SEPARATORS

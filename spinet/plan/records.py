@@ -107,12 +107,12 @@ def is_comment(column: Column) -> bool:
 
 def is_background(column: Column) -> bool:
     """Whether its name says that it describes the person or the study, as age and wave do."""
-    return bool(_BACKGROUND_NAME.fullmatch(_words_of(column)))
+    return bool(_BACKGROUND_NAME.fullmatch(words_of(column)))
 
 
 def names_people(column: Column) -> bool:
     """Whether its name says that it tells people apart, and its values allow that."""
-    name = _words_of(column)
+    name = words_of(column)
     if _PERSON_ID_NAME.fullmatch(name):
         return column.n_levels > 2 and _could_hold_ids(column)
     has_many = column.has_more_levels_than(MOST_POINTS)
@@ -145,7 +145,7 @@ def repeating_ids(columns: Sequence[Column]) -> list[Column]:
 
 
 def _is_named_as_id(column: Column) -> bool:
-    name = _words_of(column)
+    name = words_of(column)
     is_time = _TIME_NAME.fullmatch(name) or column.unnamed
     return "id" in name.split() and not is_time and _could_hold_ids(column)
 
@@ -154,7 +154,7 @@ def _repeats_like_an_id(column: Column) -> bool:
     """Whether it holds serial codes, or many values that each stand in a block or equally often."""
     if column.n_levels < _FEWEST_UNNAMED_IDS or 3 * column.n_levels > 2 * column.n_rows:
         return False
-    is_named_otherwise = is_background(column) or _TIME_NAME.fullmatch(_words_of(column))
+    is_named_otherwise = is_background(column) or _TIME_NAME.fullmatch(words_of(column))
     if is_named_otherwise or column.n_missing or is_date(column) or not _could_hold_ids(column):
         return False
     if all(isinstance(level, str) and _SERIAL.fullmatch(level) for level in column.levels):
@@ -173,7 +173,7 @@ def _comes_in_blocks(column: Column) -> bool:
 
 def counts_time(column: Column, people: Integers) -> bool:
     """Whether it counts the occasions of a person. `people` numbers each row's, from 0."""
-    if _TIME_NAME.fullmatch(_words_of(column)):
+    if _TIME_NAME.fullmatch(words_of(column)):
         return True
     n_people, order = people.max() + 1, np.argsort(people, kind="stable")
     is_next = np.diff(people[order]) == 0
@@ -197,7 +197,7 @@ def counts_time(column: Column, people: Integers) -> bool:
 def is_survey_weight(column: Column) -> bool:
     if column.categories is not None or column.n_levels < 2 or column.bounds[0] < 0:
         return False
-    name = _words_of(column)
+    name = words_of(column)
     if _SURVEY_WEIGHT_NAME.fullmatch(name):
         return True
     if _is_whole_or_words(column) and not column.has_more_levels_than(MOST_POINTS):
@@ -212,11 +212,11 @@ def is_survey_weight(column: Column) -> bool:
 
 
 def is_sampling_unit(column: Column) -> bool:
-    name = _words_of(column)
+    name = words_of(column)
     return bool(_SAMPLING_NAME.fullmatch(name) and "extra" not in name and _could_hold_ids(column))
 
 
-def _words_of(column: Column) -> str:
+def words_of(column: Column) -> str:
     return _as_words(column.name)
 
 

@@ -63,6 +63,11 @@ class PlanView(WithNotices, Concluding):
 
     n_rows: int = Field(description="The rows that would be used.")
     method: str
+    level: str | None = Field(None, exclude_if=lambda level: level in (None, "pooled"))
+    time: list[str] | None = Field(
+        None, exclude_if=lambda time: not time, description="What orders each person's rows."
+    )
+    waves: list[list[str]] | None = Field(None, exclude_if=lambda waves: not waves)
     columns: list[ColumnPlan] = Field(description="Every column of the data, in its order.")
 
     def conclude(self) -> str:

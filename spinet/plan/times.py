@@ -10,13 +10,13 @@ from spinet.data.table.values import as_text
 
 
 def times_of(column: Column) -> Floats:
-    """Give each row's time, and NaN where it has none. Dates and declared orders become ranks."""
+    """Give each row's time, and NaN where it has none. Dates count days, and orders their steps."""
     if column.categories is None:
         return column.dense()
     if column.is_ordered:
         return column.recode(np.arange(column.n_levels)).dense()
     texts = pd.Series(list(map(as_text, column.levels)), dtype=object)
-    orders = {tuple(dates.rank(method="dense")) for dates in _readings(texts)}
+    orders = {tuple(dates.rank(method="dense")): dates for dates in reversed(_readings(texts))}
     if len(orders) != 1:
         cause = "the day and the month could be swapped" if orders else "not all are dates"
         raise InvalidInputError(
@@ -24,7 +24,8 @@ def times_of(column: Column) -> Floats:
             f"{listing(column.levels)}, and {cause}.",
             "/time",
         ).as_case("unclear-times", column=column.name)
-    return column.recode(np.array(orders.pop())).dense()
+    (dates,) = orders.values()
+    return column.recode(((dates - dates.min()) / pd.Timedelta(days=1)).to_numpy(float)).dense()
 
 
 def _readings(texts: "pd.Series[str]") -> "list[pd.Series[pd.Timestamp]]":

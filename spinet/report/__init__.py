@@ -15,6 +15,8 @@ from spinet.report.text import Finding, Written, cited_works, write_methods, wri
 
 THIS_NETWORK = "this network"
 
+_MOST_ROWS = 30  # A longer table goes to the end.
+
 
 class _Shown(NamedTuple):
     section: Section
@@ -37,6 +39,9 @@ def write_report(
     network, plain = relabelled(network), [written.section for written in sections]
     methods = write_methods(network, plain)
     title = model_for(network.graph.method).title
+    title = (
+        "Contemporaneous network" if network.graph.contemporaneous else title[0].upper() + title[1:]
+    )
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__, "."),
         autoescape=True,
@@ -46,6 +51,9 @@ def write_report(
     )
     return templates.get_template("report.html").render(
         title=network.name or (f"{title} of {dataset_name}" if dataset_name else title),
+        caption=_caption(network),
+        long_tables=[],
+        most_rows=_MOST_ROWS,
         byline=byline,
         methods=methods,
         network=network,
@@ -54,6 +62,15 @@ def write_report(
         sections=list(map(_show, sections)),
         references=cited_works(network, plain, " ".join(methods)),
     )
+
+
+def _caption(network: NetworkView) -> str:
+    caption = "The network. Solid blue edges are positive, dashed orange ones negative, and thicker ones stronger."
+    if not all(edge.signed for edge in network.edges):
+        caption += " Dotted grey edges lead to a category, and have no sign."
+    if network.directed:
+        caption += " An arrow leads from an item to one that it predicts a step later. Loops are not drawn."
+    return caption
 
 
 def _show(written: Written) -> _Shown:
@@ -73,7 +90,10 @@ def _show(written: Written) -> _Shown:
 
 def _edge_table(network: NetworkView, sections: Sequence[Section]) -> Grid:
     edges = sorted(network.edges, key=lambda edge: -abs(edge.weight))
-    weights = {(edge.source, edge.target): number(edge.weight) for edge in edges}
+    weights = {
+        (edge.source, edge.target): number(edge.weight) + " (no sign)" * (not edge.signed)
+        for edge in edges
+    }
     columns: dict[str, Mapping[Pair, str]] = {"Weight": weights}
     for section in sections:
         columns |= section.edge_columns

@@ -1,6 +1,7 @@
 """The statistics, on simulated data whose truth is known."""
 
 from itertools import product
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -10,7 +11,8 @@ from scipy import stats
 from spinet.analyses import interventions as shifting
 from spinet.analyses.common.resampling import Refitting, interval
 from spinet.analyses.common.simulation import RecoveryCounts, pool
-from spinet.analyses.comparison.method import Contrast, Permuting, adjusted, p_values
+from spinet.analyses.comparison.method import fit_permuted
+from spinet.analyses.comparison.verdicts import Permuted
 from spinet.analyses.stability import DROPS, cs_coefficient
 from spinet.compute.threads import ONE_THREAD
 from spinet.core.limits import Limits
@@ -20,6 +22,7 @@ from spinet.maths.ising import inference
 from spinet.maths.ising.model import IsingModel, IsingSettings
 from spinet.maths.ising.random_networks import random_model
 from spinet.maths.ising.rows import BinaryRows
+from spinet.maths.multiple_tests import adjusted
 
 
 def chain(*weights):
@@ -32,9 +35,12 @@ def compare(a, b, n_permutations, rng, paired=False):
     design = Design(len(labels), np.tile(np.arange(len(a)), 2) if paired else None)
     refitting = Refitting(BinaryRows.of(np.vstack([a, b])), design, IsingSettings(), None)
     groups = (Draw(rows, design.take(rows)) for rows in np.split(np.arange(len(labels)), [len(a)]))
-    seen = Contrast.of(*(refitting.fit(group, rng, ONE_THREAD) for group in groups))
-    test = Permuting(refitting, labels, seen)
-    return p_values([test.draw(index, rng, ONE_THREAD)[0] for index in range(n_permutations)])
+    splits = [[refitting.fit(group, rng, ONE_THREAD) for group in groups]]
+    splits += [fit_permuted(refitting, labels, at, rng, ONE_THREAD) for at in range(n_permutations)]
+    ids, edges = list("abcdefgh"), list(range(len(refitting.pairs)))
+    found = Permuted.of(splits, refitting, ids, edges, []).verdicts("AB", "none")
+    overall = {name: found[name]["p_value"] for name in ("structure", "global_strength")}
+    return SimpleNamespace(**overall, edges=[edge["p_value"] for edge in found["edges"]])
 
 
 @pytest.mark.parametrize("paired", [False, True])

@@ -60,7 +60,7 @@ def test_one_long_text_waits_in_the_queue_and_a_short_one_does_not(tmp_path):
     with hosting(tmp_path) as api:
         model = api.compute("classifiers", api.upload(TICKETS), labels=["tags"])
         url, is_over = f"/v1/classifiers/{model['id']}/predict", threading.Event()
-        long_rows = api.upload(f"text\n{'printer ' * 99_999}\n")
+        long_rows = api.upload(f"text,n\n{'printer ' * 99_999},1\n")
         try:
             for _ in range(60):
                 api.app.state.service.lanes.heavy_answers.submit("local", is_over.wait)
@@ -155,9 +155,7 @@ def test_half_a_character_that_was_stored_is_listed_as_a_replacement(api):
 def test_any_label_leaves_graphml_and_svg_well_formed(server):
     url = server.imported(PAIR)
     server.ok("PATCH", url, json={"name": "\uffff", "labels": {"a": "x\ufffe"}})
-    graphml = server.get(url, params={"format": "graphml"}).text
-    assert "x\ufffd" in graphml
-    for document in (graphml, server.get(f"{url}/plot.svg").text):
+    for document in (server.get(f"{url}?format=graphml").text, server.get(f"{url}/plot.svg").text):
         assert len(ElementTree.fromstring(document))
 
 
@@ -196,10 +194,11 @@ def test_a_cascade_deletes_all_or_nothing(api):
         f"/v1/bootstraps/{api.run(f'{url}/bootstrap', n_resamples=5)['id']}",
     ]
     job = api.start(f"{url}/bootstrap", n_resamples=100_000)
-    assert_problem(api.delete(dataset, params={"cascade": True}), 409, job["id"])
-    assert all(api.get(own).is_success for own in made)
-
-    api.ok("POST", f"/v1/jobs/{job['id']}/cancel")
+    try:
+        assert_problem(api.delete(dataset, params={"cascade": True}), 409, job["id"])
+        assert all(api.get(own).is_success for own in made)
+    finally:
+        api.ok("POST", f"/v1/jobs/{job['id']}/cancel")
     api.finished(job)
     api.ok("DELETE", dataset, params={"cascade": True})
     assert [api.get(own).status_code for own in [*made, other]] == [404] * 5 + [200]

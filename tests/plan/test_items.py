@@ -22,7 +22,7 @@ LIKERT = pd.DataFrame({"a": [1, 2, 3, 4, 5], "b": [5, 4, 1, 1, 2], "c": ["no", "
 
 
 def plan(table, **fields):
-    demands = Demands(takes_numbers=False, missing="impute", with_gaps="impute")
+    demands = Demands("elasso", "yes/no", missing="impute", with_gaps="impute")
     table = table if hasattr(table, "notices") else table_of(table)
     return plan_items(table, ItemFields(**fields), demands, Limits())
 

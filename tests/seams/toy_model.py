@@ -39,11 +39,12 @@ class Toy(NetworkModel):
     title = "Toy network"
     methods = ("toy",)
     settings_class, parameters_class, rows_classes = Settings, Lags, (LaggedRows,)
-    takes_numbers = directed = loops = True
+    takes = "ordered"
+    directed = loops = True
     centralities = DIRECTED
 
-    def rows(self, items, settings):
-        values = np.column_stack([item.dense() for item in items])
+    def rows(self, plan, settings):
+        values = plan.matrix()
         return LaggedRows(np.hstack([values, np.roll(values, -1, axis=0)]))
 
     def estimate(self, rows, design, names, settings, threads):

@@ -13,15 +13,18 @@ from app.api.waiting import quick_or_heavy
 from app.jobs.comparisons import COLUMN_COMPARISON_JOB, ColumnComparisonParameters
 from app.jobs.networks import (
     CALIBRATION_JOB,
+    CONTEMPORANEOUS_JOB,
     NETWORK,
     NETWORK_JOB,
     CalibrationParameters,
+    ContemporaneousParameters,
     Network,
     NetworkRequest,
 )
 from spinet.analyses.comparison.schema import ColumnComparisonRequest
 from spinet.networks import exports
 from spinet.networks.calibration import CalibrationRequest
+from spinet.networks.contemporaneous import ContemporaneousRequest
 from spinet.networks.editing import NetworkChanges
 from spinet.networks.exports import Cytoscape, Graphology, in_plus_minus_coding
 from spinet.networks.figure import NETWORK_PRESENTATION
@@ -38,7 +41,7 @@ router = new_router(NETWORK.collection)
 
 @router.post("", **SUBMISSION)
 async def estimate_network(answers: JobAnswers, body: NetworkRequest) -> Job:
-    """Estimate an Ising network from yes/no items, or a Gaussian one from ratings."""
+    """Estimate a network from yes/no items, ratings, numbers and categories, or over time."""
     return await answers.submit(NETWORK_JOB, body)
 
 
@@ -55,9 +58,17 @@ async def calibrate_network(answers: JobAnswers, id: str, body: CalibrationReque
     return await answers.submit(CALIBRATION_JOB, CalibrationParameters(network_id=id, **dict(body)))
 
 
+@router.post("/{id}/contemporaneous", **SUBMISSION)
+async def estimate_contemporaneous_network(
+    answers: JobAnswers, id: str, body: ContemporaneousRequest | None = None
+) -> Job:
+    """Make a new network from a lagged one: the undirected network of its residuals."""
+    return await answers.submit(CONTEMPORANEOUS_JOB, ContemporaneousParameters(network_id=id))
+
+
 @router.post("/{id}/compare", **SUBMISSION)
 async def compare_by_column(answers: JobAnswers, id: str, body: ColumnComparisonRequest) -> Job:
-    """Test whether two groups of its rows have the same network. Each group's is stored too."""
+    """Test whether groups of its rows have the same network. Each group's is stored too."""
     parameters = ColumnComparisonParameters(network_id=id, **dict(body))
     return await answers.submit(COLUMN_COMPARISON_JOB, parameters)
 

@@ -13,7 +13,16 @@ from spinet.core.errors import InvalidInputError, listing
 from spinet.core.notices import Notice
 from spinet.core.schema import Request
 from spinet.maths.graphs.centrality import MEASURES, bridge_forms, z_scores
-from spinet.output.charts import MOST_ROWS, SERIES, named_rows, note_cut, row_names, say
+from spinet.output.charts import (
+    MOST_ROWS,
+    SERIES,
+    legend_on_top,
+    named_rows,
+    note_cut,
+    row_names,
+    say,
+    styles,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,6 +86,10 @@ class WithMeasures(BaseModel):
     )
 
     @property
+    def is_directed(self) -> bool:
+        return "out_strength" in self.measures
+
+    @property
     def usual_measures(self) -> tuple[str, ...]:
         """The measures that a figure shows by default."""
         return tuple(name for name in self.measures if not name.endswith("_2step"))
@@ -106,12 +119,23 @@ class MeasureChoice(Request):
 
 
 def title_of(measure: str) -> str:
-    return measure.replace("_2step", " (2 steps)").replace("_", " ").capitalize()
+    return (
+        measure.replace("_2step", " (2 steps)")
+        .replace("out_", "out-")
+        .replace("in_", "in-")
+        .replace("_", " ")
+        .capitalize()
+    )
 
 
 def panel_title(measure: str) -> str:
     """Break a measure's title into lines that fit above a narrow panel."""
-    return title_of(measure).replace("Bridge ", "Bridge\n").replace(" (", "\n(")
+    return (
+        title_of(measure)
+        .replace("Bridge ", "Bridge\n")
+        .replace(" (", "\n(")
+        .replace("-expected ", "-expected\n")
+    )
 
 
 def by_node(names: list[str], measured: Mapping[str, Floats]) -> list[dict[str, Any]]:
@@ -133,18 +157,19 @@ def draw_measures(
     figure, panels = named_rows(row_names([names[j] for j in shown]), width, len(arrays), series)
     for axes, (measure, by_series) in zip(panels, arrays.items(), strict=True):
         ends = np.nan_to_num(by_series[:, shown])
-        start = ends[1] if len(by_series) > 1 else 0
-        axes.hlines(rows, start, ends[0], color="0.7" if series else SERIES[0][0], alpha=0.4)
+        start = ends.min(axis=0) if len(by_series) > 1 else 0
+        axes.hlines(
+            rows, start, ends.max(axis=0), color="0.7" if series else SERIES[0][0], alpha=0.4
+        )
         marks = [
             axes.plot(points[shown], rows, marker, color=colour)[0]
-            for points, (colour, marker) in zip(by_series, SERIES, strict=False)
+            for points, (colour, marker) in zip(by_series, styles(len(by_series)), strict=True)
         ]
         axes.set(title=panel_title(measure), xlabel=unit)
         if np.isnan(by_series).all():
             say(axes, "does not vary")
     if series:
-        above = 1 + 0.4 / figure.get_figheight()
-        figure.legend(marks, series, loc="lower center", bbox_to_anchor=(0.5, above), ncols=2)
+        legend_on_top(figure, marks, series, 0.4)
     note_cut(panels[0], len(shown), len(names), "highest nodes")
     return figure
 

@@ -52,11 +52,14 @@ class Refitting:
     design: Design
     settings: Settings
     communities: Integers | None
+    categories: Flags | None = None
 
     @staticmethod
     def of(network: FittedNetwork, purpose: str) -> "Refitting":
         origin = network.require_origin(purpose)
-        return Refitting(origin.rows, origin.design, origin.settings, network.communities)
+        return Refitting(
+            origin.rows, origin.design, origin.settings, network.communities, network.categories
+        )
 
     @property
     def model(self) -> NetworkModel[Any, Any, Any]:
@@ -77,7 +80,7 @@ class Refitting:
         return self.snapshot(*self.model.refit(rows, draw.design, settings, threads))
 
     def snapshot(self, weights: Floats, set_aside: Flags) -> Snapshot:
-        measured = self.model.centralities.measure(weights, self.communities)
+        measured = self.model.centralities.measure(weights, self.communities, self.categories)
         return Snapshot(self.pairs.values(weights), np.array(list(measured.values())), set_aside)
 
 

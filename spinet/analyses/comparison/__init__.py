@@ -1,4 +1,4 @@
-"""Whether two groups have the same network."""
+"""Whether groups have the same network."""
 
 from spinet.analyses.common.analysis import Analysis
 from spinet.analyses.comparison.method import check, run
@@ -21,5 +21,5 @@ ANALYSIS = Analysis(
     figure_options=ComparisonFigure,
     section=section,
     position=40,
-    question=lambda test: (test.name_a, test.name_b),
+    question=lambda test: tuple(test.names),
 )

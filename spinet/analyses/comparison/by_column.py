@@ -1,14 +1,13 @@
-"""Compare two groups of one network's rows. They were coded together, so they are coded alike."""
+"""Compare groups of one network's rows. They were coded together, so they are coded alike."""
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from spinet.analyses.comparison.groups import name_of_rows
-from spinet.analyses.comparison.method import check_groups, run
+from spinet.analyses.comparison.method import check_groups, run_on_groups
 from spinet.analyses.comparison.schema import ColumnComparisonRequest, Comparison
 from spinet.compute.tasks import SplitWork
 from spinet.core.arrays import Flags
@@ -16,7 +15,7 @@ from spinet.core.errors import InvalidInputError, counted, listing, quoted
 from spinet.core.notices import Notice
 from spinet.core.operation import ONE_NETWORK, Context, Operation
 from spinet.data.table import Column, Table
-from spinet.data.table.values import as_given
+from spinet.data.table.values import as_given, tidy
 from spinet.maths.settings import MIN_ROWS
 from spinet.networks.calibration import CALIBRATE, CalibrationRequest
 from spinet.networks.fitted import FittedNetwork
@@ -24,43 +23,36 @@ from spinet.plan.non_answers import NonAnswers
 from spinet.plan.recode import Given
 from spinet.plan.where import Condition, Range, select_rows
 
+_MOST_VALUES = 12  # A column with more is seldom one of groups.
 _CONDITION: TypeAdapter[Condition] = TypeAdapter(Condition)
-_KEPT = {
-    "kind",
-    "x",
-    "y",
-    "label",
-    "wording",
-    "group",
-    "recoded",
-}  # of a node, in each group's network
 
 
 @dataclass(frozen=True)
 class Compared:
     view: Comparison
-    networks: tuple[FittedNetwork, FittedNetwork]  # of all rows of each group
+    networks: list[FittedNetwork]  # of all rows of each group
 
 
 def _check(request: ColumnComparisonRequest, context: Context, network: FittedNetwork) -> None:
     groups, _ = _split(request, network)
-    check_groups(request, context, *groups)
+    check_groups(request, context, groups)
 
 
 def _run(
     request: ColumnComparisonRequest, context: Context, network: FittedNetwork
 ) -> SplitWork[Compared]:
     groups, notices = _split(request, network)
-    a, b = (_estimated(group, context) for group in groups)
-    for group in a, b:
+    groups = [_estimated(group, context) for group in groups]
+    for group in groups:
         warnings = (notice for notice in group.notices if notice.severity == "warning")
         notices += [replace(n, message=f"For {group.name}: {n.message}") for n in warnings]
-    lean = replace(a, table=None), replace(b, table=None)  # so that no task carries the dataset
-    return run(request, context, a, b).then(partial(_with_networks, lean, notices))
+    lean = [replace(group, table=None) for group in groups]  # No task should carry the dataset.
+    test = run_on_groups(request, context, groups, [group.name or "" for group in groups])
+    return test.then(partial(_with_networks, lean, notices))
 
 
 def _with_networks(
-    networks: tuple[FittedNetwork, FittedNetwork], notices: list[Notice], test: Comparison
+    networks: list[FittedNetwork], notices: list[Notice], test: Comparison
 ) -> Compared:
     return Compared(test.model_copy(update={"notices": notices + test.notices}), networks)
 
@@ -70,21 +62,30 @@ def _split(
 ) -> tuple[list[FittedNetwork], list[Notice]]:
     """Copy the network for each group, with that group's rows. `_estimated` then fits them."""
     origin = network.require_origin("A comparison")
-    assert network.table  # the operation asks for it
-    used = np.unpackbits(origin.used, count=network.table.n_rows).astype(bool)
-    (whole,) = network.table.select([request.by], "/by")
+    table = network.long_table
+    used = np.unpackbits(origin.used, count=table.n_rows).astype(bool)
+    (whole,) = table.select([request.by], "/by")
     non_answers = NonAnswers.of([whole])
-    non_answers.override(network.table, network.graph.settings.get("missing_values", {}))
+    non_answers.override(table, network.graph.settings.get("missing_values", {}))
     non_answers.keep(whole, [v for group in request.values or [] for v in _named_values(group)])
     by_alone = Table([non_answers.removed_from(whole)]).take(used)
     (column,) = by_alone.columns
-    conditions = request.values or _both_values(column)
+    conditions = request.values or _all_values(column)
     chosen, notices = _rows_of_groups(by_alone, conditions)
     if column.name in network.names:
         network = _without_node(network, column.name)
         message = f"{quoted(column.name)} tells the groups apart, so it is no node of theirs."
         notices.append(Notice("grouping-node-left-out", message))
     groups = [_of_rows(network, column, *group) for group in zip(conditions, chosen, strict=True)]
+    if names := request.names:
+        if not len(set(names)) == len(names) == len(groups):
+            message = (
+                f"Give {len(groups)} different names, for {listing([g.name for g in groups])}."
+            )
+            raise InvalidInputError(message, "/names")
+        groups = [
+            replace(group, name=tidy(name)) for group, name in zip(groups, names, strict=True)
+        ]
     return groups, notices
 
 
@@ -94,12 +95,12 @@ def _named_values(condition: Condition) -> list[Given]:
     return condition if isinstance(condition, list) else [condition]
 
 
-def _both_values(column: Column) -> list[Condition]:
-    if column.n_levels != 2:
+def _all_values(column: Column) -> list[Condition]:
+    if not 2 <= column.n_levels <= _MOST_VALUES:
         values = listing(column.levels) or "no values"
         raise InvalidInputError(
             f"In the network's rows, {quoted(column.name)} has {values}. "
-            "Name two groups in `values` (in a command, --group A --group B), or another column.",
+            "Name the groups in `values` (in a command, --group A --group B), or another column.",
             "/values" if column.n_levels > 2 else "/by",
         ).as_case("not-two-groups", column=column.name)
     return list(map(as_given, column.levels))
@@ -116,11 +117,12 @@ def _rows_of_groups(table: Table, conditions: list[Condition]) -> tuple[list[Fla
             message = f"A group has {counted(kept.sum(), 'row')}, and a network needs {MIN_ROWS}."
             raise InvalidInputError(f"{message} Join it with another value.", f"/values/{at}")
         chosen.append(kept)
-    if n_shared := np.sum(chosen[0] & chosen[1]):
-        message = f"{n_shared} rows are in both groups. Name values that do not overlap."
+    memberships = np.sum(chosen, axis=0)
+    if n_shared := np.sum(memberships > 1):
+        message = f"{n_shared} rows are in two groups. Name values that do not overlap."
         raise InvalidInputError(message, "/values")
-    n_neither = int(np.sum(~chosen[0] & ~chosen[1]))
-    message = f"{n_neither} of the network's {table.n_rows} rows are in neither group."
+    n_neither = int(np.sum(memberships == 0))
+    message = f"{n_neither} of the network's {table.n_rows} rows are in none of the groups."
     return chosen, [Notice("rows-in-neither-group", message)] if n_neither else []
 
 
@@ -158,18 +160,7 @@ def _of_rows(
 
 
 def _estimated(group: FittedNetwork, context: Context) -> FittedNetwork:
-    origin = group.require_origin("A comparison")
-    rows, threads = origin.rows, context.threads
-    estimate = group.model.estimate(rows, origin.design, group.names, origin.settings, threads)
-    n_answers = np.sum(estimate.node_fields.get("n_answered", np.prod(rows.shape)))
-    graph: dict[str, Any] = {"n_rows": len(rows), "n_missing": int(np.prod(rows.shape) - n_answers)}
-    graph |= group.graph.model_dump(include={"settings", "selected_by_id"})
-    network = replace(
-        FittedNetwork.of(group.names, estimate, graph, origin.design),
-        origin=origin,
-        table=group.table,
-        name=group.name,
-    ).with_nodes({node.id: {name: getattr(node, name) for name in _KEPT} for node in group.nodes})
+    network = group.estimated_again(context.threads)
     if not (calibration := group.graph.calibration):
         return network
     calibrated = CALIBRATE.run(CalibrationRequest(seed=calibration.seed), context, network)

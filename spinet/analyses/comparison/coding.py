@@ -8,7 +8,9 @@ Scores = dict[Answer, float | None]
 
 
 def are_coded_alike(a: Node, b: Node) -> bool:
-    rule_a, rule_b = a.rule, b.rule
+    rule_a, rule_b, kinds = a.rule, b.rule, {a.kind, b.kind}
+    if "category" in kinds and not kinds <= {"category", "binary"}:
+        return False
     if rule_a and rule_a == rule_b and "median" not in rule_a:
         return True
     if not (a.recoded and a.recoded.scores and b.recoded and b.recoded.scores):

@@ -1,6 +1,6 @@
-"""The rows of two networks, made ready for a comparison."""
+"""The rows of some networks, made ready for a comparison."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import reduce
 from operator import add
@@ -33,13 +33,12 @@ class Groups:
     notices: list[Notice]
 
     @staticmethod
-    def of(a: FittedNetwork, b: FittedNetwork, pair_by: str | None) -> "Groups":
-        origins = (
-            a.require_origin("A comparison", "/network_a"),
-            b.require_origin("A comparison", "/network_b"),
-        )
-        parts, settings = [origins[0].rows, _in_order_of(a, b, origins[1])], _one_setting(a, b)
-        people = match_people(a, b, pair_by)
+    def of(networks: Sequence[FittedNetwork], pair_by: str | None) -> "Groups":
+        first, *others = networks
+        origins = [first.require_origin("A comparison", "/network_a")]
+        origins += [other.require_origin("A comparison", "/network_b") for other in others]
+        parts = [_in_order_of(first, *each) for each in zip(networks, origins, strict=True)]
+        settings, people = _one_setting(first, others[0]), match_people(networks, pair_by)
         parts = [rows.take(kept) for rows, kept in zip(parts, people.kept, strict=True)]
         designs = [o.design.take(kept) for o, kept in zip(origins, people.kept, strict=True)]
         labels = np.repeat(np.arange(len(parts)), list(map(len, parts)))
@@ -126,6 +125,8 @@ def _effective(network: FittedNetwork) -> dict[str, Any]:
     return asdict(settings) | {
         "missing": settings.missing if graph.n_missing or graph.n_rows_dropped else None,
         "seed": None,
+        "level": graph.settings.get("level", "pooled"),
+        "contemporaneous": graph.contemporaneous,
         "sample_weight": "sample_weight" in graph.settings,
         "covariates": sorted(graph.settings.get("covariates", [])),
     }

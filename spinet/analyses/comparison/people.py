@@ -1,14 +1,15 @@
-"""Which rows of two networks belong to one person, so that a permutation keeps them together."""
+"""Which rows of several networks belong to one person, so that a permutation keeps them together."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from spinet.analyses.common.resampling import correlation
 from spinet.core.arrays import Flags, Integers
-from spinet.core.errors import InvalidInputError, listing, quoted
+from spinet.core.errors import InvalidInputError, in_words, listing, quoted
 from spinet.core.notices import Notice, severity_of_dropping
 from spinet.data.table import Column, Table, Value, same_data
 from spinet.data.table.values import as_text
@@ -36,9 +37,8 @@ class _Sample(NamedTuple):
 
     @staticmethod
     def of(network: FittedNetwork) -> "_Sample":
-        assert network.table  # A comparison asks for it.
         rows = network.require_origin("A comparison").row_numbers()
-        return _Sample(network.table, rows, network.graph.settings.get("cluster"))
+        return _Sample(network.long_table, rows, network.graph.settings.get("cluster"))
 
     def ids(self, name: str | None) -> list[Value | None]:
         if name is None:
@@ -47,9 +47,9 @@ class _Sample(NamedTuple):
         return [values[row] for row in self.rows]
 
 
-def match_people(a: FittedNetwork, b: FittedNetwork, pair_by: str | None) -> People:
-    """With `pair_by`, only the people in both networks are kept."""
-    samples = _Sample.of(a), _Sample.of(b)
+def match_people(networks: Sequence[FittedNetwork], pair_by: str | None) -> People:
+    """With `pair_by`, only the people in all networks are kept. Over two come from one table."""
+    samples, (a, b) = list(map(_Sample.of, networks)), networks[:2]
     if pair_by is not None:
         return _pairs_only(samples, pair_by)
     is_one_table = same_data(a.require_origin("A comparison"), b.require_origin("A comparison"))
@@ -69,14 +69,16 @@ def match_people(a: FittedNetwork, b: FittedNetwork, pair_by: str | None) -> Peo
         )
         notices.append(Notice("groups-overlap", message, "warning"))
     kept, clusters = [np.ones(len(sample.rows), bool) for sample in samples], _numbered(keys)
-    return People(kept, clusters, None if clusters is None else columns[0] or columns[1], notices)
+    return People(
+        kept, clusters, None if clusters is None else next(filter(None, columns), None), notices
+    )
 
 
 def _own_cluster(sample: _Sample) -> str | None:
     return sample.cluster if isinstance(sample.cluster, str) else None
 
 
-def _id_of_one_table(samples: tuple[_Sample, _Sample], nodes: list[str]) -> str | None:
+def _id_of_one_table(samples: list[_Sample], nodes: list[str]) -> str | None:
     """An ID can repeat between two selections, such as waves, and within neither."""
     if any(sample.cluster is False for sample in samples):
         return None
@@ -86,7 +88,7 @@ def _id_of_one_table(samples: tuple[_Sample, _Sample], nodes: list[str]) -> str 
     return found[0].name if found else None
 
 
-def _id_of_both(samples: tuple[_Sample, _Sample], nodes: list[str]) -> str | None:
+def _id_of_both(samples: list[_Sample], nodes: list[str]) -> str | None:
     """Find the ID under which two files hold the same people."""
     if any(sample.cluster is False for sample in samples):
         return None
@@ -114,7 +116,7 @@ def _is_numbering(column: Column) -> bool:
     return len(numbers) == column.n_levels and max(numbers) - min(numbers) < 3 * len(numbers)
 
 
-def _answer_alike(samples: tuple[_Sample, _Sample], pairs: Integers, nodes: list[str]) -> bool:
+def _answer_alike(samples: list[_Sample], pairs: Integers, nodes: list[str]) -> bool:
     """Whether the rows with one ID agree clearly more than those of strangers do."""
     correlations = []
     for name in nodes:
@@ -125,9 +127,10 @@ def _answer_alike(samples: tuple[_Sample, _Sample], pairs: Integers, nodes: list
     return bool(correlations) and bool(np.mean(correlations) * len(pairs) ** 0.5 > _CLEARLY_ALIKE)
 
 
-def _pairs_only(samples: tuple[_Sample, _Sample], column: str) -> People:
-    in_a, in_b = (sample.ids(column) for sample in samples)
-    both = set(in_a) & set(in_b) - {None}
+def _pairs_only(samples: list[_Sample], column: str) -> People:
+    by_group = [sample.ids(column) for sample in samples]
+    (in_a, in_b), every = by_group[:2], list(chain(*by_group))
+    both = set(in_a).intersection(*by_group) - {None}
     if len(both) < MIN_ROWS:
         raise InvalidInputError(
             f"Name the column that holds each person's ID in both groups. Only {len(both)} values "
@@ -135,16 +138,16 @@ def _pairs_only(samples: tuple[_Sample, _Sample], column: str) -> People:
             f"{listing(in_b, 3)}.",
             "/pair_by",
         )
-    kept = [np.array([key in both for key in ids]) for ids in (in_a, in_b)]
+    kept = [np.array([key in both for key in ids]) for ids in by_group]
     n_alone, notices = [int(np.sum(~flags)) for flags in kept], []
     if any(n_alone):
         message = (
-            f"{n_alone[0]} rows of the first group and {n_alone[1]} of the second have no partner, "
-            f"and were dropped. Both networks were estimated again, from the {len(both)} pairs."
+            f"By group, {in_words(list(map(str, n_alone)))} rows have no partner, and were dropped. "
+            f"The networks were estimated again, from the {len(both)} people who are in all."
         )
-        severity = severity_of_dropping(sum(n_alone), len(in_a) + len(in_b))
+        severity = severity_of_dropping(sum(n_alone), len(every))
         notices.append(Notice("unpaired-rows-dropped", message, severity))
-    return People(kept, _numbered([key for key in in_a + in_b if key in both]), column, notices)
+    return People(kept, _numbered([key for key in every if key in both]), column, notices)
 
 
 def _numbered(keys: list[Hashable]) -> Integers | None:

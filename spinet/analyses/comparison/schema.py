@@ -1,21 +1,22 @@
 """The request for a comparison, and its result."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, field_validator
 
 from spinet.analyses.common.measures import NodeGroups, PerMeasure, WithMeasures
 from spinet.analyses.common.resampling import WithoutVariance
 from spinet.analyses.common.result import NodeResult
+from spinet.core.errors import in_words
 from spinet.core.schema import OrNull, Seeded, WithNotices, example
 from spinet.data.table.values import tidy
 from spinet.maths.graphs.centrality import MEASURES
+from spinet.maths.multiple_tests import Adjustment
 from spinet.networks.schema import NetworkView
 from spinet.plan.where import Condition
 
-Adjustment = Literal["none", "holm", "bh"]
-
 ALPHA = 0.05
+MOST_GROUPS = 50
 UNNAMED = "network A", "network B"
 
 
@@ -27,10 +28,14 @@ class ComparisonRequest(Seeded):
     )
     pair_by: str | None = Field(
         None,
-        description="Compares only the people whom this ID column has in both groups. Without it, "
+        description="Compares only the people whom this ID column has in all groups. Without it, "
         "all rows are kept, and those of one person are still paired.",
     )
-    adjust: Adjustment = Field("none", description="`bh` is Benjamini and Hochberg's correction.")
+    adjust: Adjustment = Field(
+        "maxt",
+        description="The correction of the single tests. `maxt` is Westfall and Young's, and `bh` "
+        "Benjamini and Hochberg's.",
+    )
     edges: list[Annotated[list[str], Field(min_length=2, max_length=2)]] | None = Field(
         None, description="The pairs to test. By default, all."
     )
@@ -46,22 +51,39 @@ class ColumnComparisonRequest(ComparisonRequest):
     model_config = example(by="group", values=["control", "patient"], seed=1)
 
     by: str = Field(description="The column of the network's dataset that tells the groups apart.")
-    values: Annotated[list[Condition], Field(min_length=2, max_length=2)] | None = Field(
+    values: Annotated[list[Condition], Field(min_length=2, max_length=MOST_GROUPS)] | None = Field(
         None,
-        description="The two groups: each a value, a list of values or a range. It may be left out "
-        "if the column has two values.",
+        description="The groups: each a value, a list of values or a range. By default, each of "
+        "the column's values is one.",
     )
+    names: list[Annotated[str, Field(min_length=1, max_length=200)]] | None = Field(
+        None, description="The groups' names, in the order of `values`, or of the column's values."
+    )
+
+
+_BY_GROUP: Any = Field(
+    None,
+    exclude_if=lambda values: values is None,
+    description="With over two groups, each one's value. `a` is then the highest, and `b` the lowest.",
+)
+_OF_TWO: Any = Field(None, exclude_if=lambda value: value is None, description="With two groups.")
 
 
 class Verdict(BaseModel):
     statistic: float
     p_value: float
+    p_adjusted: float | None = Field(
+        None,
+        exclude_if=lambda p: p is None,
+        description="For a pair of groups: corrected by `adjust`, among all pairs.",
+    )
 
 
 class StrengthVerdict(Verdict):
     a: float
     b: float
     difference: float
+    by_group: list[float] | None = _BY_GROUP
 
 
 class EdgeVerdict(BaseModel):
@@ -69,9 +91,13 @@ class EdgeVerdict(BaseModel):
     b: float
     difference: float = Field(description="a minus b.")
     p_value: float
-    p_adjusted: float = Field(description="Corrected by `adjust`, among the edges listed.")
+    p_adjusted: float = Field(
+        description="Corrected by `adjust`, among the edges listed and all pairs of groups. With "
+        "over two groups, the lowest of any pair."
+    )
     source: str
     target: str
+    by_group: list[float] | None = _BY_GROUP
 
 
 class LocalVerdict(BaseModel):
@@ -81,33 +107,50 @@ class LocalVerdict(BaseModel):
     b: OrNull
     difference: OrNull = Field(description="a minus b.")
     p_value: OrNull
-    p_adjusted: OrNull = Field(description="Corrected by `adjust`, among the nodes listed.")
+    p_adjusted: OrNull = Field(description="Likewise, among the nodes listed and all measures.")
+    by_group: list[OrNull] | None = _BY_GROUP
 
 
 class NodeVerdicts(PerMeasure[LocalVerdict]):
     id: str
 
 
+class PairComparison(BaseModel):
+    name_a: str
+    name_b: str
+    structure: Verdict
+    global_strength: StrengthVerdict
+    edges: list[EdgeVerdict]
+    nodes: list[NodeVerdicts]
+
+
 class ComparisonSummary(WithNotices):
     seed: int
     n_permutations: int
-    pair_by: str | None = Field(description="The ID column, if some people are in both groups.")
-    n_paired: int | None = Field(None, description="The people who are in both groups.")
+    pair_by: str | None = Field(description="The ID column, if some people are in several groups.")
+    n_paired: int | None = Field(None, description="The people who are in several groups.")
     cluster: str | None = Field(None, description="The column whose rows were permuted together.")
     n_clusters: int | None = None
     adjust: Adjustment
-    n_rows_a: int
-    n_rows_b: int
+    names: list[str] = Field(description="Of the groups.")
+    n_rows: list[int] = Field(description="By group.")
+    n_rows_a: int | None = _OF_TWO
+    n_rows_b: int | None = _OF_TWO
     n_without_variance: WithoutVariance
-    structure: Verdict = Field(description="M, the largest difference of an edge.")
+    structure: Verdict = Field(description="M, the largest range of an edge over the groups.")
     global_strength: StrengthVerdict
-    name_a: str = UNNAMED[0]
-    name_b: str = UNNAMED[1]
+    name_a: str | None = _OF_TWO
+    name_b: str | None = _OF_TWO
 
 
 class TestedNetworks(BaseModel):
     a: NetworkView
     b: NetworkView
+    others: list[NetworkView] = Field([], exclude_if=lambda others: not others)
+
+    @property
+    def all(self) -> list[NetworkView]:
+        return [self.a, self.b, *self.others]
 
 
 _LOCAL = {"a": 1.4, "b": 0.9, "difference": 0.5, "p_value": 0.03, "p_adjusted": 0.03}
@@ -119,7 +162,9 @@ class Comparison(ComparisonSummary, WithMeasures, NodeResult):
         seed=1,
         n_permutations=1000,
         pair_by=None,
-        adjust="none",
+        adjust="maxt",
+        names=["control", "patient"],
+        n_rows=[800, 750],
         n_rows_a=800,
         n_rows_b=750,
         n_without_variance=0,
@@ -131,6 +176,7 @@ class Comparison(ComparisonSummary, WithMeasures, NodeResult):
 
     edges: list[EdgeVerdict]
     nodes: list[NodeVerdicts]
+    pairs: list[PairComparison] = Field([], description="The tests of each pair of groups.")
     groups: NodeGroups = None
     networks: TestedNetworks | None = Field(
         None, description="Those of the rows that were tested, if they were kept."
@@ -143,8 +189,8 @@ class Comparison(ComparisonSummary, WithMeasures, NodeResult):
         }
         different = " and ".join(name for name, differs in found.items() if differs)
         alike = " or ".join(name for name, differs in found.items() if not differs)
-        both = f"the networks of {self.name_a} and {self.name_b}"
-        if self.name_a == UNNAMED[0]:
+        both = f"the networks of {in_words(self.names, 4)}"
+        if self.names[0] == UNNAMED[0]:
             both = "the two networks"
         if not different:
             return f"No difference was found between {both} in {alike}."

@@ -7,12 +7,13 @@ from itertools import groupby
 from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, field_validator, model_validator
 
 from spinet.core.arrays import Floats
 from spinet.core.errors import listing
 from spinet.core.limits import Limits
 from spinet.core.notices import Notice, Severity
+from spinet.core.schema import refuse_broken_text
 from spinet.data.readers.numbers import SAS_ZERO, parse_number
 from spinet.data.table import Value
 from spinet.data.table.values import fold, tidy
@@ -65,6 +66,12 @@ class ReadOptions(BaseModel):
         [], description="More values that mean missing, such as 99,-9 or refused."
     )
     default_missing: bool = Field(True, description="With false, NA and the like are plain text.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _whole_characters(cls, given: object) -> object:
+        refuse_broken_text(given)
+        return given
 
     @field_validator("header", mode="before")
     @classmethod

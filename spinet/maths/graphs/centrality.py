@@ -39,12 +39,20 @@ class CentralitySet(NamedTuple):
     of_whole: Callable[[Floats], tuple[Floats, ...]]
     of_bridges: Callable[[Floats, Integers], tuple[Floats, ...]]
 
-    def measure(self, weights: Floats, communities: Integers | None) -> dict[str, Floats]:
-        """Compute each measure by its name. With communities, the bridge measures follow."""
+    def measure(
+        self, weights: Floats, communities: Integers | None, categories: Flags | None = None
+    ) -> dict[str, Floats]:
+        """Compute each measure by its name. With communities, the bridge measures follow.
+
+        The edges of `categories` have no sign, so they are no part of an expected influence.
+        """
         measured = dict(zip(self.measures, self.of_whole(weights), strict=True))
         if communities is not None:
             bridges = self.of_bridges(weights, communities)
             measured |= zip(bridge_forms(self.measures), bridges, strict=True)
+        if categories is not None and categories.any():
+            signed = self.measure(weights * np.outer(~categories, ~categories), communities)
+            measured |= {name: signed[name] for name in measured if "influence" in name}
         return measured
 
 

@@ -15,17 +15,12 @@ from spinet.compute.compiled import compiled
 from spinet.compute.threads import limit_blas, stop_if_interrupted
 from spinet.core.arrays import Array, Flags, Floats, Integers, blocks
 from spinet.maths.design import Design
+from spinet.maths.gaps import Schedule, inflation_of, stacking
 from spinet.maths.ising.model import IsingSettings
 from spinet.maths.ising.rows import BinaryRows, GappedRows, IsingRows
 from spinet.maths.ising.solver.patterns import distinct_rows
 
-# The work follows the largest share of rows that lack one of a pair's two answers, since a round
-# leaves about that share of the error before it.
-_MOST_FITS = 26
-_MOST_SETTLING_ROUNDS = 10
-_HARDLY_ANY_GAPS, _FEW_GAPS = 0.03, 0.3
-_FEW_TABLES, _MANY_TABLES = 4, 16  # powers of two, so that a row's fractions add up exactly
-
+_HARDLY_ANY_GAPS = 0.03
 _STEPS = 5  # of the fit in each round, which goes on from the round before
 # In standard errors. With few gaps the fit hardly moves, and smaller steps would chase rounding.
 _CLOSE_ENOUGH = 0.02
@@ -34,8 +29,6 @@ _RIDGE = 0.05  # on the variances, so that copies of an item can be inverted
 # A weight w costs ln(this + w^2). Strong edges so shape the filled values in full, and chance
 # patterns hardly.
 _LEAST_VARIANCE = 0.02
-# It would be 1 if filled values repeated chance patterns in full. Both were set by simulation.
-_INFLATION_POWER = 0.6
 
 
 class Filled(NamedTuple):
@@ -60,10 +53,8 @@ def fill_gaps(rows: IsingRows, design: Design, settings: IsingSettings) -> Fille
     tables = _draw_tables(rows, incomplete, design, pairs, settings)
     first = rows.ones.bits.copy()
     first[incomplete] = tables[0]
-    sources = np.concatenate([np.arange(len(rows)), *[incomplete] * (len(tables) - 1)])
-    counts = design.weights[sources] / np.bincount(sources)[sources]
-    # Filled gaps repeat what the real answers say of a pair, their chance patterns too.
-    inflation = np.where(pairs.free, (len(rows) / pairs.n_rows) ** _INFLATION_POWER, math.inf)
+    sources, counts = stacking(design, incomplete, len(tables))
+    inflation = inflation_of(len(rows), pairs.n_rows, pairs.free)
     stacked = BinaryRows(np.concatenate([first, *tables[1:]]), rows.shape[1])
     return Filled(stacked, sources, counts, len(tables), inflation)
 
@@ -91,20 +82,18 @@ def _draw_tables(
 ) -> list[Array]:
     """Return the bits of the incomplete rows in each table."""
     min_sum, rng = int(settings.min_sum or 0), np.random.default_rng(settings.seed)
-    share_missing = 1 - pairs.n_rows[pairs.free].min(initial=len(rows)) / len(rows)
-    n_tables = _FEW_TABLES if share_missing <= _FEW_GAPS else _MANY_TABLES
-    n_fits = math.ceil(_MOST_FITS * share_missing)
-    if share_missing <= _HARDLY_ANY_GAPS and not design.covariates:
-        n_fits, model = 0, _Model.by_discriminants(pairs)
+    schedule = Schedule.of(len(rows), pairs.n_rows[pairs.free])
+    if schedule.share_missing <= _HARDLY_ANY_GAPS and not design.covariates:
+        schedule, model = schedule._replace(n_fits=0), _Model.by_discriminants(pairs)
     else:
         model = _Model.without_edges(pairs, design.covariate_basis.shape[1])
 
+    n_fits, n_tables = schedule.n_fits, schedule.n_tables
     fitted = _Table.of(rows, incomplete, design, min_sum, with_complete=n_fits > 0)
     values, gaps = fitted.values[: len(incomplete)], rows.gaps.take(incomplete).values()
-    # A gap's chance numbers are spread evenly over the tables, so that few tables are enough.
     n_gaps, tables = int(gaps.sum()), []
-    strata = rng.permuted(np.tile(np.arange(n_tables, dtype=np.int8), (n_gaps, 1)), axis=1)
-    for round_ in range(min(n_fits, _MOST_SETTLING_ROUNDS) + n_tables):
+    strata = schedule.strata(n_gaps, rng)
+    for round_ in range(schedule.n_rounds):
         stop_if_interrupted()
         if 0 < round_ <= n_fits:
             with limit_blas(1):  # Its threads could round differently, and change a seed's draws.

@@ -3,17 +3,16 @@
 P(x) = exp(thresholds . x + x' weights x / 2) / Z.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
-from spinet.compute.tasks import MAX_SEED
 from spinet.core.arrays import Flags, Floats, Integers
-from spinet.maths.settings import Missing, Rule, Settings
+from spinet.maths.settings import ImputingSettings, Rule
 
 IsingMethod = Literal["elasso", "refit"]
 
@@ -74,19 +73,12 @@ def _as_set(flags: Flags) -> int:
 
 
 @dataclass(frozen=True, kw_only=True)
-class IsingSettings(Settings):
+class IsingSettings(ImputingSettings):
     method: str = "elasso"
-    missing: Missing = "impute"
-    gamma: float = 0.25
     rule: Rule = "and"
     min_sum: int | None = None
-    lambda_min: float | None = None
     calibrated: bool = False
-    seed: int = 0  # for imputation and calibration
 
     @property
     def is_random(self) -> bool:
         return self.missing == "impute" or self.calibrated
-
-    def reseeded(self, rng: np.random.Generator) -> Self:
-        return replace(self, seed=int(rng.integers(MAX_SEED)))

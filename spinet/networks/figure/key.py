@@ -1,21 +1,19 @@
-"""The legend beside a network: its groups, and the wording behind each short name."""
+"""The legend below a network: its groups, and the wording behind each short name."""
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from spinet.networks.figure.nodes import Looks
 from spinet.output.canvas import FONT_SIZE, INK
-from spinet.output.names import one_line, shortened, wrapped
+from spinet.output.names import one_line, shortened, width_of, wrapped
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_WIDTH, _MOST_LINES = 52, 4  # of an entry, in narrow characters
+_WIDTH, _MOST_LINES = 42, 5  # of an entry, in narrow characters
 _LINE = 1.4 * FONT_SIZE
-_LEAST_HEIGHT = 30 * _LINE  # before a further column is begun
-_MOST_COLUMNS = 3
+_GAP = 1.5 * FONT_SIZE  # between columns
 
 
 class _Entry(NamedTuple):
@@ -28,12 +26,32 @@ class _Entry(NamedTuple):
         return _LINE * (len(self.lines) + 0.5 * bool(self.colour))
 
 
-def draw_key(axes: Axes, looks: Looks, left: float, low: float, high: float) -> None:
-    columns = _in_columns(_entries(looks), max(1.25 * (high - low), _LEAST_HEIGHT))
-    tallest = max((sum(entry.height for entry in column) for column in columns), default=0)
-    top = (low + high + tallest) / 2
-    for column in columns:
-        left = _draw_column(axes, column, left, top) + 2 * FONT_SIZE
+def draw_key(axes: Axes, looks: Looks, middle: float, top: float, width: float) -> None:
+    """Draw it in as many columns as fit into `width`."""
+    if not (entries := _entries(looks)):
+        return
+    indent = _widest(axes, [entry.short_name for entry in entries], "bold") + 0.7 * FONT_SIZE
+    indent = max(indent, 1.6 * FONT_SIZE)
+    step = (
+        indent
+        + _GAP
+        + max(
+            _widest(axes, [line for e in entries if not e.colour for line in e.lines], "normal"),
+            _widest(axes, [line for e in entries if e.colour for line in e.lines], "bold"),
+        )
+    )
+    columns = _in_columns(entries, max(int((width + 2 * _GAP) // step), 1))
+    left = middle - (len(columns) * step - _GAP) / 2
+    for at, column in enumerate(columns):
+        _draw_column(axes, column, left + at * step, top, indent)
+
+
+def _widest(axes: Axes, texts: list[str], weight: str) -> float:
+    """Measuring takes long, so only the likely ones are measured."""
+    probe = axes.text(0, 0, "\n".join(sorted(texts, key=width_of)[-20:]), weight=weight)
+    width = probe.get_window_extent().width
+    probe.remove()
+    return float(width)
 
 
 def _entries(looks: Looks) -> list[_Entry]:
@@ -52,10 +70,9 @@ def _entries(looks: Looks) -> list[_Entry]:
     return entries
 
 
-def _in_columns(entries: list[_Entry], most: float) -> list[list[_Entry]]:
+def _in_columns(entries: list[_Entry], n_columns: int) -> list[list[_Entry]]:
     """Split into columns of about equal height. A heading stays with its first entry."""
     total = sum(entry.height for entry in entries)
-    n_columns = min(math.ceil(total / most), _MOST_COLUMNS)
     columns: list[list[_Entry]] = []
     used, follows_heading = 0.0, False
     for entry in entries:
@@ -66,26 +83,19 @@ def _in_columns(entries: list[_Entry], most: float) -> list[list[_Entry]]:
     return columns
 
 
-def _draw_column(axes: Axes, entries: list[_Entry], left: float, top: float) -> float:
-    """Return how far to the right it reaches."""
+def _draw_column(axes: Axes, entries: list[_Entry], left: float, top: float, indent: float) -> None:
     from matplotlib.patches import Circle
 
-    names, texts, y = [], [], top
     for entry in entries:
-        y -= entry.height
-        first = y + _LINE * (len(entry.lines) - 1)
+        top -= entry.height
+        first = top + _LINE * (len(entry.lines) - 1)
         if entry.colour:
             centre = left + FONT_SIZE / 2, first + 0.35 * FONT_SIZE
             style = {"facecolor": entry.colour, "edgecolor": INK, "linewidth": 0.5}
             axes.add_patch(Circle(centre, FONT_SIZE / 2, clip_on=False, **style))
         else:
-            names.append(axes.text(left, first, entry.short_name, weight="bold"))
-        weight = "bold" if entry.colour else "normal"
-        texts += [
-            (entry, axes.text(left, first - at * _LINE, line, weight=weight))
-            for at, line in enumerate(entry.lines)
-        ]
-    indent = max((name.get_window_extent().width for name in names), default=0) + FONT_SIZE
-    for entry, text in texts:
-        text.set_x(left + (1.6 * FONT_SIZE if entry.colour else indent))
-    return max(text.get_position()[0] + text.get_window_extent().width for _, text in texts)
+            axes.text(left, first, entry.short_name, weight="bold")
+        for at, line in enumerate(entry.lines):
+            axes.text(
+                left + indent, first - at * _LINE, line, weight="bold" if entry.colour else None
+            )

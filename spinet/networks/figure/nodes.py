@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import colorsys
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from spinet.core.arrays import Floats
 from spinet.networks.schema import Node
 from spinet.output.canvas import FONT_SIZE, INK, PALE
-from spinet.output.names import abbreviated, one_line
+from spinet.output.names import SHORT, abbreviated, one_line, width_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
 # Tints of Okabe and Ito's colours, light enough for dark text.
 _TINTS = ("#F5CF7F", "#A6D8F4", "#8FD6BF", "#F7F1A0", "#E5BCD3", "#EFAE87", "#93B4DB", "#CFCFCF")
 _GOLDEN_TURN = 0.381966  # hues this far apart never come back to an earlier one
+_SMALLEST = 7.6  # points, which are 7 in a figure that is shrunk a little to fit a page
 _RING = 0.14  # of the radius
 
 
@@ -32,8 +32,11 @@ class Looks:
     groups: list[str | None]
 
     @staticmethod
-    def of(nodes: list[Node]) -> Looks:
-        short_names = abbreviated([node.id for node in nodes])
+    def of(nodes: list[Node], radius: float) -> Looks:
+        names, room = [node.id for node in nodes], _inner_diameter(nodes, radius)
+        fitting = (abbreviated(names, most) for most in range(SHORT, 0, -1))
+        numbers = [str(at) for at in range(1, len(nodes) + 1)]
+        short_names = next((own for own in fitting if _diagonal(own) * _SMALLEST <= room), numbers)
         wordings = [one_line(node.wording or node.id) for node in nodes]
         said = zip(short_names, wordings, strict=True)
         wordings = ["" if text.casefold() == name.casefold() else text for name, text in said]
@@ -54,8 +57,7 @@ def draw_nodes(axes: Axes, nodes: list[Node], looks: Looks, places: Floats, radi
     from matplotlib.collections import PatchCollection
     from matplotlib.patches import Circle, Wedge
 
-    has_rings, colours = any((node.predictability or 0) > 0 for node in nodes), looks.colours
-    inner = radius * (1 - _RING * has_rings)
+    colours, inner = looks.colours, _inner_diameter(nodes, radius) / 2
     shapes: list[Patch] = []
     for node, group, (x, y) in zip(nodes, looks.groups, places, strict=True):
         shapes.append(Circle((x, y), radius, facecolor=PALE, edgecolor=INK, linewidth=0.6))
@@ -64,13 +66,28 @@ def draw_nodes(axes: Axes, nodes: list[Node], looks: Looks, places: Floats, radi
         shapes.append(Circle((x, y), inner - 0.3, facecolor=colours[group]))
     axes.add_collection(PatchCollection(shapes, match_original=True, zorder=2), autolim=False)
 
-    labels = [
-        axes.text(x, y, name, ha="center", va="center")
-        for name, (x, y) in zip(looks.short_names, places, strict=True)
-    ]
-    longest = max(np.hypot(*label.get_window_extent().size) for label in labels)
-    for label in labels:
-        label.set_fontsize(FONT_SIZE * min(1.15, 1.94 * inner / max(longest, 1)))
+    size = min(1.15 * FONT_SIZE, max(2 * inner / _diagonal(looks.short_names), _SMALLEST))
+    for name, (x, y) in zip(looks.short_names, places, strict=True):
+        axes.text(x, y, name, ha="center", va="center", size=size)
+
+
+def _inner_diameter(nodes: list[Node], radius: float) -> float:
+    return 2 * radius * (1 - _RING * any((node.predictability or 0) > 0 for node in nodes))
+
+
+def _diagonal(names: list[str]) -> float:
+    """That of the widest name's box, per point of the font's size."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(size=1)
+    widest = max(
+        text_to_path.get_text_width_height_descent(name, font, ismath=False)[0]
+        if name.isascii()
+        else 0.65 * width_of(name)
+        for name in names
+    )
+    return math.hypot(widest, 0.8)
 
 
 def _tint(at: int) -> str:

@@ -5,8 +5,10 @@ from typing import Any
 from spinet.networks.models.base import NetworkModel
 from spinet.networks.models.gaussian import Gaussian
 from spinet.networks.models.ising import Ising
+from spinet.networks.models.lagged import Lagged
+from spinet.networks.models.mixed import Mixed
 
-NETWORK_MODELS: tuple[NetworkModel[Any, Any, Any], ...] = (Ising(), Gaussian())
+NETWORK_MODELS: tuple[NetworkModel[Any, Any, Any], ...] = (Ising(), Gaussian(), Mixed(), Lagged())
 
 _BY_METHOD = {method: model for model in NETWORK_MODELS for method in model.methods}
 METHODS = tuple(_BY_METHOD)

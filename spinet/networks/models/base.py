@@ -11,12 +11,12 @@ from spinet.compute.threads import Threads
 from spinet.core.arrays import Array, Flags, Floats, Integers
 from spinet.core.errors import InvalidInputError
 from spinet.core.notices import Notice
-from spinet.data.table import Column
 from spinet.maths.design import Design
 from spinet.maths.graphs.centrality import UNDIRECTED, CentralitySet
 from spinet.maths.graphs.pairs import Pairs
 from spinet.maths.settings import MIN_ROWS, Missing, Settings
 from spinet.networks.schema import NetworkView, WeightScale
+from spinet.plan.items import NetworkPlan, Takes
 
 
 class Rows(Protocol):
@@ -74,8 +74,10 @@ class NetworkModel(ABC, Generic[AnyRows, AnySettings, AnyParameters]):
     parameters_class: ClassVar[type[Any]]
     rows_classes: ClassVar[tuple[type[Any], ...]]
 
-    takes_numbers: ClassVar[bool] = False
-    """If not, every item must be yes/no."""
+    takes: ClassVar[Takes] = "yes/no"
+    """The kinds of items: yes/no alone, all that have an order, or categories too."""
+    is_lagged: ClassVar[bool] = False
+    """Whether its observations are pairs of successive rows."""
     with_gaps: ClassVar[Missing] = "listwise"
     """The value of `missing` with which it uses incomplete rows."""
     weight_scale: ClassVar[WeightScale] = "coefficient"
@@ -92,8 +94,8 @@ class NetworkModel(ABC, Generic[AnyRows, AnySettings, AnyParameters]):
         return Pairs(n_nodes, self.directed, self.loops)
 
     @abstractmethod
-    def rows(self, items: Sequence[Column], settings: AnySettings) -> AnyRows:
-        """Pack the items that the plan has coded."""
+    def rows(self, plan: NetworkPlan, settings: AnySettings) -> AnyRows:
+        """Pack the plan's observations."""
 
     def check(self, rows: AnyRows, settings: AnySettings) -> None:
         """Refuse rows that are not worth an estimate. This must be quick."""
@@ -125,6 +127,10 @@ class NetworkModel(ABC, Generic[AnyRows, AnySettings, AnyParameters]):
     @abstractmethod
     def describe(self, network: NetworkView) -> str:
         """Write the start of a paper's methods paragraph."""
+
+    def answers(self, rows: AnyRows) -> Floats | None:
+        """The (n, p) answers with NaN for gaps, if each row is one observation of all nodes."""
+        return None
 
     def population(
         self, parameters: AnyParameters, rows: AnyRows | None, rng: np.random.Generator

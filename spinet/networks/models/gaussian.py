@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from scipy.linalg import norm
 
 from spinet.compute.threads import Threads
-from spinet.core.arrays import Array, Flags, Floats
+from spinet.core.arrays import Flags, Floats
 from spinet.core.notices import Notice
-from spinet.data.table import Column
 from spinet.maths.design import Design
 from spinet.maths.gaussian.estimation import solve
 from spinet.maths.gaussian.model import GaussianModel, GaussianSettings, NumberRows
 from spinet.networks.models.base import Estimate, NetworkModel, Population
+from spinet.networks.models.descriptives import describe_items
 from spinet.networks.schema import NetworkView
 from spinet.networks.text import gaussian as text
 from spinet.networks.text.sample import unshared_pairs
+from spinet.plan.items import NetworkPlan
 
 _NOT_CUT = Notice(
     "continuous-simulation",
@@ -32,14 +32,14 @@ class Gaussian(NetworkModel[NumberRows, GaussianSettings, GaussianModel]):
     settings_class = GaussianSettings
     parameters_class = GaussianModel
     rows_classes = (NumberRows,)
-    takes_numbers = True
+    takes = "ordered"
     with_gaps = "pairwise"
     weight_scale = "partial_correlation"
     predictability = "the share of a node's variance that its neighbours explain"
     references = text.REFERENCES
 
-    def rows(self, items: Sequence[Column], settings: GaussianSettings) -> NumberRows:
-        return NumberRows(np.column_stack([item.dense() for item in items]))
+    def rows(self, plan: NetworkPlan, settings: GaussianSettings) -> NumberRows:
+        return NumberRows(plan.matrix()[plan.observations.rows])
 
     def estimate(
         self,
@@ -54,7 +54,7 @@ class Gaussian(NetworkModel[NumberRows, GaussianSettings, GaussianModel]):
             "lambda": np.where(solution.usable, solution.point.penalty, np.nan),
             "predictability": solution.predictability(),
             "set_aside": ~solution.usable,
-            **_descriptives(rows.values, design.weights),
+            **describe_items(rows.values, design.weights),
         }
         unknown = np.isnan(solution.on_all_nodes(solution.observed))
         notices = [
@@ -78,26 +78,12 @@ class Gaussian(NetworkModel[NumberRows, GaussianSettings, GaussianModel]):
     def describe(self, network: NetworkView) -> str:
         return text.describe(network)
 
+    def answers(self, rows: NumberRows) -> Floats:
+        return rows.values
+
     def population(
         self, parameters: GaussianModel, rows: NumberRows | None, rng: np.random.Generator
     ) -> Population:
         if rows is None:
             return Population(partial(parameters.sample, []), [_NOT_CUT])
         return Population(partial(parameters.sample, rows.margins()), [])
-
-
-def _descriptives(values: Floats, weights: Floats) -> dict[str, Array]:
-    n_answered = np.count_nonzero(~np.isnan(values), axis=0)
-    totals = np.where(n_answered, weights @ ~np.isnan(values), np.nan)
-    mean = np.nansum(values * weights[:, None], axis=0) / totals
-    deviations = np.where(np.isnan(values), 0, values - mean).T * np.sqrt(weights)
-    # Unlike a sum of squares, this norm cannot overflow.
-    spread = np.array([norm(item, check_finite=False) for item in deviations])
-    spread *= np.sqrt(n_answered / totals)
-    return {
-        "n_answered": n_answered,
-        "mean": mean,
-        "sd": spread / np.sqrt(np.where(n_answered > 1, n_answered - 1, np.nan)),
-        "lowest": np.fmin.reduce(values),
-        "highest": np.fmax.reduce(values),
-    }

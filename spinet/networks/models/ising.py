@@ -22,6 +22,7 @@ from spinet.networks.models.base import Estimate, NetworkModel, Population
 from spinet.networks.schema import LARGEST_PARAMETER, NetworkView
 from spinet.networks.text import ising as text
 from spinet.networks.text.sample import unshared_pairs
+from spinet.plan.items import NetworkPlan
 
 
 class Ising(NetworkModel[IsingRows, IsingSettings, IsingModel]):
@@ -35,10 +36,11 @@ class Ising(NetworkModel[IsingRows, IsingSettings, IsingModel]):
     predictability = "the accuracy of a node's regression beyond the majority class"
     references = text.REFERENCES
 
-    def rows(self, items: Sequence[Column], settings: IsingSettings) -> IsingRows:
-        ones = _as_bits(items, lambda cells: cells == 1)
+    def rows(self, plan: NetworkPlan, settings: IsingSettings) -> IsingRows:
+        items, kept = plan.values, plan.observations.rows
+        ones = _as_bits(items, lambda cells: cells == 1).take(kept)
         has_gaps = settings.missing == "impute" and any(item.n_missing for item in items)
-        return GappedRows(ones, _as_bits(items, np.isnan)) if has_gaps else ones
+        return GappedRows(ones, _as_bits(items, np.isnan).take(kept)) if has_gaps else ones
 
     def check(self, rows: IsingRows, settings: IsingSettings) -> None:
         if (n_columns := rows.shape[1]) > MOST_COLUMNS:
@@ -114,6 +116,9 @@ class Ising(NetworkModel[IsingRows, IsingSettings, IsingModel]):
 
     def describe(self, network: NetworkView) -> str:
         return text.describe(network)
+
+    def answers(self, rows: IsingRows) -> Floats:
+        return np.where(rows.gaps.values(), np.nan, rows.ones.values())
 
     def population(
         self, parameters: IsingModel, rows: IsingRows | None, rng: np.random.Generator

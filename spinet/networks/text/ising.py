@@ -29,6 +29,12 @@ REFERENCES = DESIGN_REFERENCES | {
     "missing data. Psychometrika, 89, 1186-1202.",
 }
 
+IMPUTED_AT_RANDOM = (
+    "assuming that they were missing at random given the other answers. The network was estimated "
+    "from the stacked tables, with the real number of rows, and with a higher penalty on pairs "
+    "that fewer rows answered together."
+)
+
 _CONVERGED = 1e-6
 _DETERMINED = 0.99
 
@@ -51,10 +57,8 @@ def _imputation(network: NetworkView) -> Iterator[str]:
     if graph.n_missing:
         yield (
             f"We imputed {missing_answers(network)} {graph.n_imputations} times from an Ising "
-            f"model (after Zhang & Chen, 2024), with seed {graph.settings.get('seed')}, assuming "
-            "that they were missing at random given the other answers. The network was estimated "
-            "from the stacked tables, with the real number of rows, and with a higher penalty on "
-            "pairs that fewer rows answered together."
+            f"model (after Zhang & Chen, 2024), with seed {graph.settings.get('seed')}, "
+            f"{IMPUTED_AT_RANDOM}"
         )
 
 

@@ -37,6 +37,12 @@ def describe_sample(network: NetworkView) -> Iterator[str]:
 def describe_design(graph: GraphView, adjustment: str) -> Iterator[str]:
     """`adjustment` completes "... were", and says how the model takes its covariates."""
     settings = graph.settings
+    if waves := settings.get("waves"):
+        yield f"The file had a row for each person, with {len(waves)} waves."
+    if settings.get("level") == "within":
+        yield f"Each item was centred on its mean within {settings.get('cluster', 'the person')}."
+    if settings.get("level") == "between":
+        yield f"The rows were the items' means within {settings.get('cluster', 'the person')}."
     if weight := settings.get("sample_weight"):
         yield f"Rows were weighted by {weight}, scaled to a mean of 1, also in the descriptives."
     if graph.n_clusters:

@@ -22,7 +22,7 @@ def test_the_arrays_vote_as_scikit_learns_trees_do(monkeypatch):
         learners.append(ExtraTreeRegressor(**settings))
         return learners[-1]
 
-    monkeypatch.setattr(forest, "ExtraTreeRegressor", recorded)
+    monkeypatch.setattr("sklearn.tree.ExtraTreeRegressor", recorded)
     scaling = candidate_scalings(as_sparse(X))[0]
     values, judged = scaling(X).astype(np.float32), np.arange(150)
     rows = TrainingRows.of(as_sparse(X[:150]), labels=Y[:150])

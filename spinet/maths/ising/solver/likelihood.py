@@ -17,11 +17,11 @@ from spinet.maths.ising.solver.patterns import (
     add_to_codes,
     column_totals,
     cross_products,
-    dot,
     fold_into_columns,
     multiply_codes,
     spread_over_codes,
 )
+from spinet.maths.vectors import dot, log_from_one
 
 # This keeps a covariate's coefficient finite where it separates a node, and is too weak for more.
 COVARIATE_RIDGE = 1e-5
@@ -29,8 +29,6 @@ COVARIATE_RIDGE = 1e-5
 _CONSTANT = 1e-12  # With weights, a constant column's variance is rounding, and not quite 0.
 _TILE = 1024  # patterns whose codes stay in the cache between the two passes over them
 _MOST_LOG_ODDS = 650.0  # floating point ends at 709
-_ROOT_OF_HALF = 0x3FE6_A09E_667F_3BCD  # its bits
-_ATANH_SERIES = tuple(1 / odd for odd in range(19, 0, -2))
 
 
 class Regression(NamedTuple):
@@ -127,7 +125,7 @@ def _turn_into_expected(odds: Floats, counts: Floats, fitted: Floats) -> float:
     total = 0.0
     for i in range(len(odds)):
         probability = odds[i] / (1.0 + odds[i])
-        total += counts[i] * _log(1.0 + odds[i])
+        total += counts[i] * log_from_one(1.0 + odds[i])
         fitted[i], odds[i] = probability, counts[i] * probability
     return total
 
@@ -143,15 +141,3 @@ def _turn_roots_into_expected(roots: Floats, root: float, counts: Floats, fitted
         fitted[i] = (1.0 if log_odds > 0 else smaller) / (1.0 + smaller)
         roots[i] = counts[i] * fitted[i]
     return total
-
-
-@inlined
-def _log(x: float) -> float:
-    """The logarithm of an x of at least 1. Unlike `math.log`, this vectorises."""
-    bits = np.float64(x).view(np.int64)
-    exponent = np.int32((bits - _ROOT_OF_HALF) >> 52)
-    mantissa = np.int64(bits - (np.int64(exponent) << 52)).view(np.float64)
-    ratio, series = (mantissa - 1.0) / (mantissa + 1.0), 0.0
-    for term in _ATANH_SERIES:
-        series = series * (ratio * ratio) + term
-    return float(exponent * math.log(2.0) + 2.0 * ratio * series)

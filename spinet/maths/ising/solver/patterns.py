@@ -20,6 +20,7 @@ import numpy as np
 from spinet.compute.compiled import compiled, inlined, inner, inner_sums
 from spinet.core.arrays import Array, Flags, Floats, Integers
 from spinet.maths.ising.rows import BinaryRows
+from spinet.maths.vectors import dot
 
 QUAD = 4
 MOST_COLUMNS = 32_000
@@ -251,15 +252,6 @@ def _products_of_covariate(
     for at in range(len(patterns.covariates)):
         for i in range(len(weights)):
             out[patterns.n_items + at] += weights[i] * values[i] * patterns.covariates[at, i]
-
-
-@inner_sums
-def dot(a: Floats, b: Floats) -> float:
-    """The sum of the products, as far as `b` reaches."""
-    total = 0.0
-    for i in range(len(b)):
-        total += a[i] * b[i]
-    return total
 
 
 @inner_sums

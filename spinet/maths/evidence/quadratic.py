@@ -1,0 +1,165 @@
+"""The joint pseudolikelihood of a mixed network, to second order in its interactions.
+
+Each pair of items has one interaction, or a block of them if one is a category. The intercepts
+and the covariates' slopes are integrated out. A number's variance is that of a ridge regression.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve
+
+from spinet.compute.compiled import compiled
+from spinet.compute.threads import stop_if_interrupted
+from spinet.core.arrays import Flags, Floats, Integers
+from spinet.maths.design import Design
+from spinet.maths.mixed.imputation import Filled
+from spinet.maths.mixed.items import Item
+from spinet.maths.mixed.newton import new_iterate, restart
+from spinet.maths.mixed.regression import Regression, fill_hessian
+
+_MAX_STEPS, _MAX_HALVINGS = 30, 20
+_CLOSE_ENOUGH = 0.05  # the mean squared step, in standard errors
+_LEAST_VARIANCE = 1e-4
+
+
+class Quadratic(NamedTuple):
+    """The log-likelihood is pull . theta - theta' precision theta / 2."""
+
+    precision: Floats
+    pull: Floats
+
+
+class _Node(NamedTuple):
+    problem: Regression
+    terms: Integers  # the interactions that it takes part in
+    to_slopes: Floats  # from those to the slopes of its regression on the other items
+    is_slope: Flags  # by coefficient: it is one of those slopes
+    is_free: Flags  # an intercept, or a covariate's slope
+    weight: float  # of its loss
+
+
+class Pseudolikelihood:
+    """It is raised to the power 1 / (2 d), since it counts each pair twice.
+
+    Interactions are on one scale for all kinds: about a partial correlation, or a quarter of a log
+    odds ratio. Pair k of `pairs` has those from starts[k] to starts[k + 1].
+    """
+
+    def __init__(self, filled: Filled, design: Design, design_effect: float) -> None:
+        items, predictors = filled.items, filled.predictors(design)
+        self.pairs = np.argwhere(np.triu(np.isfinite(filled.inflation), k=1))
+        widths, n_columns = np.diff(predictors.starts), predictors.starts[-1]
+        sizes = widths[self.pairs].prod(axis=1)
+        self.starts = np.append(0, sizes.cumsum())
+        self._inflation = filled.inflation[tuple(self.pairs.T)].repeat(sizes)
+        terms = np.full((n_columns, n_columns), -1)
+        for (j, k), start, size in zip(self.pairs.tolist(), self.starts, sizes, strict=False):
+            block = start + np.arange(size).reshape(widths[j], widths[k])
+            terms[predictors.block(j), predictors.block(k)] = block
+            terms[predictors.block(k), predictors.block(j)] = block.T
+
+        variances = _residual_variances(predictors.columns, predictors.weights)
+        units = np.concatenate(
+            [_unit(item, variances[predictors.block(j)]) for j, item in enumerate(items)]
+        )
+        self._nodes, self._coefficients = [], []
+        for j, item in enumerate(items):
+            problem, block = predictors.regression(item, np.ones(len(items))), predictors.block(j)
+            variance = variances[block][0] if item.kind == "number" else 1.0
+            has_terms = terms[block.start] >= 0
+            outputs = item.statistics if item.kind == "category" else np.array([[variance]])
+            is_slope, is_free = np.zeros((2, problem.free[-1] + 1), bool)
+            is_slope[: n_columns * len(outputs)], is_free[problem.free] = (
+                has_terms.repeat(len(outputs)),
+                True,
+            )
+            to_slopes = np.kron(np.diag(units[has_terms]), outputs * units[block])
+            own_terms, weight = terms[has_terms, block].ravel(), 1 / (2 * design_effect * variance)
+            self._nodes.append(_Node(problem, own_terms, to_slopes, is_slope, is_free, weight))
+            self._coefficients.append(np.zeros(len(is_slope)))
+            if item.kind != "number":
+                self._coefficients[-1][-len(item.shares) :] = np.log(item.shares)
+
+    def ridge_fit(self, variance: float) -> Floats:
+        """Find the interactions under a normal prior, by Newton's method."""
+        theta = np.zeros(self.starts[-1])
+        loss, (precision, pull) = self._expand(theta)
+        for _ in range(_MAX_STEPS):
+            precision[np.diag_indices(len(theta))] += 1 / variance
+            step = cho_solve(cho_factor(precision, check_finite=False), pull) - theta
+            if step @ precision @ step < _CLOSE_ENOUGH * len(theta):
+                return np.asarray(theta + step)
+            ceiling = loss + theta @ theta / (2 * variance)
+            for _ in range(_MAX_HALVINGS):
+                loss, (precision, pull) = self._expand(theta + step)
+                if loss + np.sum((theta + step) ** 2) / (2 * variance) <= ceiling:
+                    break
+                step /= 2
+            theta = theta + step
+        return theta
+
+    def about(self, theta: Floats) -> Quadratic:
+        """Expand it about these interactions. Filled gaps count for less, as they do in eLasso."""
+        precision, pull = self._expand(theta)[1]
+        gradient, roots = pull - precision @ theta, np.sqrt(self._inflation)
+        precision /= roots
+        precision /= roots[:, None]
+        return Quadratic(precision, precision @ theta + gradient / self._inflation)
+
+    def _expand(self, theta: Floats) -> tuple[float, Quadratic]:
+        loss, precision, gradient = 0.0, np.zeros((len(theta), len(theta))), np.zeros(len(theta))
+        for node, coefficients in zip(self._nodes, self._coefficients, strict=True):
+            stop_if_interrupted()
+            coefficients[node.is_slope] = node.to_slopes @ theta[node.terms]
+            own_loss, by_slope, hessian = _profiled(node, coefficients)
+            loss += node.weight * own_loss
+            gradient[node.terms] += node.weight * by_slope @ node.to_slopes
+            precision[np.ix_(node.terms, node.terms)] += (
+                node.weight * node.to_slopes.T @ hessian @ node.to_slopes
+            )
+        return loss, Quadratic(precision, precision @ theta - gradient)
+
+
+def _profiled(node: _Node, coefficients: Floats) -> tuple[float, Floats, Floats]:
+    """Fit the free coefficients in place. Give the loss, and its derivatives by the slopes alone."""
+    free, slopes = node.is_free, node.is_slope
+    for _ in range(_MAX_STEPS):
+        loss, gradient, hessian = _derivatives(node.problem, coefficients)
+        across = hessian[free][:, slopes]
+        solved = np.linalg.solve(hessian[free][:, free], np.column_stack([gradient[free], across]))
+        step, gain = solved[:, 0], gradient[free] @ solved[:, 0]
+        coefficients[free] -= step / max(1, np.abs(step).max())
+        if not gain > 1:
+            break
+    return (
+        loss - gain / 2,
+        gradient[slopes] - step @ across,
+        hessian[slopes][:, slopes] - across.T @ solved[:, 1:],
+    )
+
+
+@compiled
+def _derivatives(problem: Regression, coefficients: Floats) -> tuple[float, Floats, Floats]:
+    it = new_iterate(problem)
+    restart(problem, it, coefficients)
+    fill_hessian(problem, it.chances, it.hessian)
+    return float(it.losses[0]), it.gradient, it.hessian
+
+
+def _residual_variances(columns: Floats, weights: Floats) -> Floats:
+    """Each column's, given all others. The ridge and the divisor make up for few rows."""
+    (n_columns, _), n_rows = columns.shape, weights.sum()
+    covariance = columns * weights @ columns.T / n_rows
+    covariance[np.diag_indices(n_columns)] *= (
+        1 + _LEAST_VARIANCE + max(2 * n_columns / n_rows - 1, 0)
+    )
+    variances = 1 / np.linalg.inv(covariance).diagonal() / max(1 - n_columns / n_rows, 0.5)
+    return np.asarray(variances.clip(_LEAST_VARIANCE, 1))
+
+
+def _unit(item: Item, variances: Floats) -> Floats:
+    """What an interaction's factor for this item is on the scale of its statistics."""
+    if item.kind == "binary":  # The log odds ratio of a rare item is no smaller than another's.
+        return np.array([2 / np.ptp(item.statistics)])
+    return np.ones(len(variances)) if item.kind == "category" else 1 / np.sqrt(variances)

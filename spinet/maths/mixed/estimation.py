@@ -1,0 +1,197 @@
+"""From rows to a mixed network: eLasso with a regression that suits each item.
+
+It follows Yang and others (2014) and Haslbeck and Waldorp (2020), and for ratings the ordinal Markov
+random field of Marsman and others (2025).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from spinet.compute.threads import ONE_THREAD, Threads, limit_blas
+from spinet.core.arrays import Flags, Floats, Integers
+from spinet.maths.design import Design
+from spinet.maths.design_effect import design_effects
+from spinet.maths.mixed.choice import Search, choose_point
+from spinet.maths.mixed.imputation import Filled, fill_gaps
+from spinet.maths.mixed.items import GAP, Conditional, Item, Predictors
+from spinet.maths.mixed.model import MixedRows, MixedSettings
+from spinet.maths.settings import Rule
+
+_LEAST_VARIANCE = 1e-9
+
+
+class NodeFit(NamedTuple):
+    conditional: Conditional
+    penalty: float
+    has_converged: bool
+    design_effect: float
+
+
+@dataclass(frozen=True)
+class Solution:
+    """All but `usable` and `weights` is about the usable items alone."""
+
+    usable: Flags
+    answered: list[Item]  # with their gaps
+    filled: Filled
+    predictors: Predictors
+    fits: list[NodeFit]
+    rule: Rule
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Each pair's interaction theta, times the items' SDs given all others.
+
+        Between numbers that is the partial correlation. An edge to a category is a block of such
+        values, and its weight is their Euclidean norm.
+        """
+        weights = np.zeros((len(self.usable), len(self.usable)))
+        if not self.fits:
+            return weights
+        starts, items = self.predictors.starts, self.filled.items
+        slopes, spreads = np.zeros((2, starts[-1], starts[-1]))
+        for j, fit in enumerate(self.fits):
+            block, variance = self.predictors.block(j), self.variances[j]
+            slopes[block] = _natural_slopes(fit.conditional, variance)[:, : starts[-1]]
+            eigenvalues, vectors = np.linalg.eigh(variance)
+            spreads[block, block] = vectors * np.sqrt(eigenvalues.clip(min=0)) @ vectors.T
+        scaled = spreads @ (slopes + slopes.T) @ spreads / 2
+
+        def by_pair(values: Floats) -> Floats:
+            return np.add.reduceat(np.add.reduceat(values, starts[:-1]), starts[:-1], axis=1)
+
+        signs = np.array([item.sign * (item.kind != "category") for item in items])
+        signs, has_slope = np.outer(signs, signs), by_pair(np.abs(slopes)) > 0
+        edges = np.where(signs, signs * by_pair(scaled), np.sqrt(by_pair(scaled**2)))
+        edges[~(has_slope & has_slope.T if self.rule == "and" else has_slope | has_slope.T)] = 0
+        weights[np.ix_(self.usable, self.usable)] = (edges + edges.T) / 2
+        return weights
+
+    @cached_property
+    def variances(self) -> list[Floats]:
+        """For each item, the mean covariance of its statistics given the others."""
+        return [conditional_variance(fit.conditional, self.predictors) for fit in self.fits]
+
+    def predictability(self, design: Design) -> Floats:
+        columns = self.predictors.columns[:, : design.n_rows]
+        return np.array(
+            [
+                predictability(fit.conditional, columns, design.weights * (item.codes != GAP))
+                for fit, item in zip(self.fits, self.answered, strict=True)
+            ]
+        )
+
+
+def solve(
+    rows: MixedRows, design: Design, settings: MixedSettings, threads: Threads = ONE_THREAD
+) -> Solution:
+    """Estimate the network. Any rows will do, so that no resample can end an analysis.
+
+    Parameters
+    ----------
+    rows : MixedRows
+        Gaps are imputed first.
+    design : Design
+        With clusters or weights, each node's penalty is chosen again, given its design effect.
+    settings : MixedSettings
+    threads : Threads
+        The nodes are shared among them. The result does not depend on their number.
+    """
+    usable, items = usable_items(rows, design)
+    with limit_blas(1):
+        filled = fill_gaps(items, design, settings.seed)
+        predictors = filled.predictors(design)
+        inflation = np.where(np.eye(len(items)), np.inf, filled.inflation)
+        search = Search(len(items) - 1, float(settings.gamma), 1.0, float(settings.lambda_min or 0))
+        fits = regress_nodes(filled.items, predictors, inflation, design, search, threads)
+    return Solution(usable, items, filled, predictors, fits, settings.rule)
+
+
+def usable_items(rows: MixedRows, design: Design) -> tuple[Flags, list[Item]]:
+    usable = ~rows.lack_variance()
+    items = [
+        Item.of(rows.values[:, j], rows.kinds[j], design.weights) for j in np.flatnonzero(usable)
+    ]
+    return usable, items
+
+
+def regress_nodes(
+    outcomes: Sequence[Item],
+    predictors: Predictors,
+    inflation: Floats,
+    design: Design,
+    search: Search,
+    threads: Threads,
+) -> list[NodeFit]:
+    """`inflation` has a row for each outcome, as `Predictors.regression` takes it."""
+
+    def fit(node: int) -> NodeFit:
+        outcome, effect = outcomes[node], float(effects[node])
+        problem = predictors.regression(outcome, inflation[node])
+        coefficients, penalty, is_exact = choose_point(
+            problem, search._replace(design_effect=effect)
+        )
+        conditional = Conditional.of(outcome, coefficients, len(predictors.columns))
+        return NodeFit(conditional, penalty, is_exact, effect)
+
+    effects, nodes = np.ones(len(outcomes)), range(len(outcomes))
+    fits = threads.map(fit, nodes)
+    if design.is_simple or not fits:
+        return fits
+    effects = _design_effects(fits, predictors, (inflation > 0) & np.isfinite(inflation), design)
+    return threads.map(lambda node: fit(node) if effects[node] > 1 else fits[node], nodes)
+
+
+def _design_effects(
+    fits: Sequence[NodeFit], predictors: Predictors, is_predictor: Flags, design: Design
+) -> Floats:
+    """A category's is the mean over its statistics."""
+
+    def regressions(rows: Integers) -> tuple[Floats, Floats]:
+        columns = predictors.columns[:, rows]
+        residuals = [
+            own.item.statistics[own.item.codes[rows]].T - own.means(columns) for own in conditionals
+        ]
+        return np.vstack(residuals).T, columns[: predictors.starts[-1]].T
+
+    conditionals = [fit.conditional for fit in fits]
+    widths = np.array([own.item.statistics.shape[1] for own in conditionals])
+    by_column = is_predictor.repeat(widths, axis=0).repeat(np.diff(predictors.starts), axis=1)
+    effects = design_effects(design, regressions, by_column)
+    return np.asarray(np.add.reduceat(effects, widths.cumsum() - widths) / widths)
+
+
+def conditional_variance(conditional: Conditional, predictors: Predictors) -> Floats:
+    item, shares = conditional.item, predictors.weights / predictors.weights.sum()
+    if item.kind == "number":
+        errors = item.columns() - conditional.means(predictors.columns)
+        return np.asarray(np.maximum(errors * shares @ errors.T, _LEAST_VARIANCE))
+    chances = conditional.chances(predictors.columns)
+    means = item.statistics.T @ chances
+    return np.asarray(
+        item.statistics.T * (chances @ shares) @ item.statistics - means * shares @ means.T
+    )
+
+
+def _natural_slopes(conditional: Conditional, variance: Floats) -> Floats:
+    """(width, P): the interactions of an item's statistics with the predictors."""
+    item, slopes = conditional.item, conditional.slopes.T
+    if item.kind == "category":
+        return np.asarray(item.statistics.T * item.shares @ slopes)
+    return slopes / variance if item.kind == "number" else slopes
+
+
+def predictability(conditional: Conditional, columns: Floats, weights: Floats) -> float:
+    """The share of variance that is explained, or the accuracy beyond the commonest answer."""
+    item, shares = conditional.item, weights / weights.sum()
+    codes = item.codes[: len(weights)]
+    if item.kind in ("binary", "category"):
+        wrong = shares @ (conditional.chances(columns).argmax(axis=0) != codes)
+        return float(1 - wrong / (1 - np.bincount(codes, shares).max()))
+    values = item.statistics[codes, 0]
+    errors = values - conditional.means(columns)[0]
+    return float(1 - shares @ errors**2 / (shares @ (values - shares @ values) ** 2))

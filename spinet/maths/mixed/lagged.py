@@ -1,0 +1,127 @@
+"""A lagged network: each item is regressed on all items of the same person's row before.
+
+The item's own earlier value and the covariates have no penalty. Yes/no items are logistic, and all
+others are standardised and linear.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from spinet.compute.threads import ONE_THREAD, Threads, limit_blas
+from spinet.core.arrays import Flags, Floats, Integers
+from spinet.maths.design import Design
+from spinet.maths.mixed.choice import Search
+from spinet.maths.mixed.estimation import NodeFit, predictability, regress_nodes
+from spinet.maths.mixed.imputation import Filled, fill_gaps
+from spinet.maths.mixed.items import GAP, Item, Predictors
+from spinet.maths.mixed.model import MixedRows
+from spinet.maths.settings import ImputingSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class LaggedSettings(ImputingSettings):
+    method: str = "lagged"
+
+
+@dataclass(frozen=True, eq=False)
+class LaggedRows:
+    """Pairs of one person's successive rows."""
+
+    earlier: MixedRows
+    later: MixedRows
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.later.shape
+
+    def __len__(self) -> int:
+        return len(self.later)
+
+    def __add__(self, below: "LaggedRows") -> "LaggedRows":
+        return LaggedRows(self.earlier + below.earlier, self.later + below.later)
+
+    def take(self, rows: Integers | Flags) -> "LaggedRows":
+        return LaggedRows(self.earlier.take(rows), self.later.take(rows))
+
+    def with_columns(self, order: list[int]) -> "LaggedRows":
+        return LaggedRows(self.earlier.with_columns(order), self.later.with_columns(order))
+
+    def lack_variance(self) -> Flags:
+        return self.earlier.lack_variance() | self.later.lack_variance()
+
+
+@dataclass(frozen=True, eq=False)
+class LaggedModel:
+    weights: Floats  # (p, p): the effect of the row's item on the column's, a step later
+
+
+@dataclass(frozen=True)
+class Solution:
+    """All but `usable` and `weights` is about the usable items alone, with the rows in `order`."""
+
+    usable: Flags
+    order: Integers
+    answered: list[Item]  # the later ones, with their gaps
+    filled: Filled  # the earlier items, and then the later ones
+    predictors: Predictors
+    fits: list[NodeFit]
+
+    @cached_property
+    def weights(self) -> Floats:
+        p, weights = len(self.fits), np.zeros((len(self.usable), len(self.usable)))
+        units = np.array([item.sign * _step_of(item) for item in self.filled.items])
+        slopes = np.array([fit.conditional.slopes[:p, 0] for fit in self.fits]).reshape(p, p)
+        weights[np.ix_(self.usable, self.usable)] = slopes.T * np.outer(units[:p], units[p:]) + 0.0
+        return weights
+
+    def predictability(self, design: Design) -> Floats:
+        columns, weights = self.predictors.columns[:, : design.n_rows], design.weights[self.order]
+        return np.array(
+            [
+                predictability(fit.conditional, columns, weights * (item.codes != GAP))
+                for fit, item in zip(self.fits, self.answered, strict=True)
+            ]
+        )
+
+    def residuals(self) -> Floats:
+        """(n, p), in the rows' own order: what the row before does not explain. Gaps stay NaN."""
+        residuals = np.zeros((len(self.order), len(self.usable)))
+        columns = self.predictors.columns[:, : len(self.order)]
+        for j, fit, item in zip(np.flatnonzero(self.usable), self.fits, self.answered, strict=True):
+            own = fit.conditional
+            errors = own.item.statistics[item.codes, 0] - own.means(columns)[0]
+            residuals[self.order, j] = np.where(item.codes == GAP, np.nan, item.sign * errors)
+        return residuals
+
+
+def solve(
+    rows: LaggedRows, design: Design, settings: LaggedSettings, threads: Threads = ONE_THREAD
+) -> Solution:
+    """Estimate the network. Any rows will do, so that no resample can end an analysis."""
+    usable, values = ~rows.lack_variance(), np.hstack([rows.earlier.values, rows.later.values])
+    # In the order of their answers, the rows get the same filled values however they came.
+    order = np.lexsort(values.T) if np.isnan(values).any() else np.arange(len(rows))
+    design, p = design.take(order), int(usable.sum())
+    items = [
+        Item.of(
+            part.values[order, j],
+            "binary" if part.kinds[j] == "binary" else "number",
+            design.weights,
+        )
+        for part in (rows.earlier, rows.later)
+        for j in np.flatnonzero(usable)
+    ]
+    with limit_blas(1):
+        filled = fill_gaps(items, design, settings.seed)
+        predictors = filled._replace(items=filled.items[:p]).predictors(design)
+        inflation = np.where(np.eye(p), 0, filled.inflation[p:, :p])
+        search = Search(p - 1, float(settings.gamma), 1.0, float(settings.lambda_min or 0))
+        fits = regress_nodes(filled.items[p:], predictors, inflation, design, search, threads)
+    return Solution(usable, order, items[p:], filled, predictors, fits)
+
+
+def _step_of(item: Item) -> float:
+    """The unit of its effects, in SDs. A yes/no item's is the step from no to yes."""
+    return float(np.ptp(item.statistics)) if item.kind == "binary" else 1.0

@@ -1,0 +1,76 @@
+"""Directed networks of what comes before what, from panels and diaries."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from spinet.compute.threads import Threads
+from spinet.core.arrays import Flags, Floats
+from spinet.core.errors import InvalidInputError
+from spinet.maths.design import Design
+from spinet.maths.graphs.centrality import DIRECTED
+from spinet.maths.mixed.lagged import LaggedModel, LaggedRows, LaggedSettings, solve
+from spinet.maths.mixed.model import MixedRows
+from spinet.maths.settings import MIN_ROWS
+from spinet.networks.models.base import Estimate, NetworkModel
+from spinet.networks.models.mixed import fields_of, was_estimated
+from spinet.networks.schema import NetworkView
+from spinet.networks.text import mixed as text
+from spinet.plan.items import NetworkPlan
+
+
+class Lagged(NetworkModel[LaggedRows, LaggedSettings, LaggedModel]):
+    title = "lagged network"
+    methods = ("lagged",)
+    settings_class = LaggedSettings
+    parameters_class = LaggedModel
+    rows_classes = (LaggedRows, MixedRows)
+    takes = "ordered"
+    with_gaps = "impute"
+    is_lagged = directed = loops = True
+    centralities = DIRECTED
+    predictability = (
+        "the share of a node's variance that the time before explains, or for a yes/no item the "
+        "accuracy beyond the commoner answer"
+    )
+    references = text.REFERENCES
+
+    def rows(self, plan: NetworkPlan, settings: LaggedSettings) -> LaggedRows:
+        every, observations = MixedRows(plan.matrix(), plan.kinds), plan.observations
+        assert observations.earlier is not None
+        return LaggedRows(every.take(observations.earlier), every.take(observations.rows))
+
+    def check(self, rows: LaggedRows, settings: LaggedSettings) -> None:
+        if len(rows) < MIN_ROWS:
+            raise InvalidInputError(
+                f"A lagged network needs {MIN_ROWS} pairs of successive rows, and there are "
+                f"{len(rows)}. Check that `cluster` names the people, and that the last column of "
+                "`time` rises from one of a person's rows to the next.",
+                "/time",
+            )
+
+    def estimate(
+        self,
+        rows: LaggedRows,
+        design: Design,
+        names: Sequence[str],
+        settings: LaggedSettings,
+        threads: Threads,
+    ) -> Estimate[LaggedModel]:
+        solution = solve(rows, design, settings, threads)
+        node_fields, graph_fields = fields_of(solution, rows.later, design)
+        graph_fields["n_missing"] = int(np.isnan([rows.earlier.values, rows.later.values]).sum())
+        notices = list(text.diagnose(names, solution, node_fields["predictability"]))
+        return Estimate(LaggedModel(solution.weights), node_fields, notices, graph_fields)
+
+    def refit(
+        self, rows: LaggedRows, design: Design, settings: LaggedSettings, threads: Threads
+    ) -> tuple[Floats, Flags]:
+        solution = solve(rows, design, settings, threads)
+        return solution.weights, ~solution.usable
+
+    def is_sound(self, parameters: LaggedModel, network: NetworkView) -> bool:
+        return was_estimated(parameters.weights, network)
+
+    def describe(self, network: NetworkView) -> str:
+        return text.describe_lagged(network)

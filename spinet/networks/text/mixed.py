@@ -1,0 +1,161 @@
+"""What is said of mixed and lagged networks: their methods paragraphs, and their warnings."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from spinet.core.arrays import Flags, Floats
+from spinet.core.errors import counted, in_words, listing
+from spinet.core.notices import Notice
+from spinet.maths.mixed import lagged
+from spinet.maths.mixed.estimation import Solution
+from spinet.networks.schema import NetworkView
+from spinet.networks.text import ising
+from spinet.networks.text.sample import describe_design, describe_sample, missing_answers
+
+REFERENCES = ising.REFERENCES | {
+    "Epskamp et al., 2018b": "Epskamp, S., Waldorp, L. J., M\u00f5ttus, R., & Borsboom, D. (2018b). "
+    "The Gaussian graphical model in cross-sectional and time-series data. Multivariate Behavioral "
+    "Research, 53, 453-480. doi:10.1080/00273171.2018.1454823",
+    "Haslbeck & Waldorp, 2020": "Haslbeck, J. M. B., & Waldorp, L. J. (2020). mgm: Estimating "
+    "time-varying mixed graphical models in high-dimensional data. Journal of Statistical Software, "
+    "93(8), 1-46. doi:10.18637/jss.v093.i08",
+    "Marsman et al., 2025": "Marsman, M., van den Bergh, D., & Haslbeck, J. M. B. (2025). Bayesian "
+    "analysis of the ordinal Markov random field. Psychometrika, 90, 146-182.",
+}
+
+_REGRESSIONS = {
+    "binary": ("yes/no item", "logistic"),
+    "rating": ("rating", "adjacent-category logistic (Marsman et al., 2025)"),
+    "number": ("continuous variable", "linear"),
+    "category": ("categorical variable", "multinomial, with a group penalty,"),
+}
+_ADJUSTMENT = "unpenalised predictors in each item's regression"
+_DETERMINED = 0.99
+_IDENTICAL = 0.9998
+
+
+def describe(network: NetworkView) -> str:
+    graph, kinds = network.graph, Counter(node.kind or "number" for node in network.nodes)
+    items = in_words([counted(n, _REGRESSIONS[kind][0]) for kind, n in kinds.items()])
+    regressions = in_words(
+        [f"{_REGRESSIONS[kind][1]} for a {_REGRESSIONS[kind][0]}" for kind in kinds]
+    )
+    opening = (
+        f"We estimated a mixed graphical model (Haslbeck & Waldorp, 2020) of {items} from "
+        f"{graph.n_rows:,} rows."
+    )
+    if graph.contemporaneous:
+        opening = (
+            f"We estimated the contemporaneous network (Epskamp et al., 2018b) of {graph.n_nodes} "
+            f"items, from the residuals of their lagged network in {graph.n_rows:,} pairs of "
+            "successive rows."
+        )
+    estimator = (
+        "As in eLasso (van Borkulo et al., 2014), each item was regressed on all others "
+        f"{_with_a_lasso(network)} and the {graph.settings['rule'].upper()} rule. The regression "
+        f"was {regressions}. An edge's weight is the mean of its two interaction parameters, times "
+        "both items' SDs given the others. Between continuous variables, that is the partial "
+        "correlation."
+    )
+    if "category" in kinds:
+        estimator += " An edge to a categorical variable is the norm of such values, with no sign."
+    return _paragraph(network, opening, estimator)
+
+
+def describe_lagged(network: NetworkView) -> str:
+    graph, settings = network.graph, network.graph.settings
+    waves, time = settings.get("waves"), settings.get("time") or []
+    order = (
+        f"in {len(waves)} waves"
+        if waves
+        else f"by {in_words([time] if isinstance(time, str) else time)}"
+    )
+    kind = "fixed-effects temporal" if settings.get("level") == "within" else "cross-lagged panel"
+    opening = (
+        f"We estimated a {kind} network (Epskamp et al., 2018b) of {graph.n_nodes} items, from "
+        f"{graph.n_rows:,} pairs of one person's successive measurements, {order}."
+    )
+    estimator = (
+        f"Each item was regressed on all items of the time before, {_with_a_lasso(network)}, as in "
+        "eLasso (van Borkulo et al., 2014). Its own earlier value had no penalty."
+    )
+    kinds = {node.kind == "binary" for node in network.nodes}
+    estimator += " Yes/no items were coded 0 and 1, and their regressions were logistic." * (
+        True in kinds
+    )
+    estimator += " Ratings and numbers were standardised, and their regressions linear." * (
+        False in kinds
+    )
+    estimator += (
+        " An edge says that one item predicts another a step later, given the rest. It does not "
+        "show that the first causes the second."
+    )
+    return _paragraph(network, opening, estimator)
+
+
+def _with_a_lasso(network: NetworkView) -> str:
+    return (
+        "with a lasso penalty that was chosen by the extended BIC (Chen & Chen, 2008), with "
+        f"\N{GREEK SMALL LETTER GAMMA} = {network.graph.settings['gamma']:g}"
+    )
+
+
+def _paragraph(network: NetworkView, opening: str, estimator: str) -> str:
+    graph, sentences = network.graph, [opening, *describe_sample(network)]
+    if graph.n_imputations:
+        sentences.append(
+            f"We imputed {missing_answers(network)} {graph.n_imputations} times by chained "
+            f"equations, with seed {graph.settings.get('seed')}, {ising.IMPUTED_AT_RANDOM}"
+        )
+    sentences.append(estimator)
+    if lambda_min := graph.settings.get("lambda_min"):
+        sentences.append(f"Penalties below {lambda_min:g} were not considered.")
+    return " ".join([*sentences, *describe_design(graph, _ADJUSTMENT)])
+
+
+def diagnose(
+    names: Sequence[str], solution: Solution | lagged.Solution, explained: Floats
+) -> Iterator[Notice]:
+    def nodes(flags: Flags) -> str:
+        return listing([names[j] for j in np.flatnonzero(flags).tolist()], most=30)
+
+    is_rough = np.zeros(len(names), bool)
+    is_rough[solution.usable] = [not fit.has_converged for fit in solution.fits]
+    has_edges = (solution.weights * ~np.eye(len(names), dtype=bool)).any()
+    findings = {
+        "no-variance": (
+            nodes(~solution.usable),
+            "In these nodes fewer than two answers differ from the rest, so they have no edges: {}.",
+        ),
+        "determined-nodes": (
+            nodes(explained > _DETERMINED),
+            "The other nodes predict these perfectly, so their weights depend on the penalty: {}.",
+        ),
+        "not-converged": (
+            nodes(is_rough),
+            "The solver stopped short of the optimum for {}. Their weights are approximate.",
+        ),
+        "empty-network": (
+            "" if has_edges else "No edge passed the EBIC",
+            "{}. More rows or a lower gamma may find some.",
+        ),
+    }
+    for code, (subject, message) in findings.items():
+        if subject:
+            yield Notice(code, message.format(subject), "warning")
+
+
+def copies(names: Sequence[str], solution: Solution) -> Iterator[Notice]:
+    predictors, usable = solution.predictors, np.flatnonzero(solution.usable)
+    columns = predictors.columns[: predictors.starts[-1]]
+    owners = usable.repeat(np.diff(predictors.starts))
+    correlations = columns * predictors.weights @ columns.T / predictors.weights.sum()
+    found = {(owners[a], owners[b]) for a, b in np.argwhere(np.abs(correlations) > _IDENTICAL)}
+    if pairs := [(names[j], names[k]) for j, k in sorted(found) if j < k]:
+        message = (
+            f"These pairs correlate perfectly: {listing(pairs, 30)}. Their weight is limited only "
+            "by the penalty. Exclude one of each pair."
+        )
+        yield Notice("identical-columns", message, "warning")

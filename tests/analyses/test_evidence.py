@@ -1,0 +1,150 @@
+"""Evidence for edges: the sampler against a sum over all models, and what a user gets."""
+
+import math
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.linalg import block_diag
+from scipy.special import betaln, logsumexp
+from scipy.stats import invgamma
+
+import spinet
+from spinet.maths.design import Design
+from spinet.maths.evidence import inclusion
+from spinet.maths.evidence.quadratic import Pseudolikelihood, Quadratic
+from spinet.maths.evidence.sampler import SLAB_DEGREES, SLAB_SD, run_chains
+from spinet.maths.mixed.estimation import usable_items
+from spinet.maths.mixed.imputation import fill_gaps
+from spinet.maths.mixed.model import MixedRows
+from tests.support.data import item_frame
+from tests.support.studies import mixed_frame
+
+pytestmark = pytest.mark.filterwarnings("ignore::spinet.SpinetWarning")
+
+KINDS = ["number", "rating", "rating", "binary", "category", "number"]
+
+
+def joint_of(values, kinds):
+    design = Design(len(values))
+    items = usable_items(MixedRows(values * 1.0, kinds), design)[1]
+    return Pseudolikelihood(fill_gaps(items, design, 0), design, 1.0)
+
+
+def summed(quadratic, starts):
+    """Each pair's probability, from every model and from a grid of the slab's variance."""
+    sizes = np.diff(starts)
+    models = np.array(list(product([False, True], repeat=len(sizes))))
+    variances = np.geomspace(1e-3, 3, 60)
+    prior = invgamma.logpdf(
+        variances, SLAB_DEGREES / 2, scale=SLAB_DEGREES * SLAB_SD**2 / 2
+    ) + np.log(variances)
+    # In units of the slab, the likelihood's eigenvalues give its integral for every variance.
+    scales = models.repeat(sizes, axis=1) / np.sqrt(sizes.repeat(sizes))
+    eigenvalues, vectors = np.linalg.eigh(
+        scales[:, :, None] * quadratic.precision * scales[:, None]
+    )
+    pulls = np.einsum("mi,mij->mj", scales * quadratic.pull, vectors)
+    by_variance = [
+        (v * pulls**2 / (1 + v * eigenvalues) - np.log1p(v * eigenvalues)).sum(axis=1) / 2
+        for v in variances
+    ]
+    logs = logsumexp(by_variance + prior[:, None], axis=0)
+    logs += betaln(1 + models.sum(axis=1), 1 + (~models).sum(axis=1))
+    return np.exp(logs - logsumexp(logs)) @ models
+
+
+@pytest.mark.parametrize("is_mixed", [False, True])
+def test_the_sampler_equals_a_sum_over_all_models(is_mixed):
+    frame = mixed_frame(70).assign(job=lambda own: pd.factorize(own.job)[0]).iloc[:, 1:]
+    joint = (
+        joint_of(frame.to_numpy(), KINDS[1:])
+        if is_mixed
+        else joint_of(item_frame(90, 6).to_numpy(), ["binary"] * 6)
+    )
+    theta = joint.ridge_fit(SLAB_SD**2)
+    expected = summed(joint.about(theta), joint.starts)
+    chains = run_chains(
+        joint.about(theta), joint.starts, theta, 4, 20_000, np.random.default_rng(0)
+    )
+    assert np.ptp(expected) > 0.3
+    assert np.mean([chain.inclusion for chain in chains], axis=0) == pytest.approx(
+        expected, abs=0.01
+    )
+
+
+def test_the_quadratic_of_two_yes_no_items_is_that_of_their_log_odds_ratio():
+    counts = np.array([500, 100, 150, 250])
+    joint = joint_of(
+        np.array([[0, 0], [0, 1], [1, 0], [1, 1]]).repeat(counts, axis=0), ["binary"] * 2
+    )
+    precision, pull = joint.about(joint.ridge_fit(1e6))
+    assert 4 * pull[0] / precision[0, 0] == pytest.approx(
+        math.log(500 * 250 / (100 * 150)), rel=0.01
+    )
+    assert 16 / precision[0, 0] == pytest.approx(np.sum(1 / counts), rel=0.03)
+
+
+def test_many_rows_decide_and_few_do_not():
+    many, few = (spinet.fit_network(mixed_frame(n)).evidence(seed=1).to_frame() for n in (5000, 25))
+    chain = (many.source + many.target).isin(
+        ["stresssleep", "sleepmood", "moodsmokes", "smokesjob"]
+    )
+    assert set(many.verdict[chain]) == {"present"}
+    assert list(many.verdict[~chain]).count("absent") >= 9
+    assert list(few.verdict).count("inconclusive") >= 10
+    assert list(few.bayes_factor) == pytest.approx(
+        list(few.inclusion / (1 - few.inclusion)), rel=1e-3
+    )
+
+
+def test_copied_rows_gaps_and_covariates_add_no_evidence():
+    def weighed(frame, **options):
+        network = spinet.fit_network(frame, **options)
+        return network.evidence(seed=1).to_frame().inclusion
+
+    frame = item_frame(150, 5)
+    copied = frame.assign(id=frame.index).loc[frame.index.repeat(4)]
+    once = weighed(frame)
+    assert (
+        np.abs(weighed(copied) - once).max()
+        < 0.15
+        < np.abs(weighed(copied, cluster=False) - once).max()
+    )
+    rng = np.random.default_rng(0)
+    age = rng.normal(size=800)
+    explained = pd.DataFrame(age[:, None] + rng.normal(size=(800, 3)), columns=list("abc")).assign(
+        age=age
+    )
+    gapped = explained.assign(a=explained.a.mask(explained.index % 5 == 0))
+    assert weighed(gapped, columns=list("abc"), method="glasso").min() > 0.99
+    assert weighed(gapped, covariates="age", method="glasso").max() < 0.3
+
+
+def test_it_says_when_its_chains_disagree(monkeypatch):
+    def twins(self, theta):
+        """Two pairs can each explain the same strong pull, and a chain never gets across."""
+        precision = block_diag(1e5 * np.array([[1, 0.9999], [0.9999, 1]]), [[1e5]])
+        return Quadratic(precision, precision @ [0.2, 0.2, 0])
+
+    monkeypatch.setattr(inclusion.Pseudolikelihood, "about", twins)
+    monkeypatch.setattr(inclusion.Pseudolikelihood, "ridge_fit", lambda *_: np.array([0, 0.4, 0]))
+    evidence = spinet.fit_network(item_frame(100, 3)).evidence(seed=1)
+    assert [notice.code for notice in evidence.notices] == ["chains-disagree"]
+
+
+def test_the_service_stores_it_and_the_report_states_its_prior(server):
+    url = server.network(item_frame().assign(flat=0), exclude=[])
+    found = server.run(f"{url}/evidence", seed=1)
+    assert (
+        found["edges"]
+        == spinet.fit_network(item_frame().assign(flat=0), exclude=[])
+        .evidence(1)
+        .to_dict()["edges"]
+    )
+    assert {edge["bayes_factor"] for edge in found["edges"] if edge["target"] == "flat"} == {1}
+    assert "inconclusive</text>" in server.get(f"/v1/evidence/{found['id']}/plot.svg").text
+    report = server.get(f"{url}/report").text
+    assert "Beta(1, 1)" in report
+    assert "not a published method" in report
