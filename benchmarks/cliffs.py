@@ -31,7 +31,7 @@ _NETWORK = "import sys; from app.cli import main; sys.argv[1:1] = ['network']; m
 
 
 def whole_processes(file: Path, repeats: int, earlier: Path | None) -> None:
-    """`earlier` is a checkout of another version, whose first network is timed beside this one's."""
+    """`earlier` is another version's checkout, whose first network is timed beside this one's."""
 
     def seconds(command: Sequence[object], folder: Path | None = None, **variables: str) -> float:
         environment: Mapping[str, str] = os.environ | variables

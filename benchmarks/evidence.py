@@ -1,4 +1,4 @@
-"""How well inclusion probabilities are calibrated, and their cost: python -m benchmarks.evidence DATA"""
+"""The calibration and cost of inclusion probabilities: python -m benchmarks.evidence DATA"""
 
 import statistics
 import warnings
@@ -60,7 +60,7 @@ def _real(file: Path) -> Truth:
     network = spinet.fit_network(file)
 
     def draw(n_rows: int, rng: np.random.Generator) -> Array:
-        return network.sample(n_rows, int(rng.integers(2**32))).to_frame().to_numpy()
+        return np.asarray(network.sample(n_rows, int(rng.integers(2**32))).to_frame())
 
     return Truth(network.weights.to_numpy() != 0, draw)
 
@@ -86,7 +86,7 @@ def cost(rng: np.random.Generator) -> None:
         for n_items in (15, 60):
             fit = partial(spinet.fit_network, simulate(1000, n_items, rng))
             network = fit()
-            works = {
+            works: dict[str, Callable[[], object]] = {
                 "evidence": network.evidence,
                 "fit": fit,
                 "resamples": partial(network.bootstrap, 50),

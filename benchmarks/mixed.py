@@ -1,6 +1,7 @@
 """`mixed` beside `glasso`, a glmnet loop and eLasso: python -m benchmarks.mixed DATA"""
 
 import warnings
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import spinet
 from benchmarks.measure import Ratio, in_turns, print_head, print_row, seconds_of
 from benchmarks.questionnaires import ratings
 from benchmarks.r_peer import on_one_thread
-from benchmarks.truths import like_bfi, ordinal_field, scores_of, skewed
+from benchmarks.truths import Truth, like_bfi, ordinal_field, scores_of, skewed
 from spinet.compute.threads import ONE_THREAD
 from spinet.core.limits import NO_LIMITS
 from spinet.core.operation import Context
@@ -36,7 +37,11 @@ def main(
 
 def recovery(data: Path, repeats: int, seed: int, gamma: float | None) -> None:
     rng, bfi = np.random.default_rng(seed), like_bfi(data)
-    truths = {"like bfi": lambda rng: bfi, "skewed": skewed, "ordinal field": ordinal_field}
+    truths: dict[str, Callable[[np.random.Generator], Truth]] = {
+        "like bfi": lambda rng: bfi,
+        "skewed": skewed,
+        "ordinal field": ordinal_field,
+    }
     methods: dict[str, dict[str, Any]] = {"mixed": {"gamma": gamma}, "glasso": {"method": "glasso"}}
     print_head("F1 (precision)", *(f"{n_rows:,} rows" for n_rows in SIZES), "Mean")
     scores = np.empty((len(truths), len(methods), len(SIZES), repeats, 2))

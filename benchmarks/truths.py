@@ -40,10 +40,10 @@ def ordinal_field(
     n_values: int = 4,
     sizes: tuple[float, float] = (0.1, 0.35),
 ) -> Truth:
-    """An ordinal Markov random field with a quarter of its edges negative. Two values are Ising's."""
+    """An ordinal Markov random field with a quarter of its edges negative."""
     signs = np.triu(rng.choice([1, -1], (p, p), p=[0.75, 0.25]))
     weights = _random_weights(p, 0.25, sizes, rng) * (signs + signs.T)
-    scores = np.arange(n_values) - (n_values - 1) / 2
+    scores = np.linspace(1 - n_values, n_values - 1, n_values) / 2
     intercepts = np.outer(rng.uniform(-0.5, 0.1, p), scores) - 0.3 * scores**2
     return Truth(weights != 0, partial(_draw_field, weights, intercepts, scores))
 

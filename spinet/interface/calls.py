@@ -152,7 +152,7 @@ class Calls:
             Rules by column, or with "*" for all others, as in `{"*": {"at_least": 2}}` or
             `{"smokes": {"ones": ["daily"]}}`. `{"order": [...]}` ranks ratings in words.
         kinds : dict, optional
-            "binary", "rating", "number" or "category" by column, in place of the kind that is found.
+            "binary", "rating", "number" or "category" by column, in place of the kind found.
         labels : True or list of str, optional
             Makes the labels of a training set the nodes: the file's own, the named columns, or the
             tags in one column.

@@ -43,7 +43,7 @@ class Schedule(NamedTuple):
         return min(self.n_fits, _MOST_SETTLING_ROUNDS) + self.n_tables
 
     def strata(self, n_gaps: int, rng: np.random.Generator) -> Array:
-        """Spread each gap's chance numbers evenly over the tables, so that few tables are enough."""
+        """Spread each gap's chance numbers evenly over the tables, so that a few are enough."""
         return rng.permuted(np.tile(np.arange(self.n_tables, dtype=np.int8), (n_gaps, 1)), axis=1)
 
 

@@ -1,4 +1,4 @@
-"""What goes together at one time, given the time before: the network of a lagged one's residuals."""
+"""What goes together at one time, given the time before: a network of the lagged residuals."""
 
 from dataclasses import replace
 

@@ -15,8 +15,8 @@ _PUBLISHED = frozenset({
     "pairs-not-observed", "no-variance", "no-variance-given-min-sum", "identical-columns",
     "separation", "determined-nodes", "not-converged", "empty-network", "start-only",
     "more-items-than-rows", "not-positive-definite", "dense-network",
-    "kinds", "order-unknown", "level", "centring-bias", "paired-rows", "times-ranked", "lags-possible",
-    "calibrated", "calibration-short", "sum-score-differs", "imported",
+    "kinds", "order-unknown", "level", "centring-bias", "paired-rows", "times-ranked",
+    "lags-possible", "calibrated", "calibration-short", "sum-score-differs", "imported",
 })  # fmt: skip
 
 

@@ -24,7 +24,7 @@ _LEAST_TREND = 0.25  # of those differences, which a rating's trend would explai
 def holds_category_codes(
     item: CodedColumn, items: Sequence[CodedColumn], *, is_on_a_scale: bool
 ) -> bool:
-    """Value labels tell first, then the column's name, and then how the other items vary with it."""
+    """Value labels tell first, then the column's name, then how the other items vary with it."""
     column = item.answers
     if (
         column.has_more_levels_than(_MOST_CODES)
@@ -54,7 +54,7 @@ def _labels_have_order(column: Column, items: Sequence[CodedColumn]) -> bool:
 
 
 def _lacks_a_trend(item: CodedColumn, items: Sequence[CodedColumn]) -> bool:
-    """Whether the other items clearly differ between its codes, but hardly rise or fall with them."""
+    """Whether the other items clearly differ by its codes, but hardly rise or fall with them."""
     codes, levels = item.values.positions(), np.array(item.values.levels, float)
     between = along = n_free = 0.0
     for other in items:

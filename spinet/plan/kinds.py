@@ -163,8 +163,9 @@ def _of_kind(item: CodedColumn, kind: Kind) -> CodedColumn:
 
 def _unranked_notices(names: list[str]) -> list[Notice]:
     message = (
-        f"{listing(names, 30)} share answers whose order is not known, so they count as categories. "
-        "If they are ratings, far more edges can be found: list the answers from low to high, as "
+        f"{listing(names, 30)} share answers whose order is not known, so they count as "
+        "categories. If they are ratings, far more edges can be found: list the answers from low "
+        "to high, as "
         'in "recode": {"*": {"order": [...]}}.'
     )
     return [Notice("order-unknown", message, "warning").with_values(columns=names)] if names else []

@@ -1,4 +1,4 @@
-"""What a network takes as one observation: a row, a cluster's means, or a row and the one before."""
+"""One observation of a network: a row, a cluster's means, or a row and the one before it."""
 
 from typing import Any, NamedTuple
 

@@ -49,7 +49,7 @@ def as_long(table: Table, waves: Waves) -> LongTable:
 
 
 def find_waves(names: Sequence[str], *, is_expected: bool) -> Waves | None:
-    """Group names such as sad_t1 and sad_t2. A bare number marks a wave only if waves are expected."""
+    """Group names such as sad_t1 and sad_t2. A bare number counts if waves are expected."""
     for mark in (_NAMED_MARK, _BARE_MARK)[: 1 + is_expected]:
         by_stem: dict[str, dict[int, str]] = defaultdict(dict)
         for name in names:

@@ -65,11 +65,17 @@ def write_report(
 
 
 def _caption(network: NetworkView) -> str:
-    caption = "The network. Solid blue edges are positive, dashed orange ones negative, and thicker ones stronger."
+    caption = (
+        "The network. Solid blue edges are positive, dashed orange ones negative, "
+        "and thicker ones stronger."
+    )
     if not all(edge.signed for edge in network.edges):
         caption += " Dotted grey edges lead to a category, and have no sign."
     if network.directed:
-        caption += " An arrow leads from an item to one that it predicts a step later. Loops are not drawn."
+        caption += (
+            " An arrow leads from an item to one that it predicts a step later. "
+            "Loops are not drawn."
+        )
     return caption
 
 

@@ -90,7 +90,8 @@ def test_the_service_keeps_a_network_for_each_group_and_reports_their_names(serv
 def test_no_text_is_under_seven_points_at_a_pages_width():
     rng = np.random.default_rng(0)
     names = [
-        f"Over the last two weeks, how often were you bothered by {''.join(rng.choice(list('abcdefgh'), 9))} problems?"
+        f"Over the last two weeks, how often were you bothered by "
+        f"{''.join(rng.choice(list('abcdefgh'), 9))} problems?"
         for _ in range(25)
     ]
     rows = item_frame(900, 25).set_axis(names, axis=1).assign(site=np.arange(900) % 3)

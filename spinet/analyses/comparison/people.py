@@ -1,4 +1,4 @@
-"""Which rows of several networks belong to one person, so that a permutation keeps them together."""
+"""Which rows of several networks are one person's, so that a permutation keeps them together."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -142,7 +142,7 @@ def _pairs_only(samples: list[_Sample], column: str) -> People:
     n_alone, notices = [int(np.sum(~flags)) for flags in kept], []
     if any(n_alone):
         message = (
-            f"By group, {in_words(list(map(str, n_alone)))} rows have no partner, and were dropped. "
+            f"By group, {in_words(list(map(str, n_alone)))} rows have no partner and were dropped. "
             f"The networks were estimated again, from the {len(both)} people who are in all."
         )
         severity = severity_of_dropping(sum(n_alone), len(every))

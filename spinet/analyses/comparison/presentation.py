@@ -251,7 +251,10 @@ def _methods(test: Comparison) -> Iterator[str]:
     elif test.pair_by is None:
         yield "The test treated them as independent groups."
     if test.n_paired:
-        yield f"For the {test.n_paired:,} who were in {'both' if n_groups == 2 else 'several'}, rows were permuted within the person."
+        yield (
+            f"For the {test.n_paired:,} who were in {'both' if n_groups == 2 else 'several'}, "
+            "rows were permuted within the person."
+        )
     if n_whole := (test.n_clusters or 0) - (test.n_paired or 0):
         others = "other " if test.n_paired else ""
         yield f"The {others}{counted(n_whole, 'cluster')}, by {test.cluster}, changed groups whole."

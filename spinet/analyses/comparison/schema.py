@@ -64,7 +64,7 @@ class ColumnComparisonRequest(ComparisonRequest):
 _BY_GROUP: Any = Field(
     None,
     exclude_if=lambda values: values is None,
-    description="With over two groups, each one's value. `a` is then the highest, and `b` the lowest.",
+    description="With over two groups, their values. `a` is then the highest, and `b` the lowest.",
 )
 _OF_TWO: Any = Field(None, exclude_if=lambda value: value is None, description="With two groups.")
 

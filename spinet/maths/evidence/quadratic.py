@@ -122,7 +122,7 @@ class Pseudolikelihood:
 
 
 def _profiled(node: _Node, coefficients: Floats) -> tuple[float, Floats, Floats]:
-    """Fit the free coefficients in place. Give the loss, and its derivatives by the slopes alone."""
+    """Fit the free coefficients in place. Give the loss and its derivatives by the slopes."""
     free, slopes = node.is_free, node.is_slope
     for _ in range(_MAX_STEPS):
         loss, gradient, hessian = _derivatives(node.problem, coefficients)
@@ -133,7 +133,7 @@ def _profiled(node: _Node, coefficients: Floats) -> tuple[float, Floats, Floats]
         if not gain > 1:
             break
     return (
-        loss - gain / 2,
+        float(loss - gain / 2),
         gradient[slopes] - step @ across,
         hessian[slopes][:, slopes] - across.T @ solved[:, 1:],
     )

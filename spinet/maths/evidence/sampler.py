@@ -38,7 +38,7 @@ def run_chains(
     rng: np.random.Generator,
     slab_degrees: float = SLAB_DEGREES,
 ) -> list[Chain]:
-    """Every other chain starts from no edges, and the rest from `start`. This uses up `quadratic`."""
+    """Half the chains start from no edges, and half from `start`. This uses up `quadratic`."""
     (precision, pull), start, sizes = quadratic, start.copy(), np.diff(starts)
     # The slab has no direction, so a block can be turned until its terms are independent.
     turns = [

@@ -1,7 +1,7 @@
 """From rows to a mixed network: eLasso with a regression that suits each item.
 
-It follows Yang and others (2014) and Haslbeck and Waldorp (2020), and for ratings the ordinal Markov
-random field of Marsman and others (2025).
+It follows Yang and others (2014) and Haslbeck and Waldorp (2020), and for ratings the ordinal
+Markov random field of Marsman and others (2025).
 """
 
 from collections.abc import Sequence

@@ -98,7 +98,7 @@ def _draw_tables(
 
 
 def _moments(table: Predictors) -> tuple[Floats, Floats]:
-    """The means and the inverse covariance. A ridge keeps chance patterns out of the filled values."""
+    """The means and the inverse covariance. A ridge keeps chance patterns out of the fill."""
     n_columns, n_rows = table.columns.shape
     means = table.columns @ table.weights / n_rows
     covariance = (table.columns * table.weights) @ table.columns.T / n_rows - np.outer(means, means)
@@ -111,7 +111,7 @@ def _factors(item: Item, fields: Floats) -> Floats:
 
 
 def _match_shares(odds: Floats, item: Item, fields: Floats, weights: Floats) -> None:
-    """Scale each level's odds until the rows that answer the item are expected to do as they did."""
+    """Scale each level's odds until the rows that answer the item are expected to answer so."""
     shares = weights * (item.codes != GAP)
     shares /= shares.sum()
     factors = _factors(item, fields)

@@ -18,7 +18,7 @@ GAP = -1
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """An item in a form that does not depend on how its values were numbered, reversed or scaled."""
+    """An item in a form that is free of how its values were numbered, reversed or scaled."""
 
     kind: Kind
     codes: Integers  # by row: its position among the levels, or GAP

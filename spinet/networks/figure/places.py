@@ -20,7 +20,7 @@ class Placing(NamedTuple):
 
 
 def spread_out(positions: Floats, width: float) -> Placing:
-    """Crowded nodes get a larger figure, and past `width` less size, while a number fits in them."""
+    """Crowded nodes get a larger figure. Past `width` they shrink, while a number fits in them."""
     from scipy.spatial import KDTree
 
     p, radius = len(positions), _usual_radius(len(positions))

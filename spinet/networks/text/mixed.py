@@ -15,12 +15,12 @@ from spinet.networks.text import ising
 from spinet.networks.text.sample import describe_design, describe_sample, missing_answers
 
 REFERENCES = ising.REFERENCES | {
-    "Epskamp et al., 2018b": "Epskamp, S., Waldorp, L. J., M\u00f5ttus, R., & Borsboom, D. (2018b). "
-    "The Gaussian graphical model in cross-sectional and time-series data. Multivariate Behavioral "
-    "Research, 53, 453-480. doi:10.1080/00273171.2018.1454823",
+    "Epskamp et al., 2018b": "Epskamp, S., Waldorp, L. J., M\u00f5ttus, R., & Borsboom, D. "
+    "(2018b). The Gaussian graphical model in cross-sectional and time-series data. Multivariate "
+    "Behavioral Research, 53, 453-480. doi:10.1080/00273171.2018.1454823",
     "Haslbeck & Waldorp, 2020": "Haslbeck, J. M. B., & Waldorp, L. J. (2020). mgm: Estimating "
-    "time-varying mixed graphical models in high-dimensional data. Journal of Statistical Software, "
-    "93(8), 1-46. doi:10.18637/jss.v093.i08",
+    "time-varying mixed graphical models in high-dimensional data. Journal of Statistical "
+    "Software, 93(8), 1-46. doi:10.18637/jss.v093.i08",
     "Marsman et al., 2025": "Marsman, M., van den Bergh, D., & Haslbeck, J. M. B. (2025). Bayesian "
     "analysis of the ordinal Markov random field. Psychometrika, 90, 146-182.",
 }
@@ -127,7 +127,7 @@ def diagnose(
     findings = {
         "no-variance": (
             nodes(~solution.usable),
-            "In these nodes fewer than two answers differ from the rest, so they have no edges: {}.",
+            "These nodes have no edges, as fewer than two answers differ from the rest: {}.",
         ),
         "determined-nodes": (
             nodes(explained > _DETERMINED),
