@@ -75,8 +75,9 @@ def _weighed(truth: Truth, n_rows: int, rng: np.random.Generator) -> Floats:
 def _print_fifths(name: str, found: Floats) -> None:
     fifths = np.minimum(found[0] * 5, 4).astype(int)
     parts = (found[:, fifths == fifth] for fifth in range(5))
+    cell = "{:.2f}, {:.2f} ({:,})".format
     print_row(
-        name, *("{:.2f}, {:.2f} ({:,})".format(*part.mean(axis=1), part.shape[1]) for part in parts)
+        name, *(cell(*part.mean(axis=1), part.shape[1]) if part.size else "" for part in parts)
     )
 
 

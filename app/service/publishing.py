@@ -106,15 +106,15 @@ class Publishing:
             finding
             for analysis in all_analyses().values()
             if analysis.section
-            for finding in self._newest(analysis, network_id)
+            for finding in self._findings(analysis, network_id)
         ]
         dataset_id = network.graph.dataset_id
         name = self._catalogue.get(DATASET, dataset_id).name if dataset_id else None
         byline = f"Network {network.id}, made on {network.created_at.date()}."
         return self._draw(partial(write_report, network, findings, name, byline))
 
-    def _newest(self, analysis: Analysis[Any, Any], network_id: str) -> Iterator[Finding]:
-        """Yield the newest result for each question that the analysis was asked."""
+    def _findings(self, analysis: Analysis[Any, Any], network_id: str) -> Iterator[Finding]:
+        """Yield one result for each question that the analysis was asked."""
         if analysis.is_a_property:
             result = now(self._answers.analyse(analysis, network_id, analysis.request()))
             yield Finding(analysis.name, result, {"network": THIS_NETWORK})
@@ -122,7 +122,7 @@ class Publishing:
             return
         kind = ANALYSIS_JOBS[analysis.name].result
         listed = self._catalogue.page(kind, _MOST_RESULTS, None, network_id).items
-        for summary in {analysis.question(item): item for item in reversed(listed)}.values():
+        for summary in analysis.to_report(reversed(listed)):
             stored = self._catalogue.get(kind, summary.id)
             ids = {name: getattr(stored, analysis.id_field(name)) for name in analysis.inputs}
             names = {

@@ -37,7 +37,7 @@ from spinet.core.operation import Context
 from spinet.core.schema import OrNull, Request, Seeded, WithNotices, example
 from spinet.maths.graphs.centrality import MEASURES
 from spinet.networks.fitted import FittedNetwork
-from spinet.networks.schema import Edge, groups_of
+from spinet.networks.schema import WeightedPair, groups_of
 from spinet.output.canvas import BLUE, GREY, INK, PALE, new_figure
 from spinet.output.charts import (
     MOST_ROWS,
@@ -88,7 +88,7 @@ class Interval(BaseModel):
     upper: float
 
 
-class EdgeInterval(Interval, Edge):
+class EdgeInterval(Interval, WeightedPair):
     share_nonzero: float
 
 
@@ -409,4 +409,5 @@ ANALYSIS = Analysis(
     figure_options=BootstrapFigure,
     section=section,
     position=20,
+    n_draws=lambda study: study.n_resamples,
 )

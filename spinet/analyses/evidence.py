@@ -16,7 +16,7 @@ from spinet.core.notices import Notice
 from spinet.core.operation import Context
 from spinet.core.schema import Seeded, WithNotices, example
 from spinet.maths.evidence.inclusion import N_CHAINS, N_SWEEPS, Inclusion, weigh_edges
-from spinet.maths.evidence.sampler import SLAB_DEGREES, SLAB_SD
+from spinet.maths.evidence.sampler import SLAB_DEGREES, SLAB_SD, SLAB_SIZE
 from spinet.maths.mixed.model import MixedRows
 from spinet.networks.fitted import FittedNetwork
 from spinet.output.canvas import BLUE, ORANGE, PALE
@@ -54,7 +54,7 @@ class EdgeEvidence(BaseModel):
 
 class EvidenceSummary(WithNotices):
     seed: int
-    slab_sd: float = Field(description="The typical size of an edge, as learnt from the data.")
+    slab_size: float = Field(description="The typical size of an edge, as learnt from the data.")
     share_of_edges: float = Field(description="The mean of the inclusion probabilities.")
 
 
@@ -62,7 +62,7 @@ class Evidence(EvidenceSummary, NodeResult):
     model_config = example(
         notices=[],
         seed=1,
-        slab_sd=0.2,
+        slab_size=0.2,
         share_of_edges=0.98,
         edges=[
             {"source": "worry", "target": "tense", "weight": 1.4, "inclusion": 0.98}
@@ -118,7 +118,7 @@ def _run(request: EvidenceRequest, context: Context, network: FittedNetwork) -> 
     ]
     return Evidence(
         seed=request.seed or 0,
-        slab_sd=found.slab_sd,
+        slab_size=found.slab_size,
         share_of_edges=float(np.mean([edge.inclusion for edge in edges])),
         edges=edges,
         notices=_notices(found, network),
@@ -185,9 +185,10 @@ def _section(evidence: Evidence, subject: Subject) -> Section:
         f"{_DECISIVE} either way as evidence. The joint pseudolikelihood was raised to the power "
         "1 / (2d), for the design effect d, and expanded to second order. This approximation is "
         "Spinet's own, and is not a published method. The share of edges had a Beta(1, 1) prior. "
-        "Each standardised interaction had a spike at 0 and a normal slab, whose variance had a "
-        f"scaled inverse chi-square prior (scale {SLAB_SD:g}, {SLAB_DEGREES:g} degrees of freedom) "
-        f"and whose posterior SD was {evidence.slab_sd:.2f}. We ran {N_CHAINS} Gibbs chains of "
+        "Each standardised interaction had a spike at 0 and a slab of two normals, about plus and "
+        "minus a typical size. That size and their SD had a normal-inverse-gamma prior (size "
+        f"{SLAB_SIZE:g}, SD {SLAB_SD:g}, {SLAB_DEGREES:g} degrees of freedom), and the size was "
+        f"estimated at {evidence.slab_size:.2f}. We ran {N_CHAINS} Gibbs chains of "
         f"{N_SWEEPS} sweeps, with seed {evidence.seed}."
     )
     return Section(

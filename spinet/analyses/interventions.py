@@ -286,5 +286,5 @@ ANALYSIS = Analysis(
     figure=draw,
     section=section,
     position=50,
-    question=lambda study: (study.direction, frozenset(study.target or [])),
+    question=lambda study: (study.direction, study.shift_sd, frozenset(study.target or [])),
 )

@@ -159,13 +159,12 @@ class Stability(StabilitySummary, WithMeasures, NodeResult):
         measure = self.measures[0]
         cs, title = getattr(self.cs, measure), title_of(measure).lower()
         own = f"The order of the nodes by {title} is {_verdict(cs)}"
-        if not self.groups:
+        if not self.groups or GROUPS_CHANGED in self.notices:
             return f"{own}: its CS coefficient is {cs:.2f}, and should be above {_ENOUGH}."
         bridge = getattr(self.cs, f"bridge_{measure}")
-        earlier = ", for other groups than the current ones," * (GROUPS_CHANGED in self.notices)
         joint = "and" if _verdict(bridge) == _verdict(cs) else "but"
         return (
-            f"{own}, {joint} that by bridge {title}{earlier} is {_verdict(bridge)}: their CS "
+            f"{own}, {joint} that by bridge {title} is {_verdict(bridge)}: their CS "
             f"coefficients are {cs:.2f} and {bridge:.2f}, and should be above {_ENOUGH}."
         )
 
@@ -309,4 +308,5 @@ ANALYSIS = Analysis(
     figure_options=MeasureChoice,
     section=section,
     position=30,
+    n_draws=lambda study: study.n_resamples,
 )

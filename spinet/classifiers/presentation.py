@@ -70,7 +70,7 @@ def _evaluation_table(evaluation: EvaluationView) -> pd.DataFrame:
 def _evaluation_figure(evaluation: EvaluationView) -> Figure:
     order = np.argsort([result.mean_rank for result in evaluation.results], kind="stable")
     results = [evaluation.results[at] for at in order]
-    figure, panels = named_rows([evaluation.names[at] for at in order], 6, len(_DRAWN_METRICS))
+    figure, panels = named_rows([evaluation.titles[at] for at in order], 6, len(_DRAWN_METRICS))
     for axes, metric in zip(panels, _DRAWN_METRICS, strict=True):
         means = np.array([result.metrics[metric].mean for result in results], float)
         spreads = [result.metrics[metric].sd or 0 for result in results]

@@ -131,4 +131,6 @@ def counted(n: int, noun: str) -> str:
 def quoted(value: object) -> str:
     if isinstance(value, str):
         return repr(str(value) if len(value) <= 60 else f"{value[:57]}...")
+    if isinstance(value, tuple):
+        return " with ".join(map(quoted, value))
     return f"{value:.15g}" if isinstance(value, float) else str(value)

@@ -199,7 +199,7 @@ class Evidence(AnalysisResult):
     _analysis = evidence.ANALYSIS
 
     seed: int
-    slab_sd: float
+    slab_size: float
     share_of_edges: float
     edges: list[evidence.EdgeEvidence]
 

@@ -51,7 +51,9 @@ class NetworkRequest(ItemFields):
         None, description="For `glasso`: `spearman` by default."
     )
     gamma: Gamma | None = Field(
-        None, description="Higher values give fewer edges. By default 0.25, and 0.5 for `glasso`."
+        None,
+        description="Higher values give fewer edges. By default 0.25, but 0.5 for `glasso`, "
+        "and 1 for `lagged` within people.",
     )
     rule: Rule = Field("and", description="Whether an edge needs both of its slopes, or one.")
     min_sum: int | None = Field(None, ge=0, description="The sum score that rows were selected on.")

@@ -115,13 +115,13 @@ class Node(BaseModel):
         return self.recoded.rule if self.recoded else None
 
 
-class Edge(BaseModel):
+class WeightedPair(BaseModel):
     source: str
     target: str
     weight: float
 
 
-class NetworkEdge(Edge):
+class Edge(WeightedPair):
     signed: bool = Field(
         True,
         exclude_if=lambda signed: signed,
@@ -138,7 +138,7 @@ class NetworkView(NetworkOverview, Concluding):
     directed: bool = False
     multigraph: bool = False
     nodes: list[Node]
-    edges: list[NetworkEdge]
+    edges: list[Edge]
 
     def conclude(self) -> str:
         graph = self.graph
@@ -172,9 +172,9 @@ class NetworkView(NetworkOverview, Concluding):
         return weights
 
 
-def edges_of(nodes: list[Node], weights: Floats, pairs: Pairs) -> list[NetworkEdge]:
+def edges_of(nodes: list[Node], weights: Floats, pairs: Pairs) -> list[Edge]:
     return [
-        NetworkEdge(
+        Edge(
             source=nodes[j].id,
             target=nodes[k].id,
             weight=float(weights[j, k]),

@@ -88,13 +88,13 @@ def abbreviated(names: Sequence[str], most: int = SHORT) -> list[str]:
 
 
 def _first_letters(words: list[str], most: int) -> str:
-    """Abbreviate, as SleTro for sleep_trouble and anxi12 for anxiety12. Empty if that fails."""
+    """Abbreviate, as in SleTro, anxi12 and head. for headache. Empty if that fails."""
     if not 0 < len(words) <= _MOST_WORDS or any(width_of(word) > len(word) for word in words):
         return ""
     stem = words[-1].rstrip("0123456789")
     digits, words = words[-1][len(stem) :], [*words[:-1], *filter(None, [stem])]
     if len(digits) + len(words) > most or most < _FEWEST_LETTERS:
         return ""
-    if len(words) == 1:
-        return words[0][: most - len(digits)] + digits
+    if len(words) == 1:  # Without its full stop, a word that lost a letter would read as a typo.
+        return words[0][: most - len(digits)] + digits if digits else f"{words[0][: most - 2]}."
     return "".join(word[: (most - len(digits)) // len(words)].title() for word in words) + digits

@@ -16,8 +16,10 @@ from spinet.data.table.values import as_given
 from spinet.maths.design import Design
 from spinet.maths.settings import Kind, Missing
 from spinet.plan.advice import refuse_unclear
+from spinet.plan.batteries import Battery
 from spinet.plan.binary import code_yes_no
 from spinet.plan.categories import holds_category_codes
+from spinet.plan.choices import describe_choices
 from spinet.plan.coding import CodedColumn
 from spinet.plan.fields import ItemFields
 from spinet.plan.item_roles import ItemRoles, Naming, assign_roles
@@ -61,6 +63,7 @@ class NetworkPlan:
     rows: KeptRows  # of the selected ones
     cluster: Column | None  # the column behind the design's clusters
     non_answers: NonAnswers
+    batteries: list[Battery]
     notices: list[Notice]
 
     @property
@@ -88,12 +91,14 @@ class NetworkPlan:
         for column in self.roles.having("covariate"):
             codes = self.non_answers.of_column(column)
             details[column.name] = {"missing_values": list(map(as_given, codes))}
-        details |= {item.name: item.details() for item in self.items}
+        scales, choices = describe_choices(self.items, self.batteries)
+        details |= {item.name: item.details() | choices[item.name] for item in self.items}
         return PlanView(
             n_rows=self.design.n_rows,
             method=method,
             **self.observations.fields,
             columns=self.roles.describe(details),
+            scales=scales,
             notices=self.notices,
         )
 
@@ -165,7 +170,16 @@ def plan_items(
     ]
     cluster = of_design.cluster if design.clusters is not None else None
     return NetworkPlan(
-        chosen.roles, items, values, observations, used, rows, cluster, non_answers, notices
+        chosen.roles,
+        items,
+        values,
+        observations,
+        used,
+        rows,
+        cluster,
+        non_answers,
+        chosen.batteries,
+        notices,
     )
 
 

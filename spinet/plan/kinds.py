@@ -53,7 +53,7 @@ def code_kinds(
 
     on_a_scale = {column.name for battery in batteries for column in battery.columns}
     in_words = [column for column in rest if not _holds_numbers(column)]
-    orders, ranked = _orders(in_words, on_a_scale), CodingNotices()
+    orders, ranked = known_orders(in_words, on_a_scale), CodingNotices()
     unordered = [column for column in in_words if column.name not in orders]
     refuse_unordered([column for column in unordered if not _may_be_category(column, given)])
     for column in rest:
@@ -118,7 +118,7 @@ def _holds_numbers(column: Column) -> bool:
     return not column.is_ordered and all(as_number(level) is not None for level in column.levels)
 
 
-def _orders(columns: Sequence[Column], on_a_scale: set[str]) -> dict[str, list[Value]]:
+def known_orders(columns: Sequence[Column], on_a_scale: set[str]) -> dict[str, list[Value]]:
     """Find each rating's scale from low to high. It includes the steps that only others have."""
     orders = {column.name: column.categories or [] for column in columns if column.is_ordered}
     rest = [

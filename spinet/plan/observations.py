@@ -120,7 +120,7 @@ def _person_and_time(
     if time or not person:
         return person, time
     candidates = chosen.roles.having("time") or chosen.roles.having("date")
-    if is_lagged and not candidates:
+    if not candidates:
         people, unused = people_of(person), chosen.roles.having("unused")
         candidates = [column for column in unused if records.counts_time(column, people)]
     return person, find_time(candidates, person)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 from pydantic import BaseModel, Field
@@ -25,6 +25,21 @@ Role = Literal[
 Answer = float | str | None
 
 
+class Cut(BaseModel):
+    """A way to make a column yes/no."""
+
+    answer: int | float | str | None = Field(description="What is yes. Null: above the median.")
+    and_up: bool = Field(False, description="The higher answers are yes too.")
+    rule: dict[str, Any] = Field(description="For `recode`.")
+
+
+class ScalePlan(BaseModel):
+    columns: list[str]
+    answers: list[int | float | str | None] = Field(description="From low to high.")
+    is_ordered: bool = Field(description="If not, they are categories, and that order is a guess.")
+    is_in_words: bool
+
+
 class ColumnPlan(BaseModel):
     name: str
     role: Role = Field(description="An `item` becomes a node. A `filter` selects rows.")
@@ -42,6 +57,8 @@ class ColumnPlan(BaseModel):
         [], description="The answers that count as missing."
     )
     reason: str = Field(description="Why it has this role.")
+    kinds: list[str] = Field([], description="For an item: those that it could have.")
+    cuts: list[Cut] = Field([], description="For an item or a label: the ways to make it yes/no.")
 
 
 class PlanView(WithNotices, Concluding):
@@ -69,6 +86,7 @@ class PlanView(WithNotices, Concluding):
     )
     waves: list[list[str]] | None = Field(None, exclude_if=lambda waves: not waves)
     columns: list[ColumnPlan] = Field(description="Every column of the data, in its order.")
+    scales: list[ScalePlan] = Field([], description="The items that share over two answers.")
 
     def conclude(self) -> str:
         n_used = sum(column.role in ("item", "label", "feature") for column in self.columns)
@@ -79,7 +97,7 @@ class PlanView(WithNotices, Concluding):
 
 
 def _table(plan: PlanView) -> pd.DataFrame:
-    frame = frame_of(plan.columns, ColumnPlan)
+    frame = frame_of(plan.columns, ColumnPlan).drop(columns=["kinds", "cuts"], errors="ignore")
     frame["coding"] = [_coding_in_words(column) for column in plan.columns]
     frame["missing_values"] = [", ".join(map(str, c.missing_values)) for c in plan.columns]
     return frame.assign(kind=[column.kind or "" for column in plan.columns])

@@ -54,6 +54,7 @@ class Roles(BaseModel):
     columns: list[ColumnRole]
     scales: list[Scale]
     missing_codes: list[str] = Field(description="Those that no column has as a real answer.")
+    labels: list[str] = Field([], description="The columns that a classifier would likely predict.")
 
 
 def suggest_roles(table: Table) -> Roles:
@@ -75,14 +76,25 @@ def suggest_roles(table: Table) -> Roles:
     }
     for column in as_read:
         described[column.name].missing = _as_answers(codes_in(column))
+    columns = [
+        ColumnRole(name=name, role=role) if role else described[name]
+        for name, role in roles.items()
+    ]
     return Roles(
-        columns=[
-            ColumnRole(name=name, role=role) if role else described[name]
-            for name, role in roles.items()
-        ],
+        columns=columns,
+        labels=table.labels or _likely_labels(columns),
         scales=scales,
         missing_codes=list(map(as_text, safe_codes(table.columns, as_read))),
     )
+
+
+def _likely_labels(columns: Sequence[ColumnRole]) -> list[str]:
+    """The last column of tags, or else the yes/no columns beside a text."""
+
+    def named(role: Role) -> list[str]:
+        return [column.name for column in columns if column.role == role]
+
+    return named("tags")[-1:] or (named("yes_no") if named("text") else [])
 
 
 def _role_unless_an_answer(column: Column, planned: str | None) -> Role | None:

@@ -19,6 +19,7 @@ from spinet.data.features.text import Text
 from spinet.data.table import Column, Table, Value
 from spinet.data.table.values import as_given
 from spinet.maths.multilabel.settings import MethodSettings, Unlabelled
+from spinet.plan.choices import yes_cuts
 from spinet.plan.declared_missing import DeclaredMissing
 from spinet.plan.holding_out import HoldingOut, plan_holding_out
 from spinet.plan.labels import (
@@ -116,7 +117,10 @@ class TrainingPlan:
         details: dict[str, dict[str, Any]] = {
             name: {"kind": "tags"} for name in self.labels.source.columns
         }
-        details |= {label.name: label.details() for label in self.labels.coded}
+        details |= {
+            label.name: label.details() | {"cuts": yes_cuts(label.answers)}
+            for label in self.labels.coded
+        }
         for column in data.features.columns:
             codes = list(map(as_given, self.non_answers.of_column(column)))
             details[column.name] = {"kind": kind_of(column).kind, "missing_values": codes}

@@ -27,19 +27,23 @@ class Written(NamedTuple):
 
 
 def write_sections(network: NetworkView, findings: Sequence[Finding]) -> list[Written]:
-    """Write a section for each finding. Of those that answer one question, the last counts."""
+    """Write a section for each finding. Of those that answer one question, one counts."""
     written, shown = [], relabelled(network)
     results = [
         with_node_labels(network.nodes, as_of_now(network.nodes, f.result)) for f in findings
     ]
     findings = [f._replace(result=result) for f, result in zip(findings, results, strict=True)]
-    others = {finding.analysis: finding.result for finding in findings}
+    chosen = {
+        name: analysis.to_report(f.result for f in findings if f.analysis == name)
+        for name, analysis in all_analyses().items()
+    }
+    others = {name: results[-1] for name, results in chosen.items() if results}
     for analysis in all_analyses().values():
-        asked = [finding for finding in findings if finding.analysis == analysis.name]
-        for finding in {analysis.question(each.result): each for each in asked}.values():
+        for result in chosen[analysis.name]:
             assert analysis.section
-            section = analysis.section(finding.result, Subject(shown, finding.names, others))
-            written.append(Written(analysis, finding.result, section))
+            names = next(finding.names for finding in findings if finding.result is result)
+            section = analysis.section(result, Subject(shown, names, others))
+            written.append(Written(analysis, result, section))
     return written
 
 

@@ -98,8 +98,8 @@ def test_comparing_by_a_column_cuts_both_groups_at_one_median():
 @pytest.mark.parametrize(
     ("by", "values", "cause"),
     [
-        ("site", None, "has 'a', 'b'.*Name two groups"),
-        ("site", ["a", ["a", "b"]], "200 rows are in both"),
+        ("site", ["a"], "at least 2"),
+        ("site", ["a", ["a", "b"]], "200 rows are in two groups"),
         ("site", ["a", "d"], "'d'"),
         ("place", None, "no column 'place'"),
     ],

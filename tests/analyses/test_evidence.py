@@ -8,13 +8,13 @@ import pandas as pd
 import pytest
 from scipy.linalg import block_diag
 from scipy.special import betaln, logsumexp
-from scipy.stats import invgamma
+from scipy.stats import invgamma, norm, qmc
 
 import spinet
 from spinet.maths.design import Design
 from spinet.maths.evidence import inclusion
 from spinet.maths.evidence.quadratic import Pseudolikelihood, Quadratic
-from spinet.maths.evidence.sampler import SLAB_DEGREES, SLAB_SD, run_chains
+from spinet.maths.evidence.sampler import SLAB_DEGREES, SLAB_SD, SLAB_SIZE, run_chains
 from spinet.maths.mixed.estimation import usable_items
 from spinet.maths.mixed.imputation import fill_gaps
 from spinet.maths.mixed.model import MixedRows
@@ -32,46 +32,55 @@ def joint_of(values, kinds):
     return Pseudolikelihood(fill_gaps(items, design, 0), design, 1.0)
 
 
-def summed(quadratic, starts):
-    """Each pair's probability, from every model and from a grid of the slab's variance."""
+def summed(quadratic, starts, slabs):
+    """Each pair's probability, from every model, every choice of signs and each of these slabs."""
     sizes = np.diff(starts)
     models = np.array(list(product([False, True], repeat=len(sizes))))
-    variances = np.geomspace(1e-3, 3, 60)
-    prior = invgamma.logpdf(
-        variances, SLAB_DEGREES / 2, scale=SLAB_DEGREES * SLAB_SD**2 / 2
-    ) + np.log(variances)
-    # In units of the slab, the likelihood's eigenvalues give its integral for every variance.
-    scales = models.repeat(sizes, axis=1) / np.sqrt(sizes.repeat(sizes))
-    eigenvalues, vectors = np.linalg.eigh(
-        scales[:, :, None] * quadratic.precision * scales[:, None]
-    )
-    pulls = np.einsum("mi,mij->mj", scales * quadratic.pull, vectors)
-    by_variance = [
-        (v * pulls**2 / (1 + v * eigenvalues) - np.log1p(v * eigenvalues)).sum(axis=1) / 2
-        for v in variances
-    ]
-    logs = logsumexp(by_variance + prior[:, None], axis=0)
+    is_single = (sizes == 1).repeat(sizes)
+    all_signs = [np.array(list(product([1.0, -1.0], repeat=n))) for n in range(len(sizes) + 1)]
+
+    def log_marginal(model, size, variance, block_variance):
+        at = model.repeat(sizes)
+        prior = np.where(is_single, 1 / variance, sizes.repeat(sizes) / block_variance)[at]
+        total = quadratic.precision[np.ix_(at, at)] + np.diag(prior)
+        signs = all_signs[is_single[at].sum()]
+        centres = np.zeros((len(signs), at.sum()))
+        centres[:, is_single[at]] = size * signs
+        pulls = quadratic.pull[at] + centres * prior
+        squares = (pulls @ np.linalg.inv(total) * pulls - centres**2 * prior).sum(axis=1)
+        volume = np.log(prior).sum() - np.linalg.slogdet(total)[1]
+        return np.logaddexp.reduce((squares + volume) / 2) - math.log(len(signs))
+
+    logs = logsumexp([[log_marginal(model, *slab) for model in models] for slab in slabs], axis=0)
     logs += betaln(1 + models.sum(axis=1), 1 + (~models).sum(axis=1))
     return np.exp(logs - logsumexp(logs)) @ models
 
 
-@pytest.mark.parametrize("is_mixed", [False, True])
-def test_the_sampler_equals_a_sum_over_all_models(is_mixed):
-    frame = mixed_frame(70).assign(job=lambda own: pd.factorize(own.job)[0]).iloc[:, 1:]
-    joint = (
-        joint_of(frame.to_numpy(), KINDS[1:])
-        if is_mixed
-        else joint_of(item_frame(90, 6).to_numpy(), ["binary"] * 6)
-    )
-    theta = joint.ridge_fit(SLAB_SD**2)
-    expected = summed(joint.about(theta), joint.starts)
-    chains = run_chains(
-        joint.about(theta), joint.starts, theta, 4, 20_000, np.random.default_rng(0)
-    )
+def assert_sampler_equals_the_sum(joint, slabs, slab_degrees):
+    theta, rng = joint.ridge_fit(SLAB_SIZE**2), np.random.default_rng(0)
+    expected = summed(joint.about(theta), joint.starts, slabs)
+    chains = run_chains(joint.about(theta), joint.starts, theta, 4, 20_000, rng, slab_degrees)
+    found = np.mean([chain.inclusion for chain in chains], axis=0)
     assert np.ptp(expected) > 0.3
-    assert np.mean([chain.inclusion for chain in chains], axis=0) == pytest.approx(
-        expected, abs=0.01
+    assert found == pytest.approx(expected, abs=0.01)
+
+
+def test_on_six_nodes_the_sampler_equals_a_sum_over_all_models():
+    joint = joint_of(item_frame(90, 6).to_numpy(), ["binary"] * 6)
+    assert_sampler_equals_the_sum(joint, [(SLAB_SIZE, SLAB_SD**2, SLAB_SIZE**2)], 1e9)
+
+
+def test_so_it_does_with_a_category_and_a_slab_that_is_learnt():
+    frame = mixed_frame(70).assign(job=lambda own: pd.factorize(own.job)[0]).iloc[:, 1:5]
+    assert "category" in KINDS[1:5]
+    shares = qmc.Sobol(3, seed=0).random(512).T
+    variances, of_blocks = (
+        invgamma.ppf(share, SLAB_DEGREES / 2, scale=SLAB_DEGREES * sd**2 / 2)
+        for share, sd in zip(shares[1:], (SLAB_SD, SLAB_SIZE), strict=True)
     )
+    sizes = norm.ppf(shares[0], SLAB_SIZE, np.sqrt(variances / (SLAB_DEGREES / 8)))
+    slabs = np.column_stack([sizes, variances, of_blocks])
+    assert_sampler_equals_the_sum(joint_of(frame.to_numpy(), KINDS[1:5]), slabs, SLAB_DEGREES)
 
 
 def test_the_quadratic_of_two_yes_no_items_is_that_of_their_log_odds_ratio():
@@ -107,11 +116,8 @@ def test_copied_rows_gaps_and_covariates_add_no_evidence():
     frame = item_frame(150, 5)
     copied = frame.assign(id=frame.index).loc[frame.index.repeat(4)]
     once = weighed(frame)
-    assert (
-        np.abs(weighed(copied) - once).max()
-        < 0.15
-        < np.abs(weighed(copied, cluster=False) - once).max()
-    )
+    clustered, apart = (np.abs(weighed(copied, cluster=c) - once).mean() for c in ("id", False))
+    assert clustered < apart / 2
     rng = np.random.default_rng(0)
     age = rng.normal(size=800)
     explained = pd.DataFrame(age[:, None] + rng.normal(size=(800, 3)), columns=list("abc")).assign(

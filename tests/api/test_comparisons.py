@@ -50,8 +50,8 @@ def test_columns_are_matched_by_name(server):
 def test_a_subset_has_the_values_of_the_full_comparison(server):
     a, b = server.network(FIRST), server.network(SECOND)
     full, part = (
-        compare(server, a, b),
-        compare(server, a, b, edges=[["item3", "item2"]], nodes=["item4"]),
+        compare(server, a, b, adjust="none"),
+        compare(server, a, b, adjust="none", edges=[["item3", "item2"]], nodes=["item4"]),
     )
     assert verdicts(part) == [*verdicts(full)[:2], [full["edges"][4]], [full["nodes"][3]]]
 
@@ -66,9 +66,7 @@ def test_people_are_paired_by_id_and_never_by_position(server):
         for wave in (1, 2)
     )
     result = compare(server, *waves, pair_by="id")
-    assert "1 rows of the first group and 1 of the second" in notice(
-        result, "unpaired-rows-dropped"
-    )
+    assert "2 rows have no partner" in notice(result, "unpaired-rows-dropped")
 
     tidy = [server.network(frame.drop(index=[7, 20])) for frame in (before, after)]
     assert_holds(verdicts(result), verdicts(compare(server, *tidy, pair_by="id")))

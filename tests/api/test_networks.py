@@ -77,7 +77,7 @@ def test_where_and_recode_reach_the_fit_and_its_notices(server):
 @pytest.mark.parametrize(
     ("fields", "cause", "pointer"),
     [
-        ({"exclude": []}, "'scale' is not binary: it holds 0, 1, 2", "/recode"),
+        ({"exclude": [], "method": "elasso"}, "'scale' is not binary: it holds 0, 1, 2", "/recode"),
         ({"exclude": ["nope"]}, "'nope'", "/exclude"),
         ({"gama": 0.5}, "gama: Unknown field", "/gama"),
         ({"gamma": -1}, "greater than or equal to 0", "/gamma"),

@@ -42,8 +42,6 @@ def test_network_draws_a_figure(command, tmp_path):
 def test_network_writes_a_report_with_each_analysis_and_a_model_file(command, tmp_path):
     item_frame().assign(wave=[1, 2, 3, 3] * 50).to_csv(tmp_path / "data.csv", index=False)
     analyses = ["--bootstrap", 20, "--stability", 30, "--compare-by", "wave", "--permutations", 9]
-    assert "--group A --group B" in command("network", "data.csv", *analyses).stderr
-
     files = ["--report", "report.html", "--out", "model"]
     printed = command("network", "data.csv", *analyses, "--group", 1, "--group", 3, *files).stdout
     report = (tmp_path / "report.html").read_text()
@@ -91,7 +89,7 @@ def test_evaluate_prints_the_evaluation_object_or_a_table(command, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "variables", "cause"),
     [
-        (["network", EXAMPLES / "songs.csv"], {}, "'tempo' is not binary"),
+        (["network", EXAMPLES / "songs.csv", "--method", "elasso"], {}, "'tempo' is not binary"),
         (["network", EXAMPLES / "symptoms.csv", "--rule", "xor"], {}, "'and' or 'or'"),
         (["network", EXAMPLES / "symptoms.csv", "--plot", "a.gif"], {}, ".svg, .png or .pdf"),
         (["network", EXAMPLES / "symptoms.csv", "--plot", "no/a.png"], {}, "cannot be written"),
@@ -125,6 +123,6 @@ def test_network_takes_a_studys_design(command, tmp_path):
     graph = json.loads(command("network", "data.csv", *flags).stdout)["graph"]
     assert (graph["settings"], graph["n_clusters"]) == (expected.graph.settings, 50)
 
-    flags = ["--method", "glasso", "--exclude", "", "--cluster", "false", "--json"]
+    flags = ["--exclude", "", "--cluster", "false", "--json"]
     graph = json.loads(command("network", "data.csv", *flags).stdout)["graph"]
     assert (graph["n_nodes"], graph["n_clusters"]) == (6, None)

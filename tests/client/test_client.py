@@ -76,7 +76,7 @@ def test_a_refusal_is_the_librarys_own_and_leaves_nothing_behind(own_server):
     with spinet.Client(str(own_server.base_url)) as client:
         for place in (spinet, client):
             with pytest.raises(spinet.SpinetError) as refusal:
-                place.fit_network(EXAMPLES / "songs.csv")
+                place.fit_network(EXAMPLES / "songs.csv", method="elasso")
             errors.append((refusal.type, str(refusal.value)))
     assert errors[0] == errors[1]
     assert count(own_server, "datasets", "jobs") == [0, 0]

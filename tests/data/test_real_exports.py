@@ -282,9 +282,9 @@ def test_codes_and_stray_words_are_missing_with_no_options(case, assert_clean):
 @pytest.mark.parametrize("case", REFUSED)
 def test_following_a_refusal_gives_the_clean_network(case, assert_clean):
     with pytest.raises(InvalidInputError) as refusal:
-        spinet.fit_network(REFUSED[case], exclude=[])
+        spinet.fit_network(REFUSED[case], exclude=[], method="elasso")
     assert len(str(refusal.value)) < 400
-    network = following(refusal.value, REFUSED[case], exclude=[])
+    network = following(refusal.value, REFUSED[case], exclude=[], method="elasso")
     assert_clean(network)
     assert warnings_of(network) == {}
 

@@ -135,7 +135,7 @@ def test_exactly_the_notices_that_can_change_a_conclusion_are_warnings(n_missing
     ("call", "cause"),
     [
         (lambda: spinet.fit_network(FRAME, gamma=-1), "gamma.* 0"),
-        (lambda: spinet.fit_network(SONGS), "'tempo' is not binary"),
+        (lambda: spinet.fit_network(SONGS, method="elasso"), "'tempo' is not binary"),
         (lambda: spinet.fit_network(None), "is no table"),
         (lambda: spinet.compare(FRAME, FRAME), "must be a network"),
         (lambda: spinet.load(EXAMPLES / "songs.csv"), "not a model file"),

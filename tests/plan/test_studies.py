@@ -31,7 +31,7 @@ def items_of(frame, **fields):
 
 
 def codes_of(frame, **fields):
-    plan = spinet.plan_network(frame, method="glasso", **fields)
+    plan = spinet.plan_network(frame, **fields)
     return {column.name: column.missing_values for column in plan.columns if column.missing_values}
 
 
@@ -234,8 +234,8 @@ def test_a_refusal_of_many_long_columns_is_short_and_leads_with_the_cure():
         "Over the last two weeks, how often were you bothered by "
     )
     with pytest.raises(spinet.SpinetError) as refusal:
-        spinet.fit_network(frame)
-    assert str(refusal.value).startswith('For ratings and numbers, use "method": "glasso".')
+        spinet.fit_network(frame, method="elasso")
+    assert '"method": "mixed"' in str(refusal.value)[:80]
     assert len(str(refusal.value)) < 350
 
 
@@ -253,7 +253,7 @@ class TestPublicStudies:
         assert (graph.n_nodes, graph.n_clusters) == (18, 79)
 
     def test_mixed_variables_are_all_kept_whole(self, shared):
-        graph = spinet.fit_network(shared / "studies" / "autism.csv", method="glasso").graph
+        graph = spinet.fit_network(shared / "studies" / "autism.csv").graph
         assert (graph.n_nodes, graph.n_missing) == (28, 0)
 
     @pytest.mark.slow

@@ -30,6 +30,8 @@ CHANCES = ("/predict", "/probability", "/sample")
 CHANGED_DEFAULTS = {
     ("components", "schemas", request, "properties", field, "default", default)
     for request, field, default in [
+        ("NetworkRequest", "method", "elasso"),
+        ("ComparisonRequest", "adjust", "none"),
         ("NetworkRequest", "gamma", 0.25),
         ("NetworkRequest", "missing", "listwise"),
         ("ClassifierRequest", "objective", "hamming"),

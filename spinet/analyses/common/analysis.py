@@ -1,6 +1,6 @@
 """What an analysis consists of."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,9 +31,18 @@ class Analysis(Operation[AnyRequest, AnyView], Presentation[AnyView]):
     position: int = 100
     """Of its section. Lower ones come first, and those under 0 before the methods."""
     question: Callable[[Any], Hashable] = lambda summary: None
-    """A report keeps the newest result for each value of this."""
+    """A report keeps one result for each value of this."""
+    n_draws: Callable[[Any], int] = lambda summary: 0
+    """It keeps the one with the most of these, and the newest among equals."""
     is_quick: Callable[[AnyRequest, FittedNetwork], bool] = has_few_nodes
     """With no `collection`: whether a server may compute it in line, and not in a queue."""
+
+    def to_report(self, oldest_first: Iterable[Any]) -> list[Any]:
+        """Choose among results, or their summaries."""
+        results = list(oldest_first)
+        chosen = {self.question(result): result for result in results}
+        chosen |= {self.question(result): result for result in sorted(results, key=self.n_draws)}
+        return list(chosen.values())
 
     @property
     def is_a_property(self) -> bool:

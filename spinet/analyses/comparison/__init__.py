@@ -22,4 +22,5 @@ ANALYSIS = Analysis(
     section=section,
     position=40,
     question=lambda test: tuple(test.names),
+    n_draws=lambda test: test.n_permutations,
 )

@@ -142,7 +142,8 @@ def _pairs_only(samples: list[_Sample], column: str) -> People:
     n_alone, notices = [int(np.sum(~flags)) for flags in kept], []
     if any(n_alone):
         message = (
-            f"By group, {in_words(list(map(str, n_alone)))} rows have no partner and were dropped. "
+            f"{sum(n_alone)} rows have no partner and were dropped: by group, "
+            f"{in_words(list(map(str, n_alone)))}. "
             f"The networks were estimated again, from the {len(both)} people who are in all."
         )
         severity = severity_of_dropping(sum(n_alone), len(every))

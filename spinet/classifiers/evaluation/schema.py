@@ -44,6 +44,10 @@ class MethodResult(BaseModel):
     def name(self) -> str:
         return self.method + (":paper" if self.preset == "paper" else "")
 
+    @property
+    def title(self) -> str:
+        return TITLES[self.method] + (" as in the paper" if self.preset == "paper" else "")
+
 
 class EvaluationOverview(WithNotices):
     n_rows: int
@@ -63,10 +67,17 @@ class EvaluationView(EvaluationOverview, Concluding):
 
     @property
     def names(self) -> list[str]:
+        return self._told_apart([result.name for result in self.results])
+
+    @property
+    def titles(self) -> list[str]:
+        return self._told_apart([result.title for result in self.results])
+
+    def _told_apart(self, names: list[str]) -> list[str]:
         """Stored classifiers are often of one method, so they are numbered."""
         if self.differences is None:
-            return [result.name for result in self.results]
-        return [f"{at}: {result.name}" for at, result in enumerate(self.results, start=1)]
+            return names
+        return [f"{at}: {name}" for at, name in enumerate(names, start=1)]
 
     def conclude(self) -> str:
         best = self.results[self.best]
@@ -81,8 +92,7 @@ class EvaluationView(EvaluationOverview, Concluding):
             )
         wins = f" ranks best of {len(self.results)} methods, and" if len(self.results) > 1 else ""
         micro = best.metrics["micro_f1"].mean or 0
-        title = TITLES[best.method] + (" as in the paper" if best.preset == "paper" else "")
-        return f"{size}, {title}{wins} has a micro F1 of {micro:.2f}, where 1 is perfect."
+        return f"{size}, {best.title}{wins} has a micro F1 of {micro:.2f}, where 1 is perfect."
 
 
 @dataclass(frozen=True)

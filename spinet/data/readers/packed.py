@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from spinet.core.arrays import Array
-from spinet.core.errors import UnreadableFileError
+from spinet.core.errors import ConflictError, UnreadableFileError
 from spinet.data.readers.reading import Reading
 from spinet.data.table import Column, Table
 from spinet.data.table.packing import PackedTable, load_packed, unpacked
@@ -23,6 +23,8 @@ def read_packed(reading: Reading, path: Path) -> Table:
         packed = load_packed(path.read_bytes())
     except KeyError:  # It holds other classes than a table's.
         packed = None
+    except ConflictError as later_release:
+        raise UnreadableFileError(str(later_release)) from None
     if not isinstance(packed, PackedTable):
         raise UnreadableFileError("This is a model file, and no table. Open it with `load`.")
     reading.limits.check_shape(packed.n_rows, len(packed.columns))

@@ -1,8 +1,12 @@
 """Gibbs sampling of which pairs have an edge, given a quadratic log-likelihood.
 
-An interaction is 0, or normal with the slab's variance. The share of edges has a Beta(1, 1) prior,
-and the slab's variance a scaled inverse chi-square one. A pair's inclusion probability is the mean
-of its conditional probabilities, which has less noise than the share of draws that include it.
+An interaction is 0, or comes from the slab: a normal about plus or minus a typical size. A slab
+about 0 would take any pair for a tiny edge, and so overstate the probabilities of absent ones. The
+slab's size and variance have a normal-inverse-gamma prior, and the share of edges a Beta(1, 1) one.
+A category's block of interactions has no sign, so its slab is about 0, with a variance of its own.
+
+A pair's inclusion probability is the mean of its conditional probabilities, which has less noise
+than the share of draws that include it.
 """
 
 import math
@@ -11,13 +15,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spinet.compute.compiled import compiled
+from spinet.compute.compiled import compiled, inner
 from spinet.compute.threads import stop_if_interrupted
 from spinet.core.arrays import Floats, Integers
 from spinet.maths.evidence.quadratic import Quadratic
 from spinet.maths.vectors import add_multiple
 
-SLAB_SD, SLAB_DEGREES = 0.2, 4.0  # of the prior on the slab: a log odds ratio of about 0.8
+# What the prior expects of the slab. 0.2 is a log odds ratio of about 0.8.
+SLAB_SIZE, SLAB_SD, SLAB_DEGREES = 0.2, 0.03, 4.0
+
+_SIZE_SHARE = 0.125  # Of the prior's degrees of freedom, this share speaks for the size.
 
 _SWEEPS_AT_A_TIME = 25
 
@@ -26,7 +33,7 @@ class Chain(NamedTuple):
     inclusion: Floats  # by pair
     exclusion: Floats  # It is kept apart, since 1 minus a probability near 1 is rounding.
     theta: Floats  # the posterior mean
-    slab_sd: float
+    slab_size: float
 
 
 def run_chains(
@@ -62,19 +69,18 @@ def run_chains(
             np.zeros((2, len(sizes))),
             np.zeros(len(theta)),
         )
-        spreads, n_kept = list[float](), 0
+        found, slab, n_kept = list[float](), np.array([SLAB_SIZE, SLAB_SD**2, SLAB_SIZE**2]), 0
         for done in range(0, n_burnt + n_sweeps, _SWEEPS_AT_A_TIME):
             stop_if_interrupted()
             if done <= n_burnt:
-                sums[:], means[:], spreads, n_kept = 0, 0, [], 0
-            spreads.append(
-                _sweep(precision, residual, starts, theta, slab_degrees, rng, sums, means)
-            )
+                sums[:], means[:], found, n_kept = 0, 0, [], 0
+            _sweep(precision, residual, starts, theta, slab, slab_degrees, rng, sums, means)
+            found.append(abs(slab[0]))
             n_kept += _SWEEPS_AT_A_TIME
         for block, turn in turns:
             means[block] = turn @ means[block]
         chains.append(
-            Chain(sums[0] / n_kept, sums[1] / n_kept, means / n_kept, float(np.mean(spreads)))
+            Chain(sums[0] / n_kept, sums[1] / n_kept, means / n_kept, float(np.mean(found)))
         )
     return chains
 
@@ -85,40 +91,75 @@ def _sweep(
     residual: Floats,
     starts: Integers,
     theta: Floats,
+    slab: Floats,
     slab_degrees: float,
     rng: np.random.Generator,
     sums: Floats,
     means: Floats,
-) -> float:
-    """Run some sweeps, and return the slab's last SD. `residual` is pull - precision theta."""
-    n_pairs, slab = len(starts) - 1, 0.0
+) -> None:
+    """Run some sweeps. `residual` is pull - precision theta."""
+    n_pairs, n_edges = len(starts) - 1, 0
+    for pair in range(n_pairs):
+        n_edges += theta[starts[pair]] != 0
     for _ in range(_SWEEPS_AT_A_TIME):
-        n_edges, n_terms, squares = 0, slab_degrees, slab_degrees * SLAB_SD**2
-        for pair in range(n_pairs):
-            n_edges += theta[starts[pair]] != 0
-            for at in range(starts[pair], starts[pair + 1]):
-                n_terms += theta[at] != 0
-                squares += theta[at] ** 2 * (starts[pair + 1] - starts[pair])
-        slab = squares / (2 * rng.standard_gamma(n_terms / 2))
-
+        _draw_slab(starts, theta, slab, slab_degrees, rng)
         for pair in range(n_pairs):
             first, end = starts[pair], starts[pair + 1]
+            is_single = end == first + 1
+            size, prior = (slab[0], 1 / slab[1]) if is_single else (0.0, (end - first) / slab[2])
             n_edges -= theta[first] != 0
             # With the share of edges integrated out, the other pairs set the prior odds.
-            log_odds, prior = math.log((n_edges + 1) / (n_pairs - n_edges)), (end - first) / slab
+            log_odds, leaning = math.log((n_edges + 1) / (n_pairs - n_edges)), 0.0
             for at in range(first, end):
                 own, total = residual[at] + precision[at, at] * theta[at], precision[at, at] + prior
-                log_odds += (own**2 / total + math.log(prior / total)) / 2
+                leaning = own * prior * size / total
+                squares = own**2 - prior * precision[at, at] * size**2
+                log_odds += (squares / total + math.log(prior / total)) / 2 + _log_cosh(leaning)
             odds = math.exp(min(log_odds, 600.0))
             sums[0, pair] += odds / (1 + odds)
             sums[1, pair] += 1 / (1 + odds)
             is_edge = rng.random() * (1 + odds) < odds
             n_edges += is_edge
+            centre = size * _draw_sign(leaning, rng) if is_edge else 0.0
             for at in range(first, end):
                 own, total = residual[at] + precision[at, at] * theta[at], precision[at, at] + prior
-                drawn = own / total + rng.standard_normal() / math.sqrt(total) if is_edge else 0.0
+                mean = (own + prior * centre) / total
+                drawn = mean + rng.standard_normal() / math.sqrt(total) if is_edge else 0.0
                 if drawn != theta[at]:
                     add_multiple(residual, theta[at] - drawn, precision[at])
                 theta[at] = drawn
                 means[at] += drawn
-    return math.sqrt(slab)
+
+
+@inner
+def _draw_slab(
+    starts: Integers, theta: Floats, slab: Floats, degrees: float, rng: np.random.Generator
+) -> None:
+    """`slab` holds its size, its variance, and the variance of a category's block."""
+    n_edges, total, squares = 0, 0.0, 0.0
+    n_in_blocks, block_squares = degrees, degrees * SLAB_SIZE**2
+    for pair in range(len(starts) - 1):
+        first, end = starts[pair], starts[pair + 1]
+        if theta[first] and end == first + 1:
+            excess = theta[first] * _draw_sign(theta[first] * slab[0] / slab[1], rng) - SLAB_SIZE
+            n_edges, total, squares = n_edges + 1, total + excess, squares + excess**2
+        elif theta[first]:
+            n_in_blocks += end - first
+            for at in range(first, end):
+                block_squares += theta[at] ** 2 * (end - first)
+    weight = n_edges + _SIZE_SHARE * degrees
+    squares += degrees * SLAB_SD**2 - total**2 / weight
+    slab[1] = squares / (2 * rng.standard_gamma((n_edges + degrees) / 2))
+    slab[0] = SLAB_SIZE + total / weight + rng.standard_normal() * math.sqrt(slab[1] / weight)
+    slab[2] = block_squares / (2 * rng.standard_gamma(n_in_blocks / 2))
+
+
+@inner
+def _draw_sign(leaning: float, rng: np.random.Generator) -> float:
+    """The log odds of plus against minus are twice `leaning`."""
+    return 1.0 if 2 * rng.random() - 1 < math.tanh(leaning) else -1.0
+
+
+@inner
+def _log_cosh(x: float) -> float:
+    return abs(x) + math.log((1 + math.exp(-2 * abs(x))) / 2)

@@ -36,7 +36,7 @@ class Search(NamedTuple):
     gamma: float
     design_effect: float = 1.0
     lambda_min: float = 0.0
-    rough: float = 0.3  # It changes the speed alone. With 0, every point is solved exactly.
+    rough: float = 0.3  # With 0, every point is solved exactly, up to the path's end.
 
 
 @compiled

@@ -17,7 +17,7 @@ from spinet.networks.figure.key import draw_key
 from spinet.networks.figure.nodes import Looks, draw_nodes
 from spinet.networks.figure.places import Placing, in_columns, spread_out
 from spinet.networks.naming import relabelled
-from spinet.networks.schema import Edge, NetworkView
+from spinet.networks.schema import NetworkView, WeightedPair
 from spinet.output.canvas import FONT_SIZE, PAGE_WIDTH, new_figure
 from spinet.output.names import one_line, shortened
 from spinet.output.presentation import Presentation, frame_of
@@ -138,7 +138,7 @@ def _without_loops(network: NetworkView) -> NetworkView:
 
 
 def _table(network: NetworkView) -> pd.DataFrame:
-    frame, signed = frame_of(network.edges, Edge), [edge.signed for edge in network.edges]
+    frame, signed = frame_of(network.edges, WeightedPair), [edge.signed for edge in network.edges]
     return frame if all(signed) else frame.assign(signed=signed)
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from spinet.core.arrays import Array, Floats
-from spinet.networks.schema import NetworkEdge, NetworkView
+from spinet.networks.schema import Edge, NetworkView
 from spinet.output.canvas import BLUE, VERMILION
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _SMOOTHINGS = 150
 
 def draw_edges(
     axes: Axes,
-    edges: Sequence[NetworkEdge],
+    edges: Sequence[Edge],
     paths: list[Floats],
     full_weight: float,
     arrows_from: float | None,
@@ -45,7 +45,7 @@ def draw_edges(
     order = sorted(range(len(edges)), key=lambda at: abs(edges[at].weight))
     edges, paths = [edges[at] for at in order], [paths[at] for at in order]
     widths = [_width(edge.weight, full_weight) for edge in edges]
-    _, colours, styles = zip(*map(_sign_of, edges), strict=True)
+    _, colours, styles = map(list, zip(*map(_sign_of, edges), strict=True))
     alphas = [0.3 + 0.7 * math.sqrt(min(abs(edge.weight) / full_weight, 1)) for edge in edges]
     if arrows_from:
         pairs = {(edge.source, edge.target) for edge in edges if edge.source != edge.target}
@@ -62,7 +62,7 @@ def draw_edges(
     axes.add_collection(lines, autolim=False)
 
 
-def _sign_of(edge: NetworkEdge) -> tuple[str, str, Any]:
+def _sign_of(edge: Edge) -> tuple[str, str, Any]:
     """Its word, its colour and its kind of line."""
     if not edge.signed:
         return "with no sign", _DARK_GREY, _DOTS

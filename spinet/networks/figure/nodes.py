@@ -34,7 +34,9 @@ class Looks:
     @staticmethod
     def of(nodes: list[Node], radius: float) -> Looks:
         names, room = [node.id for node in nodes], _inner_diameter(nodes, radius)
-        fitting = (abbreviated(names, most) for most in range(SHORT, 0, -1))
+        longest = max(map(width_of, names))
+        widths = [longest] * (SHORT < longest <= 2 * SHORT) + list(range(SHORT, 0, -1))
+        fitting = (abbreviated(names, most) for most in widths)
         numbers = [str(at) for at in range(1, len(nodes) + 1)]
         short_names = next((own for own in fitting if _diagonal(own) * _SMALLEST <= room), numbers)
         wordings = [one_line(node.wording or node.id) for node in nodes]

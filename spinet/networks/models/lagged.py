@@ -18,6 +18,9 @@ from spinet.networks.schema import NetworkView
 from spinet.networks.text import mixed as text
 from spinet.plan.items import NetworkPlan
 
+# Centring within people adds small false effects, which the many rows of a diary would detect.
+WITHIN_GAMMA = 1.0
+
 
 class Lagged(NetworkModel[LaggedRows, LaggedSettings, LaggedModel]):
     title = "lagged network"
