@@ -10,12 +10,13 @@ export class Problem extends Error {
     super(detail);
     /** @type {string} */
     this.code = code;
-    /** @type {Fields} */
-    this.values = values;
     /** @type {number} */
     this.status = status;
     /** @type {string[]} */
     this.pointers = errors.map((/** @type {Fields} */ error) => error.pointer);
+    const settings = this.pointers.map((pointer) => pointer.split("/")[1]?.replaceAll("_", " "));
+    /** @type {Fields} A form replaces `settings` by the labels of its own controls. */
+    this.values = { settings: settings.filter(Boolean), ...values };
   }
 }
 
@@ -97,15 +98,10 @@ export function upload(file, options, labelsFile) {
 }
 
 /**
- * A dataset's columns, with what each seems to be for.
- * @param {Dataset} dataset
- * @returns {Promise<Roles>}
+ * What each of a dataset's columns seems to be for.
+ * @type {(id: string) => Promise<Roles>}
  */
-export async function rolesOf({ id, columns }) {
-  const roles = await get(`/v1/datasets/${id}/roles`);
-  const items = columns.map((column, at) => ({ ...column, ...roles.columns[at] }));
-  return { items, scales: roles.scales, missingCodes: roles.missing_codes };
-}
+export const rolesOf = (id) => get(`/v1/datasets/${id}/roles`);
 
 const BRIEFLY = { Prefer: "wait=0.4" };
 

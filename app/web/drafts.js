@@ -16,6 +16,12 @@ export const readDraft = (key) => JSON.parse(sessionStorage.getItem(PREFIX + key
 export const saveDraft = (key, value) =>
   sessionStorage.setItem(PREFIX + key, JSON.stringify(value));
 
+/** @param {string} key of a draft, which goes with those below it */
+export function forgetDrafts(key) {
+  for (const own of Object.keys(sessionStorage))
+    if (`${own}/`.startsWith(`${PREFIX}${key}/`)) sessionStorage.removeItem(own);
+}
+
 /**
  * For an object that takes another's place.
  * @param {string} fromId

@@ -39,3 +39,28 @@ export function listed(values, total = values.length) {
   const shown = values.slice(0, 12).map(quoted);
   return joined(total > shown.length ? [...shown, `${whole(total - shown.length)} more`] : shown);
 }
+
+/**
+ * Long names lose the opening words that they share with another, so that their ends can be read.
+ * @param {string[]} names
+ */
+export function withoutOpenings(names, most = 28) {
+  const words = names.map((name) => name.split(/(?<=[\s_])/));
+  const sorted = words.toSorted((a, b) => (a.join("") < b.join("") ? -1 : 1));
+  /** @type {(own: string[], other?: string[]) => number} */
+  const nShared = (own, other = []) =>
+    own.findIndex((word, at) => word !== other[at] || at === own.length - 1);
+  const shares = new Map(
+    sorted.map((own, at) => [
+      own,
+      Math.max(nShared(own, sorted[at - 1]), nShared(own, sorted[at + 1])),
+    ]),
+  );
+  // The opening that most of them have. A few may share more, which still tells them from the rest.
+  const counts = [...shares.values()].filter((n) => n > 1).sort((a, b) => a - b);
+  const usual = counts[Math.floor((counts.length - 1) / 2)] ?? 0;
+  return words.map((own, at) => {
+    const n = Math.min(shares.get(own) ?? 0, usual);
+    return names[at].length > most && n > 1 ? `…${own.slice(n).join("")}` : names[at];
+  });
+}

@@ -29,6 +29,7 @@ const OBJECTS = {
   evaluations: evaluationView,
   comparisons: inTab("compare", comparisonView),
   bootstraps: inTab("accuracy"),
+  evidence: inTab("evidence"),
   stabilities: inTab("stability"),
   interventions: inTab("treatments"),
   "sample-size-studies": inTab("sample-size"),

@@ -43,23 +43,46 @@ interface Row {
   values: (Value | null)[];
 }
 
-/** A column, with what the server suggests for it. */
-interface Item extends Column {
-  role: "id" | "group" | "yes_no" | "rating" | "number" | "tags" | "text" | "other";
-  yes: Value[];
-  missing: Value[];
-  scale: number | null;
-}
-
-interface Scale {
-  values: Value[];
-  ordered: boolean;
-}
-
 interface Roles {
-  items: Item[];
-  scales: Scale[];
-  missingCodes: string[];
+  columns: { name: string; role: string }[];
+  labels: string[];
+  missing_codes: string[];
+}
+
+interface Plan {
+  method: string;
+  n_rows: number;
+  time?: string[];
+  waves?: string[][];
+  columns: PlannedColumn[];
+  scales: ScalePlan[];
+  notices: Notice[];
+}
+
+/** While the server has given no plan, only the name is known. A wave's node was never read. */
+interface PlannedColumn {
+  name: string;
+  role?: string;
+  reason?: string;
+  kind?: string | null;
+  kinds?: string[];
+  coding?: [Value | null, number | null][] | null;
+  missing_values?: Value[];
+  cuts?: Cut[];
+  asRead?: Column;
+}
+
+interface Cut {
+  answer: Value | null;
+  and_up: boolean;
+  rule: Fields;
+}
+
+interface ScalePlan {
+  columns: string[];
+  answers: Value[];
+  is_ordered: boolean;
+  is_in_words: boolean;
 }
 
 interface NetworkNode extends Fields {
@@ -121,18 +144,4 @@ interface ClassifierVisit extends Visit {
   path: string;
   classifier: Classifier;
   dataset: Dataset | null;
-}
-
-/** What the user has chosen for a network's nodes. Pairs and not objects, as names are theirs. */
-interface NodeChoices {
-  ticked: string[];
-  keepsRatings: boolean | null;
-  scales: { values: Value[]; cut: Value }[];
-  own: [string, OwnChoice][];
-}
-
-interface OwnChoice {
-  role?: Item["role"];
-  yes?: Value[];
-  cut?: Value;
 }

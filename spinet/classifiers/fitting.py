@@ -58,6 +58,7 @@ def fit_classifier(
         tag_separator=data.label_source.separator,
         recode=data.label_source.recode,
         features=preparation.names,
+        training_fields=data.training_fields,
         settings=fit.settings | encoder,
         quality=quality,
         members=members,

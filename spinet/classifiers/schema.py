@@ -29,6 +29,11 @@ class ClassifierView(ClassifierOverview, Concluding):
         {}, exclude_if=lambda rules: not rules, description="The rules that coded the labels."
     )
     features: list[str]
+    training_fields: dict[str, Any] = Field(
+        {},
+        exclude_if=lambda given: not given,
+        description="The request's `cluster`, `time` and `missing_values`, where it gave them.",
+    )
     members: list[Member] = Field(description="Empty for the methods that are no ensembles.")
     quality: Quality | None = Field(None, description="Null if no rows were left out to judge it.")
 

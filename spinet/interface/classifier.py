@@ -91,6 +91,7 @@ class Classifier(Result):
     tag_separator: str | None
     recode: dict[str, dict[str, Any]]
     features: list[str]
+    training_fields: dict[str, Any]
     settings: dict[str, Any]
     members: list[Member]
     quality: Quality | None

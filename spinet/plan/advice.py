@@ -83,7 +83,7 @@ def _refuse_lone_ticks(columns: Sequence[Column]) -> None:
                 f"{quoted(column.name)} holds only {quoted(column.levels[0])} and blanks. If a "
                 f'blank means no, use "recode": {as_json(rule)}. Otherwise exclude it.',
                 "/recode",
-            ).as_case("lone-ticks", column=column.name)
+            ).as_case("lone-ticks", column=column.name, rule=rule[column.name])
 
 
 def _cures(items: Sequence[Column], wrong: Sequence[Column], n_uncoded: int) -> list[str]:

@@ -1,7 +1,7 @@
 """The plan of a classifier: its labels, its features, and the rows that it learns from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -76,6 +76,7 @@ class TrainingSet:
     declared_missing: DeclaredMissing
     holding_out: HoldingOut
     notices: list[Notice]
+    training_fields: dict[str, Any] = field(default_factory=dict)
 
     def for_method(self, settings: MethodSettings) -> "TrainingSet":
         """Keep the rows that a method with these settings learns from."""
@@ -166,6 +167,7 @@ def plan_features(table: Table, labels: Labels, fields: TrainingFields) -> Train
         DeclaredMissing.of(table, non_answers.codes),
         holding_out,
         table.notices + labels.notices + roles.notices + non_answers.notices(as_read, roles.table),
+        fields.model_dump(include={"cluster", "time", "missing_values"}, exclude_none=True),
     )
     return TrainingPlan(data, roles, labels, non_answers)
 

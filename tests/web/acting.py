@@ -80,3 +80,19 @@ def chance_of(page, node):
 
 def warning(page, text):
     return page.get_by_role("list", name="Warnings").get_by_role("listitem").filter(has_text=text)
+
+
+def planned(page):
+    """Wait until the form shows the plan for its latest change."""
+    expect(page.get_by_role("status")).to_have_attribute("aria-busy", "false")
+
+
+def form_of(visit, server, frame, **options):
+    dataset = server.upload(frame.to_csv(index=False))
+    page = visit(server, f"/datasets/{dataset['id']}/network", **options)
+    planned(page)
+    return page
+
+
+def use_as(page, column, use):
+    page.get_by_label(f"Use of {column}", exact=True).select_option(label=use)

@@ -17,12 +17,14 @@ from tests.web.acting import (
     downloaded_table,
     drop,
     follow,
+    planned,
     press,
     see,
     see_figure,
     see_heading,
     see_no_jargon,
     shown_object,
+    use_as,
     warning,
 )
 
@@ -53,10 +55,10 @@ def test_from_a_messy_file_to_a_checked_network(visit, server):
     expect(page.get_by_role("row", name="P000")).to_contain_text("missing")
 
     follow(page, "Go on to a network")
-    see(page, "A Gaussian network of 6 nodes")
+    see(page, "A mixed network of 6 nodes")
     expect(page.locator(".order bdi")).to_have_text(WORDS)
-    page.get_by_label("Cut them into yes and no").check()
     page.get_by_label("Cut-off of scale 1").select_option(label="Sometimes and up")
+    page.get_by_text("More settings").click()
     page.get_by_label("Rows with missing answers").select_option(label="Drop them")
     page.reload()
     see(page, "An Ising network of 6 nodes")
@@ -72,12 +74,13 @@ def test_from_a_messy_file_to_a_checked_network(visit, server):
 
     follow(page, "Change the settings")
     expect(page.get_by_label("Yes in d").locator(":checked")).to_have_text("Sometimes and up")
-    page.get_by_label("Keep them as they are").check()
+    page.get_by_label("Cut-off of scale 1").select_option(label="not cut")
+    page.get_by_text("More settings").click()
     page.get_by_label("Rows with missing answers").select_option(label="Use every row")
     press(page, "Estimate the network")
-    see(page, "from 500 rows (Gaussian, on Spearman correlations")
+    see(page, "from 500 rows (mixed, AND rule")
     with_gaps = clean.astype(float).mask(messy[list("abcdef")] == "Refused")
-    expected = spinet.fit_network(with_gaps, method="glasso")
+    expected = spinet.fit_network(with_gaps)
     pd.testing.assert_frame_equal(downloaded_table(page), expected.to_frame())
     expect(page.get_by_label("Answer to a")).to_have_count(0)
 
@@ -85,6 +88,9 @@ def test_from_a_messy_file_to_a_checked_network(visit, server):
 def test_the_example_goes_from_its_first_press_to_a_report_on_a_phone(visit, server):
     page = visit(server, viewport={"width": 390, "height": 800})
     press(page, "Open the survey")
+    press(page, "Make them nodes")
+    page.get_by_label("Yes in sleep_trouble").select_option(label="2 and up")
+    use_as(page, "group", "Leave it out")
     see(page, "An Ising network of 9 nodes")
     press(page, "Estimate the network")
     network = shown_object(page, "networks")
@@ -134,7 +140,7 @@ def test_the_example_goes_from_its_first_press_to_a_report_on_a_phone(visit, ser
     page.get_by_label("Seed").fill("1")
     press(page, "Compare the groups")
     see(page, "group = control and group = patient differ in structure")
-    see(page, "have Holm's correction")
+    see(page, "have the maxT correction")
     page.reload()
     see_figure(page, "The edges that differ most")
     expect(page.get_by_label("Permutations")).to_have_value("99")
@@ -155,6 +161,8 @@ def test_too_few_permutations_are_cured_by_a_press(visit, server):
     page = visit(server, server.network(survey, exclude=["group"], recode=recode))
     follow(page, "Compare groups")
     page.get_by_label("Permutations").fill("99")
+    page.get_by_text("More settings").click()
+    page.get_by_label("Correction for many tests").select_option(label="Holm")
     press(page, "Compare the groups")
     see(page, "Too few repeats")
     page.reload()
@@ -200,14 +208,15 @@ def test_the_saved_figure_is_what_is_on_the_screen(visit, server):
     assert page.evaluate(f"{GRAPH}.edges(':visible').length") == n_strong < len(before["edges"])
 
 
-def test_a_cut_off_reaches_every_ticked_rating_and_ticks_nothing(visit, server):
+def test_a_cut_off_reaches_every_item_of_its_scale_and_adds_no_node(visit, server):
     frame = ratings().assign(rare=lambda own: own.a // 2, high=lambda own: 2 + own.f // 2)
     page = visit(server, f"/datasets/{server.upload(frame.to_csv(index=False))['id']}/network")
-    page.get_by_label("Use c", exact=True).uncheck()
-    page.get_by_label("Cut them into yes and no").check()
+    planned(page)
+    use_as(page, "c", "Leave it out")
+    planned(page)
     page.get_by_label("Yes in a", exact=True).select_option(label="1 and up")
     page.get_by_label("Cut-off of scale 1").select_option(label="3 and up")
-    expect(page.get_by_label("Use c", exact=True)).not_to_be_checked()
+    see(page, "An Ising network of 7 nodes")
     press(page, "Estimate the network")
 
     nodes = server.ok("GET", shown_object(page, "networks"))["nodes"]
@@ -219,13 +228,13 @@ def test_a_cut_off_reaches_every_ticked_rating_and_ticks_nothing(visit, server):
 def test_words_in_an_unknown_order_are_ordered_once_for_all_items(visit, server):
     frame = ratings().map(["nie", "selten", "oft", "immer"].__getitem__)
     page = visit(server, f"/datasets/{server.upload(frame.to_csv(index=False))['id']}/network")
-    see(page, "This order is a guess")
+    see(page, "Their order is not known")
     for move in ["immer down"] * 3 + ["selten up"]:
         page.get_by_role("button", name=f"Move {move}").press("Enter")
         expect(page.get_by_role("button", name=f"Move {move}")).to_be_focused()
     press(page, "Estimate the network")
-    expected = spinet.fit_network(ratings(), method="glasso")
-    see(page, "Gaussian")
+    expected = spinet.fit_network(ratings())
+    see(page, "(mixed")
     pd.testing.assert_frame_equal(downloaded_table(page), expected.to_frame())
 
 

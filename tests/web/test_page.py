@@ -158,7 +158,9 @@ def test_things_are_renamed_and_a_deletion_says_what_goes_with_it(visit, tmp_pat
         page.get_by_text("More settings").click()
         page.get_by_label("Gamma").fill("5000")
         press(page, "Estimate the network")
-        expect(page.get_by_role("alert")).to_contain_text("Check the marked one")
+        expect(page.get_by_role("alert").last).to_contain_text(
+            "The value of “Gamma” cannot be used"
+        )
         expect(page.get_by_label("Gamma")).to_have_attribute("aria-invalid", "true")
         page.get_by_label("Gamma").fill("1")
         page.get_by_label("Gamma").press("Enter")

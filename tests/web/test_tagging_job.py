@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.web.acting import (
     choose_file,
+    downloaded,
     downloaded_table,
     drop,
     follow,
@@ -18,6 +19,7 @@ from tests.web.acting import (
     see_heading,
     see_no_jargon,
     shown_object,
+    use_as,
     warning,
 )
 
@@ -139,3 +141,79 @@ def test_methods_are_compared_on_yes_no_labels_of_which_one_is_swapped(visit, se
     assert (
         downloaded_table(page).support.tolist() == (frame[["billing", "login"]] == 1).sum().tolist()
     )
+
+
+def test_a_taggers_second_version_is_compared_with_its_first(visit, server):
+    pool, later = tickets(200, 4), tickets(60, 5)
+    first = server.compute(
+        "classifiers", server.upload(pool[:12].to_csv(index=False)), labels=["about"]
+    )
+    page = visit(server, f"/classifiers/{first['id']}/next")
+    unlabelled = pool[12:].drop(columns="about").to_csv(index=False)
+    choose_file(page, "Choose a file without labels", "pool.csv", unlabelled)
+    see(page, "Label 50 rows next")
+    see_no_jargon(page)
+    chosen = pool.ticket.isin(downloaded_table(page).ticket)
+    assert chosen.sum() == 50
+
+    page.goto(page.url.partition("#")[0])
+    drop(page, "more.csv", pd.concat([pool[:12], pool[chosen]]).to_csv(index=False))
+    follow(page, "Go on to a classifier")
+    press(page, "Train the classifier")
+    see(page, "3 labels, from 62 rows")
+    follow(page, "Score a new file")
+    choose_file(page, "Choose a labelled file", "later.csv", later.to_csv(index=False))
+    follow(page, "Back to the classifier")
+    follow(page, "Score a new file")
+    page.get_by_label("Compare it with").select_option(first["id"])
+    choose_file(page, "Choose a labelled file", "later.csv", later.to_csv(index=False))
+    see(page, "for the first classifier")
+    see_no_jargon(page)
+    assert list(downloaded_table(page).method) == ["1: gkl", "2: gkl"]
+    figure = downloaded(page, "SVG").decode()
+    for words in "1: GKL", "2: GKL", "Micro F1", "Macro F1":
+        assert f">{words}<" in figure
+        expect(page.get_by_role("table").first).to_contain_text(words)
+
+    follow(page, "2: Classifier of more.csv")
+    follow(page, "Score a new file")
+    scores = page.get_by_role("listitem").filter(has_text="Score on later.csv")
+    expect(scores).to_have_count(2)
+    expect(scores.filter(has_text="against")).to_have_count(1)
+
+
+def test_rows_without_a_label_are_left_out_of_all_that_follows(visit, server):
+    frame = tickets(90, 6).assign(day=range(20_000, 20_090))
+    frame.loc[60:, "about"] = None
+    page = visit(server, f"/datasets/{server.upload(frame.to_csv(index=False))['id']}/classifier")
+    use_as(page, "day", "Judge on the newest rows")
+    page.get_by_label("Leave out the rows without a label").check()
+    for method in ("RAkEL", "Label powerset", "Binary relevance", "IBLR", "BP-MLL", "ML-kNN"):
+        page.get_by_role("checkbox", name=method).uncheck()
+    press(page, "Compare the methods")
+    see(page, "in 3 folds")
+    assert server.ok("GET", shown_object(page, "evaluations"))["n_rows"] <= 60
+    follow(page, "Open the winning classifier")
+    see(page, "from 60 rows")
+    page.get_by_label("Make the fewest mistakes").check()
+    press(page, "Train again with this aim")
+    see(page, "from 60 rows (GKL, fewest mistakes)")
+    assert server.ok("GET", shown_object(page, "classifiers"))["training_fields"] == {"time": "day"}
+    follow(page, "More")
+    press(page, "Show the network")
+    see(page, "edges, from 60 rows")
+
+
+def test_predictions_keep_the_columns_that_are_chosen_and_warnings_name_theirs(visit, server):
+    frame = tickets(90, 7).assign(ticket=range(5001, 5091), channel=["mail", "chat"] * 45)
+    made = server.compute("classifiers", server.upload(frame.to_csv(index=False)), labels=["about"])
+    page = visit(server, f"/classifiers/{made['id']}/predict")
+    new = frame.drop(columns="about").assign(channel="pigeon").to_csv(index=False)
+    with page.expect_download() as waiting:
+        choose_file(page, "Choose a file to label", "new.csv", new)
+    assert list(pd.read_csv(waiting.value.path()).ticket) == list(frame.ticket)
+    expect(page.get_by_role("listitem", include_hidden=True).first).to_contain_text("channel")
+    page.get_by_text("Keep other columns").click()
+    page.get_by_role("checkbox", name="message").check()
+    again = pd.read_csv(io.BytesIO(downloaded(page, "Download it again")))
+    assert list(again.columns[:3]) == ["ticket", "message", "predictions"]

@@ -17,7 +17,7 @@ export function labelled(column, value) {
   return Object.hasOwn(labels, value) ? `${value} (${labels[value]})` : `${value}`;
 }
 
-/** @param {Column} column */
+/** @param {{name: string, label?: string | null}} column */
 export const nameAndWording = ({ name, label }) => [
   h("bdi", name),
   label && label !== name && h("bdi.hint.below", shortened(label, 120)),

@@ -17,7 +17,8 @@ export const button = (label, onclick, properties) =>
 export const numberField = (label, name, properties) =>
   field(label, h("input", { type: "number", name, ...properties }));
 
-export const seedField = () => numberField("Seed", "seed", { min: 0, placeholder: "random" });
+export const seedField = (placeholder = "random") =>
+  numberField("Seed", "seed", { min: 0, placeholder });
 
 /**
  * @param {[Value, string][]} options each a value and its text

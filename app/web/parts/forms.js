@@ -90,11 +90,7 @@ export function form({ key, initial = {}, cures, onChange, submit }, ...children
     try {
       return await submit(valuesOf(shown()), outcome);
     } catch (error) {
-      const pointers = error instanceof Problem ? error.pointers : [];
-      for (const control of controls().filter(({ name }) => pointers.includes(`/${name}`))) {
-        control.ariaInvalid = "true";
-        unfold(control);
-      }
+      if (error instanceof Problem) mark(controls(), error);
       throw error;
     }
   }
@@ -103,6 +99,20 @@ export function form({ key, initial = {}, cures, onChange, submit }, ...children
     attempt(outcome, work, cures);
   };
   return { element, outcome };
+}
+
+/**
+ * Point out the controls that a problem is about, and let it call them by their labels.
+ * @type {(controls: HTMLInputElement[], problem: Problem) => void}
+ */
+function mark(controls, { pointers, values }) {
+  const atFault = controls.filter(({ name }) => pointers.includes(`/${name}`));
+  for (const control of atFault) {
+    control.ariaInvalid = "true";
+    unfold(control);
+  }
+  const labels = atFault.map((own) => own.labels?.[0]?.querySelector("bdi")?.textContent);
+  if (labels.some(Boolean)) values.settings = labels.filter(Boolean);
 }
 
 /** @type {(control: HTMLElement) => void} */
@@ -141,10 +151,15 @@ function valuesOf(controls, withBlanks = false) {
  */
 export async function save(path, filename, options) {
   const response = await request(path, options);
-  const href = URL.createObjectURL(await response.blob());
+  saveBlob(await response.blob(), filename);
+  return response.headers;
+}
+
+/** @type {(blob: Blob, filename: string) => void} */
+export function saveBlob(blob, filename) {
+  const href = URL.createObjectURL(blob);
   h("a", { href, download: filename }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return response.headers;
 }
 
 /** @type {(label: string, path: string, filename: string, options?: RequestInit) => HTMLElement} */

@@ -1,6 +1,7 @@
 // @ts-check
 // The interactive drawing of a network. Nodes are known by their position, never by their name.
 
+import { withoutOpenings } from "../format.js";
 import cytoscape from "../vendor/cytoscape.esm.min.mjs";
 import { graphStyle, groupColours } from "./graph_style.js";
 
@@ -105,19 +106,28 @@ export function drawGraph(container, network, { onSelect, onHover, onMove }, sig
 }
 
 /**
+ * A lagged network's loops are its largest weights, and would drown the rest.
+ * @param {Edge[]} edges
+ */
+export const betweenNodes = (edges) => edges.filter(({ source, target }) => source !== target);
+
+/**
  * @param {Network} network
  * @param {number} radius
  */
-function elementsOf({ nodes, edges }, radius) {
+function elementsOf({ nodes, edges: all, directed }, radius) {
+  const edges = betweenNodes(all);
+  const names = withoutOpenings(nodes.map(({ id, label }) => label ?? id));
   const ids = new Map(nodes.map((node, at) => [node.id, `n${at}`]));
   const strongest = edges.reduce((most, { weight }) => Math.max(most, Math.abs(weight)), 0);
   const colours = groupColours(nodes);
   return {
-    nodes: nodes.map(({ id, label, group, x, y }, at) => ({
-      data: { id: ids.get(id), at, label: label ?? id, chance: 0, colour: colours.get(group) },
+    nodes: nodes.map(({ id, group, x, y }, at) => ({
+      data: { id: ids.get(id), at, label: names[at], chance: 0, colour: colours.get(group) },
       position: { x: radius * x, y: -radius * y },
     })),
-    edges: edges.map(({ source, target, weight }) => ({
+    edges: edges.map(({ source, target, weight, signed = true }) => ({
+      classes: [...(directed ? ["arrow"] : []), ...(signed ? [] : ["unsigned"])],
       data: {
         source: ids.get(source),
         target: ids.get(target),

@@ -78,6 +78,13 @@ export function graphStyle(container, fontSize) {
       "line-style": "dashed",
       "line-dash-pattern": [8, 4],
     },
+    "edge.unsigned": { "line-color": muted, "line-style": "dotted" },
+    "edge.arrow": {
+      "curve-style": "bezier",
+      "target-arrow-shape": "triangle",
+      "target-arrow-color": accent,
+    },
+    "edge.arrow[weight < 0]": { "target-arrow-color": negative },
     ".faded": { opacity: 0.2 },
     ".hidden": { display: "none" },
   };

@@ -16,6 +16,7 @@ const NOUNS = {
   networks: ["network"],
   bootstraps: ["bootstrap"],
   stabilities: ["stability study", "stability studies"],
+  evidence: ["weighing of evidence", "weighings of evidence"],
   comparisons: ["comparison of groups", "comparisons of groups"],
   interventions: ["simulation of treatments", "simulations of treatments"],
   "sample-size-studies": ["study of sample size", "studies of sample size"],
@@ -48,10 +49,7 @@ async function rename({ collection, id, name }) {
  */
 async function askToDelete(thing, afterDeletion) {
   const others = await goingWith(thing);
-  const work = async () => {
-    for (const { collection, id } of [...others, thing])
-      await api.remove(`/v1/${collection}/${id}`);
-  };
+  const work = () => api.remove(`/v1/${thing.collection}/${thing.id}?cascade=true`);
   const counts = Object.entries(NOUNS)
     .map(([collection, nouns]) => ({
       nouns,
@@ -76,7 +74,7 @@ async function askToDelete(thing, afterDeletion) {
 }
 
 /**
- * What could not be used without it, in the order of deletion.
+ * What the server deletes with it, in one step or not at all.
  * @param {Thing} thing
  */
 async function goingWith({ collection, id }) {

@@ -142,9 +142,29 @@ export function fileChooser(label, use) {
  * @param {File[]} files
  * @param {Fields} options
  */
-export function uploadTable(files, options) {
+export async function uploadTable(files, options) {
   const labels = files.length === 2 ? files.find(({ name }) => /\.xml$/i.test(name)) : undefined;
   const [file, ...others] = files.filter((own) => own !== labels);
   if (others.length) throw new Error("Choose one table at a time.");
+  // A browser refuses to send a file that has changed on disk, and blames the network.
+  await Promise.all(files.map((own) => own.slice(0, 1).arrayBuffer())).catch(() => {
+    throw new Error("The file has changed since you chose it. Choose it again.");
+  });
   return api.upload(file, options, labels);
+}
+
+/**
+ * Upload a table for one use, and delete it again.
+ * @template T
+ * @param {File[]} files
+ * @param {Fields} options
+ * @param {(dataset: Dataset) => Promise<T>} use
+ */
+export async function withTable(files, options, use) {
+  const dataset = await uploadTable(files, options);
+  try {
+    return await use(dataset);
+  } finally {
+    await api.remove(`/v1/datasets/${dataset.id}`);
+  }
 }

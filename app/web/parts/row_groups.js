@@ -1,57 +1,59 @@
 // @ts-check
-// Choose a column with few values, and one of its values for each of some groups of rows.
+// Choose a column with few values, and tick and name the values that are the groups.
 
 import { fill, h } from "../dom.js";
 import { labelled } from "./answers.js";
-import { field, select } from "./controls.js";
+import { checkbox, field, select } from "./controls.js";
 
 /**
- * Its controls are `column`, and `value0` onwards, which hold positions among its levels.
+ * Its controls are `by`, and `group0` and `name0` onwards, by position among the column's levels.
  * @param {Column[]} columns
- * @param {string} label
- * @param {string[]} captions one for each group
  * @param {Fields} start the form's first values
  */
-export function groupFields(columns, label, captions, start) {
+export function groupFields(columns, start) {
   const candidates = columns.filter(({ levels }) => levels && levels.length > 1);
   /** @type {[string, string][]} */
   const names = candidates.map(({ name }) => [name, name]);
-  const chooser = select([["", "Choose…"], ...names], {
-    name: "column",
-    value: start.column ?? "",
-  });
-  const pickers = captions.map((_, at) => select([], { name: `value${at}` }));
-  const valueFields = captions.map((caption, at) => field(caption, pickers[at]));
+  const chooser = select([["", "Choose…"], ...names], { name: "by", value: start.by ?? "" });
   const column = () => candidates.find(({ name }) => name === chooser.value);
-  const offerValues = () =>
-    pickers.forEach((picker, at) => {
-      const options = column()?.levels?.map((level, value) =>
-        h("option", { value }, labelled(column(), level)),
-      );
-      valueFields[at].hidden = !options;
-      fill(picker, options);
-      picker.selectedIndex = at;
-    });
-  chooser.oninput = offerValues;
-  offerValues();
-  return {
-    fields: [field(label, chooser), valueFields],
-    chosen: () => ({
-      column: column()?.name,
-      values: pickers.map(({ selectedIndex }) => column()?.levels?.[selectedIndex]),
-    }),
-  };
+  const place = h("div.groups");
+  /** @type {(level: Value, at: number) => Child} */
+  const entry = (level, at) => [
+    checkbox(labelled(column(), level), { name: `group${at}`, checked: true }),
+    h("input", { name: `name${at}`, placeholder: "its name", ariaLabel: `Name of group ${level}` }),
+  ];
+  chooser.oninput = () => void fill(place, column()?.levels?.map(entry));
+  fill(place, column()?.levels?.map(entry));
+
+  function chosen() {
+    /** @type {(name: string) => HTMLInputElement} */
+    const control = (name) => place.querySelector(`[name=${name}]`);
+    const ticked = (column()?.levels ?? [])
+      .map((value, at) => ({ value, name: control(`name${at}`).value.trim(), at }))
+      .filter(({ at }) => control(`group${at}`).checked);
+    return {
+      by: column()?.name,
+      values: ticked.map(({ value }) => value),
+      names: ticked.some(({ name }) => name)
+        ? ticked.map(({ value, name }) => name || labelled(column(), value))
+        : undefined,
+    };
+  }
+  return { fields: [field("Groups by", chooser), place], chosen };
 }
 
 /**
  * The values of those controls for groups that were chosen earlier.
  * @param {Column[]} columns
- * @param {{column: string | undefined, values: Value[]}} chosen
+ * @param {{by: string | undefined, values: Value[], names: string[]}} chosen
  * @returns {Fields}
  */
-export function groupValues(columns, { column: name, values }) {
-  const levels = columns.find((column) => column.name === name)?.levels;
+export function groupValues(columns, { by, values, names }) {
+  const levels = columns.find((column) => column.name === by)?.levels;
   if (!levels || !values.every((value) => levels.includes(value))) return {};
-  const positions = values.map((value, at) => [`value${at}`, levels.indexOf(value)]);
-  return { column: name, ...Object.fromEntries(positions) };
+  const entries = levels.flatMap((level, at) => [
+    [`group${at}`, values.includes(level)],
+    [`name${at}`, names[values.indexOf(level)]],
+  ]);
+  return { by, ...Object.fromEntries(entries) };
 }

@@ -42,10 +42,10 @@ export const scrolling = (head, rows) =>
   h("div.scrolls", h("table", h("thead", h("tr", [head])), h("tbody", [rows])));
 
 /**
- * A table of a dataset's columns, with a search once there are many.
- * @param {Item[]} items
- * @param {() => Columns<Item>} columns
- * @param {(found: () => Item[]) => Child} tools controls that act on what the search has found
+ * A table of a plan's columns. Once there are many, it has a search, and tools for what that finds.
+ * @param {() => PlannedColumn[]} items
+ * @param {Columns<PlannedColumn>} columns
+ * @param {(found: () => string[]) => Child} tools
  */
 export function searchableTable(items, columns, tools) {
   const body = h("div.stack");
@@ -53,17 +53,22 @@ export function searchableTable(items, columns, tools) {
     type: "search",
     placeholder: "Find columns",
     ariaLabel: "Find columns",
-    hidden: items.length <= FEW_ROWS,
   });
   const found = () =>
-    items.filter(({ name, label }) =>
-      `${name} ${label ?? ""}`.toLowerCase().includes(search.value.toLowerCase()),
+    items().filter(({ name, asRead }) =>
+      `${name} ${asRead?.label ?? ""}`.toLowerCase().includes(search.value.toLowerCase()),
     );
-  const draw = () => void refill(body, table(found(), columns()));
+  const bar = h(
+    "div.row.tight",
+    { hidden: items().length <= FEW_ROWS },
+    search,
+    tools(() => found().map(({ name }) => name)),
+  );
+  const draw = () => void refill(body, table(found(), columns));
   search.oninput = draw;
   /** @param {KeyboardEvent} event */
   search.onkeydown = (event) => {
     if (event.key === "Enter") event.preventDefault(); // it would send the form around it
   };
-  return { element: h("div.stack", h("div.row.tight", search, tools(found)), body), draw };
+  return { element: h("div.stack.plan", bar, body), draw };
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// The scores of one classifier on a labelled file, or of several methods on the same rows.
+// The scores of classifiers on a labelled file, or of several methods on the same rows.
 
 import * as api from "../api.js";
 import { h } from "../dom.js";
@@ -10,12 +10,14 @@ import { notices } from "../parts/notices.js";
 import { conclusion, figure, meanings, tableDownload } from "../parts/results.js";
 import { table } from "../parts/tables.js";
 import { titleOf } from "../wording/measures.js";
-import { describeEvaluation, evaluationName, METHODS } from "../wording/things.js";
+import { METHODS } from "../wording/things.js";
+import { namedThings } from "./lists.js";
 
 const METRICS = ["micro_f1", "macro_f1", "average_precision", "hamming_loss"];
 
 /** @param {Fields} result */
-const nameOf = ({ method, preset }) => METHODS[method] + (preset === "paper" ? " (paper)" : "");
+const nameOf = ({ method, preset }) =>
+  METHODS[method] + (preset === "paper" ? " as in the paper" : "");
 
 /** @type {import("../parts/tables.js").Columns<Fields>} */
 export const LABEL_COLUMNS = {
@@ -29,12 +31,24 @@ export const LABEL_COLUMNS = {
 export async function evaluationView({ collection, id }) {
   const path = `/v1/evaluations/${id}`;
   const evaluation = await api.get(path);
-  const { folds, classifier_id } = evaluation;
-  const dataset = await api.getIfAny(`/v1/datasets/${evaluation.dataset_id}`);
-  const name = evaluationName(evaluation, dataset?.name);
+  const { folds, classifier_id, differences } = evaluation;
+  const { evaluations, classifiers } = await namedThings();
+  const { name, facts } = /** @type {Fields} */ (evaluations.find((own) => own.id === id));
   /** @type {Fields[]} */
-  const results = [...evaluation.results].sort((a, b) => a.mean_rank - b.mean_rank);
+  const results = evaluation.results
+    .map((/** @type {Fields} */ own, /** @type {number} */ at) => ({
+      ...own,
+      title: (differences ? `${at + 1}: ` : "") + nameOf(own),
+    }))
+    .sort((/** @type {Fields} */ a, /** @type {Fields} */ b) => a.mean_rank - b.mean_rank);
   const [best, isContest] = [results[0], results.length > 1];
+  /** @type {(own: string, at: number) => Child} */
+  const toClassifier = (own, at) => {
+    const found = classifiers.find((classifier) => classifier.id === own);
+    const alone = folds ? "Open the winning classifier" : "Back to the classifier";
+    const text = differences ? `${at + 1}: ${found?.name}` : alone;
+    return found && h("p", link(`#/classifiers/${own}`, text), h("span.hint.below", found.facts));
+  };
 
   /** @type {(metric: string) => (result: Fields) => Child} */
   const cell = (metric) => (result) => {
@@ -45,27 +59,18 @@ export async function evaluationView({ collection, id }) {
     ? `${nameOf(best)} does best of ${count(results.length, "method")}. It`
     : `On these rows, ${folds ? nameOf(best) : "the classifier"}`;
   return [
-    heading(
-      name,
-      describeEvaluation(evaluation),
-      renameAndDelete({ collection, id, name }, "#/models"),
-    ),
+    heading(name, facts, renameAndDelete({ collection, id, name }, "#/models")),
     notices(evaluation),
     card(
       null,
       conclusion(
-        `${subject} has an overall F1 of ${decimal(best.metrics.micro_f1.mean)}, where 1 is perfect.`,
+        differences
+          ? evaluation.conclusion
+          : `${subject} has a micro F1 of ${decimal(best.metrics.micro_f1.mean)}, where 1 is perfect.`,
       ),
-      classifier_id &&
-        h(
-          "p",
-          link(
-            `#/classifiers/${classifier_id}`,
-            folds ? "Open the winning classifier" : "Back to the classifier",
-          ),
-        ),
+      (evaluation.classifier_ids ?? [classifier_id]).map(toClassifier),
       table(results, {
-        Method: nameOf,
+        Method: ({ title }) => title,
         ...Object.fromEntries(METRICS.map((metric) => [`#${titleOf(metric)}`, cell(metric)])),
         ...(isContest && {
           "#Mean rank": (/** @type {Fields} */ own) => decimal(own.mean_rank, 1),
@@ -77,7 +82,7 @@ export async function evaluationView({ collection, id }) {
       figure(path, "scores", folds ? "Means and SDs over the folds." : "The scores on this file."),
     ),
     card(
-      `${nameOf(best)}, by label`,
+      `${best.title}, by label`,
       table(best.per_label, LABEL_COLUMNS),
       meanings("precision", "recall"),
     ),

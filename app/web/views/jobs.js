@@ -16,6 +16,8 @@ const REFRESH_MS = 1500;
 const KINDS = {
   network: "Estimating a network",
   calibration: "Calibration",
+  contemporaneous_network: "Estimating a contemporaneous network",
+  evidence: "Evidence for edges",
   bootstrap: "Bootstrap",
   stability: "Stability study",
   comparison: "Comparison of networks",
@@ -63,8 +65,9 @@ export async function jobsView({ query, signal }) {
   const path = `/v1/jobs${cursor ? `?${new URLSearchParams({ cursor })}` : ""}`;
   let [shown, timer] = ["", 0];
 
-  /** @param {Job} job */
-  function entry(job) {
+  /** @type {(job: Job, stored: Set<string>) => Child} */
+  function entry(job, stored) {
+    const isDeleted = job.result && !stored.has(job.result.id);
     const [title, path] = [titleOf(job), `/v1/jobs/${job.id}`];
     const [label, end] = job.finished_at
       ? ["Forget", () => api.remove(path)]
@@ -74,8 +77,8 @@ export async function jobsView({ query, signal }) {
       "li.row.apart",
       h(
         "div",
-        link(viewOf(job.result?.url ?? path), title),
-        hint(moment(job.created_at), duration(job)),
+        isDeleted ? title : link(viewOf(job.result?.url ?? path), title),
+        hint(moment(job.created_at), duration(job), isDeleted && ". Its result was deleted."),
       ),
       h(
         "div.row.tight",
@@ -94,14 +97,30 @@ export async function jobsView({ query, signal }) {
     const states = JSON.stringify(items.map(({ id, state }) => [id, state]));
     if (states === shown) return;
     shown = states;
+    const stored = await storedResults(items);
     refill(
       body,
-      items.length ? h("ul.entries", items.map(entry)) : hint("There are no jobs yet."),
+      items.length
+        ? h(
+            "ul.entries",
+            items.map((job) => entry(job, stored)),
+          )
+        : hint("There are no jobs yet."),
       next_cursor && h("p", link(`#/jobs?cursor=${next_cursor}`, "Older jobs")),
     );
   }
   await draw();
   return [heading("Jobs", "A job's result stays when you forget the job."), card(null, body)];
+}
+
+/**
+ * The ids of all that is still stored, in the collections of these jobs' results.
+ * @param {Job[]} jobs
+ */
+async function storedResults(jobs) {
+  const collections = new Set(jobs.flatMap(({ result }) => result?.url.split("/").at(-2) ?? []));
+  const lists = await Promise.all([...collections].map((own) => api.listAll(own)));
+  return new Set(lists.flat().map(({ id }) => id));
 }
 
 /** @param {Job} job */

@@ -41,6 +41,12 @@ export async function namedThings() {
     ["datasets", "networks", "classifiers", "evaluations"].map((own) => api.listAll(own)),
   );
   const names = new Map(datasets.map((own) => [own.id, things.datasetName(own)]));
+  /** @param {string} id */
+  const inWords = (id) => {
+    const own = classifiers.find((classifier) => classifier.id === id);
+    if (!own) return "a classifier that was deleted";
+    return `${things.classifierName(own, names.get(own.dataset_id))}, of ${moment(own.created_at)}`;
+  };
   return {
     datasets: datasets.map((own) => ({ ...own, name: things.datasetName(own) })),
     networks: networks.map((own) => ({
@@ -56,7 +62,7 @@ export async function namedThings() {
     evaluations: evaluations.map((own) => ({
       ...own,
       name: things.evaluationName(own, names.get(own.dataset_id)),
-      facts: things.describeEvaluation(own),
+      facts: things.describeEvaluation(own, things.scoredBy(own).map(inWords)),
     })),
   };
 }

@@ -2,6 +2,7 @@
 // What the page says for each of the server's notices.
 
 import { count, joined, listed, percent, quoted, whole } from "../format.js";
+import { KINDS } from "./things.js";
 
 /** @param {Fields} values */
 const subjects = ({ subjects, n_subjects }) => listed(subjects, n_subjects);
@@ -79,7 +80,19 @@ export const NOTICES = {
   ],
   "not-in-battery": [
     "Columns on other scales were left out",
-    ({ columns }) => `${listed(columns)}: tick them to make them nodes.`,
+    ({ columns }) => `${listed(columns)} can be nodes too, or be adjusted for.`,
+  ],
+  kinds: [
+    "What kind each item is",
+    ({ kinds }) =>
+      Object.entries(kinds)
+        .map(([kind, names]) => `Kind ${KINDS[kind] ?? kind}: ${listed(names)}.`)
+        .join(" "),
+  ],
+  "order-unknown": [
+    "The order of some answers is not known",
+    ({ columns }) =>
+      `${listed(columns)} count as categories. If they are ratings, order their answers, and far more edges can be found.`,
   ],
   "stray-answers": ["Answers off their scale"],
   recoded: [
@@ -97,6 +110,14 @@ export const NOTICES = {
   // The study's design
   adjusted: ["Adjusted for other columns"],
   clustered: ["Some rows belong together"],
+  "centring-bias": ["People have too few rows for this"],
+  level: ["Within or between people"],
+  "lags-possible": [
+    "People were measured more than once",
+    "The settings can also ask what comes before what.",
+  ],
+  "paired-rows": ["Each row was paired with the next"],
+  "times-ranked": ["The times are not evenly spaced"],
   "few-clusters": ["There are few people or clusters"],
   "unweighted-rows-dropped": ["Rows without a weight"],
   "weights-not-applied": [
@@ -140,10 +161,13 @@ export const NOTICES = {
     "The rule had little effect",
     "It chose only the network that the refit started from.",
   ],
+  "unsigned-edges": ["Some edges have no sign"],
   "sum-score-differs": ["The network misses some of the items' relations"],
 
   // Analyses
   "baseline-differs": ["The model's sum score differs from the data's"],
+  "chains-disagree": ["Some probabilities are rough"],
+  "pairs-not-weighed": ["The data says nothing of some pairs"],
   "complete-simulation": ["The simulation has no gaps"],
   "continuous-simulation": ["The simulated answers are not ratings"],
   "differences-limited": ["Not every difference was tested"],

@@ -17,6 +17,7 @@ const LIMITED = {
   max_labels: "labels",
   max_label_cells: "rows times labels",
   max_evaluation_fits: "trainings in one comparison",
+  max_evidence_terms: "pairs to weigh",
   max_draws: "repeats",
   max_listed_pairs: "pairs of nodes",
   max_calibrated_terms: "connected nodes and edges to calibrate",
@@ -29,7 +30,8 @@ const LIMITED = {
 export const PROBLEMS = {
   "invalid-input": (_, detail) => detail,
   "unreadable-file": (_, detail) => detail,
-  "invalid-fields": "A setting has a value that cannot be used. Check the marked one.",
+  "invalid-fields": ({ settings }) =>
+    `The value of ${listed(settings)} cannot be used. Correct it.`,
 
   // The server
   "no-answer": "The server does not answer. Check that it runs, and try again.",
@@ -88,26 +90,28 @@ export const PROBLEMS = {
     "them as missing.",
 
   // Networks
-  "too-few-columns": "A network needs at least two nodes. Tick more columns.",
+  "too-few-columns": "A network needs at least two nodes. Make more columns nodes.",
   "not-yes-no": ({ columns }) =>
     `These have more than two answers: ${listed(columns)}. Say which answers count as yes, or ` +
-    "untick them.",
+    "leave them out.",
   "not-ordered": ({ columns }) =>
-    `The answers in these have no known order: ${listed(columns)}. Say which count as yes, or ` +
-    "untick them.",
+    `The answers in these have no known order: ${listed(columns)}. Give them one, or leave them out.`,
   "lone-ticks": ({ column }) =>
-    `${quoted(column)} holds only one answer and blanks. If a blank means no, say so beside it. ` +
-    "Otherwise untick it.",
+    `${quoted(column)} holds only one answer and blanks. It can be a node only if a blank means no.`,
   "no-complete-rows":
-    "No row has every answer. Choose to use every row, or untick the emptiest columns.",
+    "No row has every answer. Choose to use every row, or leave out the emptiest columns.",
   "below-min-sum": ({ lowest }) =>
     `Some rows have only ${lowest} answers of yes, so they were not selected on that sum. Lower it.`,
   "not-two-groups": ({ column }) =>
-    `Choose two different values of ${quoted(column)} as the groups.`,
+    `Choose at least two different values of ${quoted(column)} as the groups.`,
+  "no-times": "Say which column tells whose a row is, and which holds its time.",
+  "time-repeats": ({ lines, n_pairs }) =>
+    `One person has two rows at one time, on lines ${lines.join(", and on ")}` +
+    `${n_pairs > lines.length ? ", and on more" : ""}. Correct the file, and add it again.`,
   "too-few-clusters": ({ column }) =>
     `By ${quoted(column)}, the rows come from only two or three people. Choose the rows of one.`,
   "networks-unlike":
-    "The two groups' items are not coded alike. Estimate the network with a fixed cut-off, and " +
+    "The groups' items are not coded alike. Estimate the network with a fixed cut-off, and " +
     "compare again.",
 
   // Classifiers

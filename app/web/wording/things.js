@@ -1,7 +1,7 @@
 // @ts-check
 // What stored things are called, and how they are told apart.
 
-import { count, percent } from "../format.js";
+import { count, joined, percent } from "../format.js";
 
 /** @type {Record<string, string>} */
 export const METHODS = {
@@ -15,6 +15,18 @@ export const METHODS = {
 };
 
 /** @type {Record<string, string>} */
+export const NETWORKS = {
+  elasso: "An Ising network",
+  refit: "An Ising network",
+  mixed: "A mixed network",
+  glasso: "A Gaussian network",
+  lagged: "A lagged network",
+};
+
+/** @type {Record<string, string>} */
+export const KINDS = { binary: "yes/no", rating: "rating", number: "number", category: "category" };
+
+/** @type {Record<string, string>} */
 const OBJECTIVES = {
   balanced: "common and rare labels in balance",
   hamming: "fewest mistakes",
@@ -26,7 +38,8 @@ const OBJECTIVES = {
 export function networkName({ name, graph }, datasetName) {
   if (name) return name;
   if (!datasetName) return "Imported network";
-  return `Network of ${graph.settings.labels ? "the labels of " : ""}${datasetName}`;
+  const kind = graph.settings.method === "lagged" ? "Lagged network" : "Network";
+  return `${graph.contemporaneous ? "Contemporaneous network" : kind} of ${graph.settings.labels ? "the labels of " : ""}${datasetName}`;
 }
 
 /** @type {(classifier: Stored, datasetName?: string | null) => string} */
@@ -41,24 +54,32 @@ export const evaluationName = ({ name, folds }, datasetName) =>
 export const datasetName = ({ name }) => name ?? "Unnamed dataset";
 
 /** @param {Stored} network */
-export function describeNetwork({ graph: { n_nodes, n_edges, n_rows, settings, calibration } }) {
-  const size = `${count(n_nodes, "node")} and ${count(n_edges, "edge")}`;
+export function describeNetwork({ graph }) {
+  const { n_nodes, n_edges, n_rows, settings } = graph;
+  const edges = count(n_edges, "edge") + (settings.method === "lagged" ? " with loops" : "");
+  const size = `${count(n_nodes, "node")} and ${edges}`;
   if (n_rows === null) return size;
   const details = [describeMethod(settings), `gamma ${settings.gamma}`];
-  if (settings.missing === "impute") details.push("gaps filled in");
-  if (calibration) details.push("calibrated");
-  return `${size}, from ${count(n_rows, "row")}${describeRows(settings)} (${details.join(", ")})`;
+  if (["within", "between"].includes(settings.level)) details.push(`${settings.level} people`);
+  if (settings.sample_weight) details.push("weighted");
+  if (settings.covariates?.length) details.push(`adjusted for ${joined(settings.covariates)}`);
+  if (graph.n_missing && settings.missing === "impute") details.push("gaps filled in");
+  if (graph.calibration) details.push("calibrated");
+  const hasPairs = settings.method === "lagged" || graph.contemporaneous;
+  const rows = hasPairs ? `${count(n_rows, "pair")} of rows` : count(n_rows, "row");
+  return `${size}, from ${rows}${describeRows(settings)} (${details.join(", ")})`;
 }
 
 /** @param {Fields} settings */
 function describeMethod({ method, rule, correlation }) {
   if (method === "glasso")
     return `Gaussian, on ${correlation[0].toUpperCase()}${correlation.slice(1)} correlations`;
-  return method === "refit" ? "refit" : `eLasso, ${rule.toUpperCase()} rule`;
+  if (["refit", "lagged"].includes(method)) return method;
+  return `${method === "mixed" ? "mixed" : "eLasso"}, ${rule.toUpperCase()} rule`;
 }
 
 /** @param {Fields} settings */
-function describeRows({ where = {} }) {
+export function describeRows({ where = {} }) {
   /** @param {any} kept a value, a list or a range */
   const inWords = (kept) =>
     kept?.constructor === Object
@@ -78,6 +99,16 @@ export function describeClassifier({ method, labels, n_rows, settings }) {
   return `${count(labels.length, "label")}, from ${count(n_rows, "row")} (${METHODS[method]}, ${goal})`;
 }
 
-/** @param {Stored} evaluation */
-export const describeEvaluation = ({ folds, n_rows, seed }) =>
-  count(n_rows, "row") + (folds ? `, in ${count(folds, "fold")} with seed ${seed}` : "");
+/**
+ * The ids of the stored classifiers that it scored.
+ * @type {(evaluation: Stored) => string[]}
+ */
+export const scoredBy = ({ folds, classifier_id, classifier_ids }) =>
+  folds ? [] : (classifier_ids ?? [classifier_id]);
+
+/** @type {(evaluation: Stored, classifiers: string[]) => string} */
+export const describeEvaluation = ({ folds, n_rows, seed }, classifiers) =>
+  count(n_rows, "row") +
+  (folds
+    ? `, in ${count(folds, "fold")} with seed ${seed}`
+    : `, for ${classifiers.join(", against ")}`);

@@ -12,6 +12,7 @@ import { qualityTab } from "./quality.js";
 import { classifierCures, labelFieldsOf } from "./retraining.js";
 import { scoreTab } from "./score.js";
 import { suspectsTab } from "./suspects.js";
+import { uncertainTab } from "./uncertain.js";
 
 /** @param {Visit} visit */
 export async function classifierView(visit) {
@@ -37,6 +38,7 @@ export async function classifierView(visit) {
         predict: ["Predict", predictTab],
         score: ["Score a new file", scoreTab],
         suspects: ["Doubtful labels", suspectsTab],
+        next: ["Label next", uncertainTab],
         more: ["More", moreTab],
       },
     ),

@@ -5,13 +5,12 @@ import * as api from "../../api.js";
 import { h } from "../../dom.js";
 import { count, decimal, joined, listed, percent, quoted } from "../../format.js";
 import { labelled } from "../../parts/answers.js";
-import { field, primary, select } from "../../parts/controls.js";
+import { checkbox, field, primary, select } from "../../parts/controls.js";
 import { form, save } from "../../parts/forms.js";
 import { card, folded, hint, row } from "../../parts/layout.js";
 import { notices } from "../../parts/notices.js";
-import { fileChooser, uploadTable } from "../../parts/reading.js";
+import { fileChooser, withTable } from "../../parts/reading.js";
 import { bars, conclusion } from "../../parts/results.js";
-import { NOTICES } from "../../wording/notices.js";
 import { trainingRows } from "./training_rows.js";
 
 const MOST_FIELDS = 24;
@@ -24,42 +23,51 @@ export const predictTab = (visit) => [fileCard(visit), rowCard(visit)];
 /** @param {ClassifierVisit} visit */
 function fileCard({ classifier, path }) {
   const known = new Set([...classifier.features, ...classifier.label_columns]);
-  const chooser = fileChooser("Choose a file to label", async (files, options) => {
-    const dataset = await uploadTable(files, options);
-    try {
-      const others = (await api.rolesOf(dataset)).items.filter(({ name }) => !known.has(name));
-      const ids = others.filter(({ role }) => role === "id");
-      const keep = (ids.length ? ids : others).map(({ name }) => name);
-      const request = api.withJson(
-        { dataset_id: dataset.id, keep, tags_first: true },
-        { Accept: "text/csv" },
-      );
-      const headers = await save(`${path}/predict`, "predictions.csv", request);
-      const first = keep.length ? listed(keep) : "its line in your file";
-      // A table has no place for notices, so only their codes come with it.
-      const remarks = (headers.get("Spinet-Notices") ?? "")
-        .split(", ")
-        .filter((code) => code in NOTICES);
-      return [
-        notices(dataset),
-        remarks.length > 0 &&
-          h(
-            "ul.warnings",
-            remarks.map((code) => h("li", `${NOTICES[code][0]}.`)),
-          ),
-        conclusion(
-          `predictions.csv has ${count(dataset.n_rows, "row")}. Each starts with ${first}, and then has its labels.`,
-        ),
-      ];
-    } finally {
-      await api.remove(`/v1/datasets/${dataset.id}`);
-    }
-  });
+  /** @type {Map<string, boolean>} whether a column is kept, where the user has said so */
+  const choices = new Map();
+  /** @param {string} name */
+  const isKept = (name) => choices.get(name) ?? !known.has(name);
+
+  /** @param {Dataset} dataset */
+  async function label(dataset) {
+    const names = dataset.columns.map(({ name }) => name);
+    const body = { dataset_id: dataset.id, keep: names.filter(isKept), tags_first: true };
+    const request = api.withJson(body, { Accept: "text/csv" });
+    const headers = await save(`${path}/predict`, "predictions.csv", request);
+    const first = body.keep.length ? listed(body.keep) : "its line in your file";
+    const boxes = names.map((name) =>
+      checkbox(name, { checked: isKept(name), onchange: () => choices.set(name, !isKept(name)) }),
+    );
+    return [
+      notices(dataset),
+      notices(await remarksOn(path, dataset, headers.get("Spinet-Notices"))),
+      conclusion(
+        `predictions.csv has ${count(dataset.n_rows, "row")}. Each starts with ${first}, and then has its labels.`,
+      ),
+      folded("Keep other columns", row(boxes), h("div", h("button", "Download it again"))),
+    ];
+  }
   return card(
     "Label a whole file",
     hint(`It needs the columns ${listed(classifier.features)}. The file is not kept.`),
-    chooser.element,
+    fileChooser("Choose a file to label", (files, options) => withTable(files, options, label))
+      .element,
   );
+}
+
+/**
+ * A table has no place for notices, so only their codes come with it. The other form has their
+ * words, but takes only so many rows.
+ * @type {(path: string, dataset: Dataset, codes: string | null) => Promise<{notices: Notice[]}>}
+ */
+async function remarksOn(path, { id }, codes) {
+  const message = "The file is too large to say where. Label a part of it to find out.";
+  /** @type {Notice[]} */
+  const bare = (codes?.split(", ") ?? [])
+    .filter(Boolean)
+    .map((code) => ({ code, message, severity: "warning" }));
+  if (!bare.length) return { notices: [] };
+  return api.post(`${path}/predict`, { dataset_id: id }).catch(() => ({ notices: bare }));
 }
 
 /** @param {ClassifierVisit} visit */

@@ -25,6 +25,7 @@ export function retrain(classifier, dataset, changes) {
   return api.startJob("/v1/classifiers", {
     dataset_id: dataset.id,
     ...labelFieldsOf(classifier),
+    ...classifier.training_fields,
     ...{ method, features, preset, objective, min_precision, seed },
     embeddings: Boolean(settings.embedding_model),
     ...changes,

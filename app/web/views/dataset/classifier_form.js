@@ -2,10 +2,9 @@
 // Choose the labels, see them as they were found, and train a classifier or compare methods.
 
 import * as api from "../../api.js";
-import { fill, h } from "../../dom.js";
-import { readDraft, saveDraft } from "../../drafts.js";
+import { fill, h, refill } from "../../dom.js";
 import { count, quoted, whole } from "../../format.js";
-import { nameAndWording, valuesOf } from "../../parts/answers.js";
+import { nameAndWording } from "../../parts/answers.js";
 import {
   button,
   checkbox,
@@ -13,31 +12,30 @@ import {
   numberField,
   picker,
   primary,
-  select,
   selectField,
 } from "../../parts/controls.js";
-import { problemBox } from "../../parts/forms.js";
 import { jobForm } from "../../parts/jobs.js";
 import { card, folded, hint, row, tag } from "../../parts/layout.js";
-import { notices } from "../../parts/notices.js";
 import { curesInPlace } from "../../parts/rereading.js";
 import { searchableTable } from "../../parts/tables.js";
 import { METHODS } from "../../wording/things.js";
-import { labelChoices, usualLabelChoices } from "./label_choices.js";
-import { ROLE_NAMES, yesPicker } from "./node_table.js";
+import { answersCell, cutPicker, kindControl } from "./coding.js";
+import { planning } from "./planning.js";
+import { columnUses } from "./uses.js";
 
-/** @typedef {ReturnType<typeof labelChoices>} Choices */
+/** @typedef {import("./planning.js").Planning} Planning */
 
 const MOST_TAGS = 60;
-/** @type {[string, string][]} */
+/** @type {import("./uses.js").Use[]} */
 const USES = [
-  ["feature", "Learn from it"],
-  ["label", "Predict it"],
-  ["ignore", "Leave it out"],
+  { role: "feature", title: "Learn from it", field: "features", isList: true },
+  { role: "label", title: "Predict it", field: "labels", isList: true },
+  { role: "cluster", title: "Hold its rows out together", field: "cluster" },
+  { role: "time", title: "Judge on the newest rows", field: "time" },
 ];
-/** @type {[string, string][]} */
+/** @type {[string | undefined, string][]} */
 const SEPARATORS = [
-  ["", "Automatic"],
+  [undefined, "Automatic"],
   ["|", "Bar |"],
   [";", "Semicolon ;"],
   [",", "Comma ,"],
@@ -51,50 +49,31 @@ const SEPARATORS = [
  * @param {Dataset} dataset
  * @param {Roles} roles
  */
-export async function classifierForm({ signal }, dataset, { items }) {
+export async function classifierForm({ signal }, dataset, roles) {
   const key = `${dataset.id}/classifier`;
-  const choices = labelChoices(
-    items,
-    readDraft(`${key}/labels`) ?? usualLabelChoices(dataset, items),
-  );
+  const first = roles.labels.length ? { labels: roles.labels } : {};
+  const state = planning(dataset, { collection: "classifiers", key, first, draw });
   const cures = curesInPlace(dataset, "classifier");
-  const preview = labelPreview(dataset, choices, cures);
-  const changed = () => {
-    saveDraft(`${key}/labels`, choices.toSave());
-    draw();
-  };
-  const table = useTable(items, choices, changed);
-  const separator = select(SEPARATORS, { value: choices.separator() });
-  const separatorField = field("Between the tags stands", separator);
-  separator.onchange = () => {
-    choices.separateBy(separator.value);
-    changed();
-  };
+  const [table, preview] = [useTable(state), labelPreview(dataset)];
+  const below = h("div.stack");
+
   function draw() {
     table.draw();
-    separatorField.hidden = !choices.hasTags();
-    preview.draw();
+    preview.draw(state.request);
+    refill(below, state.remarks(cures, ["tags"]), labelOptions(state), state.undoButton());
+    below.ariaBusy = `${state.isWaiting}`;
   }
-  draw();
+  state.set({});
 
-  const drops = checkbox("Leave out the rows without a label, as nobody has labelled them yet", {
-    name: "drops",
-  });
-  const trainingSet = () => ({
-    dataset_id: dataset.id,
-    ...choices.labelFields(),
-    exclude: choices.ignored(),
-    unlabelled: drops.querySelector("input")?.checked ? "drop" : "keep",
-  });
   /** @param {Fields} values */
-  const train = ({ method }) => api.startJob("/v1/classifiers", { ...trainingSet(), method });
+  const train = ({ method }) => api.startJob("/v1/classifiers", { ...state.body(), method });
   /** @param {Fields} values */
   const compare = ({ folds, ...ticked }) => {
     const methods = Object.keys(METHODS)
       .filter((method) => ticked[method])
       .map((method) => ({ method }));
     if (!methods.length) throw new Error("Tick at least one method.");
-    return api.startJob("/v1/evaluations", { ...trainingSet(), methods, folds, train_best: true });
+    return api.startJob("/v1/evaluations", { ...state.body(), methods, folds, train_best: true });
   };
   return [
     card(
@@ -105,10 +84,9 @@ export async function classifierForm({ signal }, dataset, { items }) {
     card(
       "The labels that it will learn",
       preview.element,
-      separatorField,
+      below,
       await jobForm(
         { key, signal, cures, start: train },
-        drops,
         folded("More settings", selectField("Method", "method", METHODS)),
         h("div", primary("Train the classifier")),
       ),
@@ -127,66 +105,68 @@ export async function classifierForm({ signal }, dataset, { items }) {
   ];
 }
 
-/** @type {(items: Item[], choices: Choices, changed: () => void) => ReturnType<typeof searchableTable>} */
-function useTable(items, choices, changed) {
-  /** @type {(some: Item[], use: string) => void} */
-  const setUse = (some, use) => {
-    for (const item of some) choices.use(item, use);
-    changed();
+/** @param {Planning} state */
+function useTable(state) {
+  const uses = columnUses(state, USES);
+  /** @type {import("../../parts/tables.js").Columns<PlannedColumn>} */
+  const columns = {
+    Column: (column) => nameAndWording(column.asRead ?? column),
+    Use: uses.control,
+    Kind: (column) => kindControl(state, column),
+    Values: (column) => [
+      answersCell(state, column),
+      h("div", [cutPicker(state, `Yes in ${column.name}`, [column])]),
+    ],
   };
-  /** @param {Item} item */
-  const yesControl = (item) =>
-    yesPicker(item, choices.yesOf(item), (yes) => {
-      choices.countAsYes(item, yes);
-      changed();
-    });
-  /** @returns {import("../../parts/tables.js").Columns<Item>} */
-  const columns = () => ({
-    Column: nameAndWording,
-    Use: (item) => {
-      const uses = USES.slice(item.role === "id" ? 1 : 0);
-      return picker(`Use of ${item.name}`, uses, choices.useOf(item), (use) => setUse([item], use));
-    },
-    Kind: (item) => tag("plain", ROLE_NAMES[item.role]),
-    Values: valuesOf,
-    ...(choices.labels().some(choices.isYesNoLabel) && {
-      "Counts as yes": (/** @type {Item} */ item) => choices.isYesNoLabel(item) && yesControl(item),
-    }),
-  });
-  return searchableTable(items, columns, (found) => {
-    const yesNo = () => found().filter(({ role }) => role === "yes_no");
-    return (
-      yesNo().length > 1 && [
-        button("Predict all yes/no columns", () => setUse(yesNo(), "label")),
-        button("Learn from all yes/no columns", () => setUse(yesNo(), "feature")),
-      ]
-    );
-  });
+  return searchableTable(state.columns, columns, (found) => [
+    button("Predict these", () => uses.setUse(found(), "label")),
+    button("Learn from these", () => uses.setUse(found(), "feature")),
+    button("Leave these out", () => uses.setUse(found(), "unused")),
+  ]);
 }
 
-/**
- * @param {Dataset} dataset
- * @param {Choices} choices
- * @param {Cures} cures
- */
-function labelPreview(dataset, choices, cures) {
+/** @param {Planning} state */
+function labelOptions({ request, plan, problem, change }) {
+  const [between, drops] = ["Between the tags stands", request.unlabelled === "drop"];
+  const leaveOut = "Leave out the rows without a label, as nobody has labelled them yet";
+  const hasTags = plan?.columns.some(({ kind }) => kind === "tags");
+  return (
+    request.labels && [
+      (hasTags || problem) &&
+        field(
+          between,
+          picker(between, SEPARATORS, request.tag_separator, (own) =>
+            change({ tag_separator: own }),
+          ),
+        ),
+      checkbox(leaveOut, {
+        ariaLabel: leaveOut,
+        checked: drops,
+        onchange: () => change({ unlabelled: drops ? undefined : "drop" }),
+      }),
+    ]
+  );
+}
+
+/** @param {Dataset} dataset */
+function labelPreview({ id }) {
   const element = h("div.stack", { ariaLive: "polite" });
-  let latest = 0;
-  async function draw() {
-    const turn = ++latest;
-    const content = choices.labels().length
-      ? await api.post(`/v1/datasets/${dataset.id}/labels`, choices.labelFields()).then(
-          (found) => describeLabels(found, cures),
-          (error) => problemBox(error, cures),
-        )
-      : hint("None yet. Above, choose the columns that it should predict.");
-    if (turn === latest) fill(element, content);
+  let latest = "";
+  /** @param {Fields} request */
+  async function draw({ labels, tag_separator, recode }) {
+    const fields = { labels, tag_separator, recode };
+    const asked = JSON.stringify(fields);
+    if (asked === latest) return;
+    latest = asked;
+    // The plan says why labels are refused.
+    const found = labels && (await api.post(`/v1/datasets/${id}/labels`, fields).catch(() => null));
+    if (asked === latest) fill(element, found && describeLabels(found));
   }
   return { element, draw };
 }
 
-/** @type {(found: Stored, cures: Cures) => Child} */
-function describeLabels(found, cures) {
+/** @param {Stored} found */
+function describeLabels(found) {
   /** @type {{name: string, n_rows: number}[]} */
   const labels = [...found.labels].sort((a, b) => b.n_rows - a.n_rows);
   const split = found.tag_separator ? `, separated by ${quoted(found.tag_separator)}` : "";
@@ -202,6 +182,5 @@ function describeLabels(found, cures) {
       labels.length > MOST_TAGS &&
         h("span.hint", `and ${whole(labels.length - MOST_TAGS)} rarer ones`),
     ),
-    notices({ notices: found.notices.filter(({ code }) => code !== "tags") }, cures),
   ];
 }

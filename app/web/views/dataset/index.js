@@ -15,7 +15,7 @@ export async function datasetView(visit) {
   const { collection, id, tab } = visit;
   /** @type {Dataset} */
   const dataset = await api.get(`/v1/datasets/${id}`);
-  const [roles, name] = [await api.rolesOf(dataset), datasetName(dataset)];
+  const [roles, name] = [await api.rolesOf(id), datasetName(dataset)];
   return [
     heading(
       name,

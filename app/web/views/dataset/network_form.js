@@ -3,16 +3,19 @@
 
 import * as api from "../../api.js";
 import { h, refill } from "../../dom.js";
-import { readDraft, saveDraft } from "../../drafts.js";
 import { count, quoted } from "../../format.js";
-import { numberField, primary, seedField, selectField } from "../../parts/controls.js";
+import { button, primary } from "../../parts/controls.js";
 import { jobAction, jobForm } from "../../parts/jobs.js";
-import { card, folded, hint, row } from "../../parts/layout.js";
+import { card, hint, row } from "../../parts/layout.js";
 import { curesInPlace } from "../../parts/rereading.js";
-import { groupFields, groupValues } from "../../parts/row_groups.js";
-import { choicesBehind, nodeChoices, usualChoices } from "./node_choices.js";
-import { nodeTable } from "./node_table.js";
-import { ratingsCard } from "./ratings.js";
+import { settingsDraft, takeLooks } from "../../parts/successors.js";
+import { NETWORKS } from "../../wording/things.js";
+import { networkSettings, partSettings } from "./network_settings.js";
+import { NETWORK_USES, nodeTable } from "./node_table.js";
+import { planning } from "./planning.js";
+import { scalesCard } from "./scales.js";
+import { questionCard, rowFilter } from "./study.js";
+import { columnUses } from "./uses.js";
 
 /**
  * @param {Visit} visit
@@ -23,68 +26,48 @@ export async function networkForm({ query, signal }, dataset, roles) {
   const from = query.get("from");
   /** @type {Network | null} */
   const source = from && (await api.getIfAny(`/v1/networks/${encodeURIComponent(from)}`));
-  const key = `${dataset.id}/network/${source?.id ?? ""}`;
-  // Another reading may have other columns and scales, and then its choices start afresh.
-  const layout = JSON.stringify([roles.items.map(({ name }) => name), roles.scales]);
-  const draft = readDraft(`${key}/nodes`);
-  const usual = source ? choicesBehind(roles, source) : usualChoices(roles);
-  const choices = nodeChoices(roles, draft?.layout === layout ? draft.choices : usual);
+  const key = settingsDraft(dataset.id, source?.id);
+  const { request: first, values: initial } = partSettings(source?.graph.settings ?? {});
+  const state = planning(dataset, { collection: "networks", key, first, draw });
+  const uses = columnUses(state, NETWORK_USES);
+  const [table, settings] = [nodeTable(state, uses), networkSettings()];
+  const cures = { ...curesInPlace(dataset, "network"), ...planCures(state, uses) };
+  const [above, scales, filter] = [h("div.stack"), h("div.stack"), h("div.row")];
+  const summary = h("p.hint", { role: "status" });
+  let values = {};
 
-  const initial = source ? valuesBehind(dataset, source.graph.settings) : {};
-  const rows = groupFields(
-    dataset.columns,
-    "Only some rows, by",
-    ["Has the value"],
-    readDraft(key) ?? initial,
-  );
-  const settings = settingsFields();
-  const [ratings, summary] = [h("div.stack"), h("p.hint", { role: "status" })];
-  const nodes = () => choices.nodes().filter(({ name }) => name !== rows.chosen().column);
-
-  const recount = () => {
-    const kind = choices.keepsRatings() ? "A Gaussian" : "An Ising";
-    summary.textContent = `${kind} network of ${count(nodes().length, "node")}.`;
-    settings.suit(
-      choices.keepsRatings(),
-      nodes().some((own) => own.n_missing || own.missing.length),
-    );
-  };
-  const draw = () => {
+  function draw() {
+    const { plan, request, isWaiting, problem } = state;
+    if (applySettings(request)) return;
     table.draw();
-    refill(ratings, ratingsCard(roles, choices, changed)).hidden = !ratings.children.length;
-    recount();
-  };
-  const changed = () => {
-    saveDraft(`${key}/nodes`, { layout, choices: choices.toSave() });
-    draw();
-  };
-  const table = nodeTable(roles.items, choices, changed);
-
-  /** @param {Fields} values */
-  function start({ gaps, method, rule, correlation, gamma, min_sum, seed }) {
-    const { column, values } = rows.chosen();
-    const keepsRatings = choices.keepsRatings();
-    const everyRow = keepsRatings ? "pairwise" : "impute";
-    return api.startJob("/v1/networks", {
-      dataset_id: dataset.id,
-      columns: nodes().map(({ name }) => name),
-      recode: choices.recode(),
-      where: column && { [column]: values[0] },
-      method: keepsRatings ? "glasso" : method,
-      missing: gaps && (gaps === "drop" ? "listwise" : everyRow),
-      ...{ rule, correlation, gamma, min_sum, seed },
-    });
+    refill(above, state.remarks(cures, ["lags-possible", "kinds"]), questionCard(state));
+    refill(scales, scalesCard(state));
+    refill(filter, rowFilter(state, dataset), state.undoButton());
+    summary.ariaBusy = `${isWaiting}`;
+    summary.textContent = isWaiting ? "Planning…" : problem || !plan ? "" : describePlan(plan);
   }
-  draw();
+  /** @param {Fields} request */
+  const applySettings = ({ method, time, waves }) =>
+    state.set(settings.suit(values, method === "lagged" || Boolean(time || waves)));
+
   return [
     await jobForm(
-      { key, initial, signal, start, onChange: recount, cures: curesInPlace(dataset, "network") },
-      card("Which columns are the nodes?", table.element),
-      ratings,
+      {
+        ...{ key, initial, signal, cures },
+        onChange(changed) {
+          values = changed;
+          applySettings(state.request);
+        },
+        start: () => api.startJob("/v1/networks", state.body()),
+        finish: (id) => source && takeLooks(source, id),
+      },
+      above,
+      card("What becomes of each column?", table.element),
+      scales,
       card(
         null,
-        row(settings.gaps, rows.fields),
-        settings.advanced,
+        filter,
+        settings.element,
         h("div.row.tight", primary("Estimate the network"), summary),
       ),
     ),
@@ -92,62 +75,46 @@ export async function networkForm({ query, signal }, dataset, roles) {
   ];
 }
 
-function settingsFields() {
-  const gaps = selectField("Rows with missing answers", "gaps", {
-    use: "Use every row",
-    drop: "Drop them",
-  });
-  const gamma = numberField("Gamma", "gamma", { step: "any", min: 0 });
-  const ising = [
-    selectField("Method", "method", {
-      elasso: "eLasso, as in IsingFit",
-      refit: "Refit, with less shrinkage",
-    }),
-    selectField("Rule", "rule", { and: "AND", or: "OR" }),
-    numberField("Selected on a sum of", "min_sum", { min: 0, placeholder: "none" }),
-  ];
-  const seed = seedField();
-  const correlation = selectField("Correlations", "correlation", {
-    spearman: "Spearman",
-    pearson: "Pearson",
-    polychoric: "Polychoric",
-  });
-  return {
-    gaps,
-    advanced: folded(
-      "More settings",
-      row(gamma, ising, correlation, seed),
-      hint("A higher gamma gives fewer edges, and surer ones."),
-    ),
-    /** @type {(keepsRatings: boolean, hasGaps: boolean) => void} */
-    suit(keepsRatings, hasGaps) {
-      for (const own of ising) own.hidden = keepsRatings;
-      correlation.hidden = !keepsRatings;
-      gaps.hidden = !hasGaps;
-      seed.hidden = keepsRatings || !hasGaps;
-      gamma.querySelector("input")?.setAttribute("placeholder", keepsRatings ? "0.5" : "0.25");
-    },
-  };
+/** @param {Plan} plan */
+function describePlan({ method, columns, n_rows }) {
+  const nodes = count(columns.filter(({ role }) => role === "item").length, "node");
+  const rows = method === "lagged" ? count(n_rows, "pair") + " of rows" : count(n_rows, "row");
+  return `${NETWORKS[method]} of ${nodes}, from ${rows}.`;
 }
 
 /**
- * The form's values for a network's settings.
- * @param {Dataset} dataset
- * @param {Fields} settings
+ * @param {import("./planning.js").Planning} state
+ * @param {ReturnType<typeof columnUses>} uses
+ * @returns {Cures}
  */
-function valuesBehind({ columns }, { method, missing, where = {}, ...rest }) {
-  const [column, value] = Object.entries(where)[0] ?? [];
+function planCures(state, { setUse }) {
+  /** @param {Fields} values */
+  const leaveOut = ({ columns }) =>
+    columns.length > 0 && button("Leave them out", () => setUse(columns, "unused"));
   return {
-    ...rest,
-    method: method === "glasso" ? null : method,
-    gaps: missing === "listwise" ? "drop" : "use",
-    ...groupValues(columns, { column, values: [value] }),
+    "weights-not-applied": ({ column }) => button("Apply them", () => setUse([column], "weight")),
+    "not-in-battery": ({ columns }) => [
+      button("Make them nodes", () => setUse(columns, "item")),
+      button("Adjust for them", () => setUse(columns, "covariate")),
+    ],
+    recoded: ({ reversed }) =>
+      reversed &&
+      button("Swap yes and no", () =>
+        state.change({ recode: { ...state.request.recode, ...reversed } }),
+      ),
+    "lone-ticks": ({ column, rule }) => [
+      button("A blank means no", () => state.change(state.byColumn("recode", [column], rule))),
+      leaveOut({ columns: [column] }),
+    ],
+    "not-yes-no": leaveOut,
+    "not-ordered": leaveOut,
+    "made-constant": leaveOut,
   };
 }
 
 /** @type {(dataset: Dataset, roles: Roles, signal: AbortSignal) => Child} */
-function tagNetworks(dataset, { items }, signal) {
-  const buttons = items
+function tagNetworks(dataset, { columns }, signal) {
+  const buttons = columns
     .filter(({ role }) => role === "tags")
     .map(({ name }) =>
       jobAction(

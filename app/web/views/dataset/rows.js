@@ -18,9 +18,9 @@ const FIRST_ROWS = 8;
  * @param {Dataset} dataset
  * @param {Roles} roles
  */
-export async function rowsTab(dataset, { items, missingCodes }) {
+export async function rowsTab(dataset, { labels, missing_codes: missingCodes }) {
   const { items: rows } = await api.get(`/v1/datasets/${dataset.id}/rows?limit=${FIRST_ROWS}`);
-  const isForTagging = Boolean(dataset.labels) || items.some(({ role }) => role === "tags");
+  const isForTagging = labels.length > 0;
   /** @type {(tab: string, text: string, isLikely: boolean) => HTMLElement} */
   const next = (tab, text, isLikely) =>
     h(

@@ -1,5 +1,5 @@
 // @ts-check
-// Split a network's rows into two groups, and test whether their networks differ.
+// Split a network's rows into groups, and test whether their networks differ.
 
 import * as api from "../../api.js";
 import { count } from "../../format.js";
@@ -12,58 +12,62 @@ import {
   selectField,
 } from "../../parts/controls.js";
 import { jobAction } from "../../parts/jobs.js";
-import { row } from "../../parts/layout.js";
+import { folded, row } from "../../parts/layout.js";
 import { groupFields, groupValues } from "../../parts/row_groups.js";
 import { comparisonResult, describeComparison } from "../comparison.js";
 import { nodeNames } from "./nodes.js";
 import { analysisTab } from "./runs.js";
 
-const ADJUSTMENTS = { holm: "Holm", bh: "Benjamini-Hochberg", none: "None" };
+const ADJUSTMENTS = { maxt: "maxT", holm: "Holm", bh: "Benjamini-Hochberg", none: "None" };
 
 /** @param {NetworkVisit} visit */
 export async function compareTab(visit) {
-  const { network, dataset, path, signal } = visit;
-  const { items } = await api.rolesOf(/** @type {Dataset} */ (dataset));
+  const { network, path, signal } = visit;
+  const { id, columns } = /** @type {Dataset} */ (visit.dataset);
   const used = [
-    ...network.nodes.map(({ id }) => id),
+    ...network.nodes.map((node) => node.id),
     ...Object.keys(network.graph.settings.where ?? {}),
   ];
-  const likely = items.find(({ name, role }) => role === "group" && !used.includes(name));
+  const likely = (await api.rolesOf(id)).columns.find(
+    ({ name, role }) => role === "group" && !used.includes(name),
+  );
   /** @type {[string, string][]} */
-  const ids = items
-    .filter(({ role, levels }) => role === "id" || !levels)
-    .map(({ name }) => [name, name]);
+  const names = columns.map(({ name }) => [name, name]);
   /** @type {ReturnType<typeof groupFields>} */
   let groups;
   /** @type {(chosen: Fields, settings: Fields) => Promise<Job>} */
-  const start = ({ column: by, values }, { n_permutations, adjust, pair_by, seed }) => {
-    if (!by) throw new Error("Choose the column that tells the two groups apart.");
-    return api.startJob(`${path}/compare`, { by, values, n_permutations, adjust, pair_by, seed });
+  const start = (chosen, { n_permutations, adjust, pair_by, seed }) => {
+    if (!chosen.by) throw new Error("Choose the column that tells the groups apart.");
+    if (chosen.values.length < 2) throw new Error("Tick at least two groups.");
+    return api.startJob(`${path}/compare`, { ...chosen, n_permutations, adjust, pair_by, seed });
   };
 
   return analysisTab(visit, {
     collection: "comparisons",
-    question: "Do two groups have the same network?",
+    question: "Do groups have the same network?",
     explanation:
-      "Each group gets its own network, with these nodes and settings. A permutation test then compares the two.",
+      "Each group gets its own network, with these nodes and settings. A permutation test then compares them.",
     initial: (run) => ({
-      ...(run ? groupValues(items, groupsBehind(run)) : { column: likely?.name }),
+      ...(run ? groupValues(columns, groupsBehind(run)) : { by: likely?.name }),
       n_permutations: run?.n_permutations ?? 1000,
-      ...{ adjust: run?.adjust, pair_by: run?.pair_by, seed: run?.seed },
+      ...{ adjust: run?.adjust, seed: run?.seed },
     }),
     fields(values) {
-      groups = groupFields(items, "Groups by", ["Group A", "Group B"], values);
+      groups = groupFields(columns, values);
       return [
-        row(
-          groups.fields,
-          field(
-            "Same people twice, by",
-            select([["", "No, other people"], ...ids], { name: "pair_by" }),
+        groups.fields,
+        folded(
+          "More settings",
+          row(
+            selectField("Correction for many tests", "adjust", ADJUSTMENTS),
+            field(
+              "Only people in all groups, by",
+              select([["", "Everyone"], ...names], { name: "pair_by" }),
+            ),
           ),
         ),
         row(
           numberField("Permutations", "n_permutations", { min: 1 }),
-          selectField("Correction for many tests", "adjust", ADJUSTMENTS),
           seedField(),
           primary("Compare the groups"),
         ),
@@ -85,8 +89,12 @@ export async function compareTab(visit) {
 }
 
 /** @param {Stored} run */
-function groupsBehind({ networks }) {
-  const [a, b] = ["a", "b"].map((own) => networks?.[own].graph.settings.where ?? {});
-  const column = Object.keys(a).find((name) => a[name] !== b[name]);
-  return { column, values: column ? [a[column], b[column]] : [] };
+function groupsBehind({ networks, names }) {
+  /** @type {Fields[]} */
+  const selections = (networks ? [networks.a, networks.b, ...(networks.others ?? [])] : []).map(
+    ({ graph }) => graph.settings.where ?? {},
+  );
+  const [a = {}, b = {}] = selections;
+  const by = Object.keys(a).find((name) => `${a[name]}` !== `${b[name]}`);
+  return { by, values: by ? selections.map((where) => where[by]) : [], names };
 }

@@ -8,8 +8,10 @@ import { readDraft, saveDraft } from "../../drafts.js";
 import { count, decimal, percent } from "../../format.js";
 import { button } from "../../parts/controls.js";
 import { action, outcomePlace, problemBox, save } from "../../parts/forms.js";
-import { drawGraph } from "../../parts/graph.js";
+import { ask } from "../../parts/dialogs.js";
+import { betweenNodes, drawGraph } from "../../parts/graph.js";
 import { groupColours } from "../../parts/graph_style.js";
+import { jobAction } from "../../parts/jobs.js";
 import { card, hint } from "../../parts/layout.js";
 import { conclusion, IMAGE_FORMATS, meanings, tableDownload } from "../../parts/results.js";
 import { table } from "../../parts/tables.js";
@@ -102,11 +104,25 @@ export function exploreTab(visit) {
           saves,
           tableDownload(path, "edges"),
         ),
-        meanings("weight"),
+        meanings(network.directed ? "lagged_weight" : "weight"),
       ),
-      h("div.stack", side.element, details),
+      h("div.stack", side.element, details, residualsCard(visit)),
     ),
   ];
+}
+
+/** @param {NetworkVisit} visit */
+function residualsCard({ network, dataset, path, signal }) {
+  const start = () => api.startJob(`${path}/contemporaneous`, {});
+  return (
+    network.directed &&
+    dataset &&
+    card(
+      "At the same time",
+      hint("What still goes together, once the step before is accounted for."),
+      jobAction("Show the contemporaneous network", start, signal),
+    )
+  );
 }
 
 /** @param {Network} network */
@@ -116,6 +132,8 @@ function lead(network) {
       "No network could be estimated, as the items do not vary. This says nothing about how they are related.",
     );
   if (network.edges.length) return conclusion(network.conclusion);
+  if (network.notices.some(({ code }) => code === "order-unknown"))
+    return conclusion("No edge was found while the answers have no order. Give them one.");
   return conclusion(
     "No pair of items is related strongly enough for an edge. That is common in small samples.",
   );
@@ -131,6 +149,9 @@ function legend(network) {
   return h(
     "div.row.hint",
     network.edges.length > 0 && [h("span.key", "positive"), h("span.key.negative", "negative")],
+    network.edges.some(({ signed }) => signed === false) &&
+      h("span.key.unsigned", "to a category, with no sign"),
+    network.directed && h("span", "An arrow leads to the item that is predicted a step later."),
     groups,
     hasChances(network) && h("span", "A node is filled by its chance of a yes."),
   );
@@ -163,9 +184,9 @@ function savedPlaces({ network, path }) {
     },
     saved: () => saving.then(send),
     async reset() {
-      await saving;
-      await api.patch(path, { positions: null });
-      refresh();
+      const work = () => saving.then(() => api.patch(path, { positions: null }));
+      const question = { title: "Arrange the nodes anew?", label: "Arrange them anew", work };
+      if (await ask(question, h("p", "The places that you gave them are lost."))) refresh();
     },
   };
 }
@@ -175,7 +196,7 @@ function savedPlaces({ network, path }) {
  * @param {(cut: number) => void} onChange
  */
 function cutOff(network, onChange) {
-  const sizes = network.edges.map(({ weight }) => Math.abs(weight));
+  const sizes = betweenNodes(network.edges).map(({ weight }) => Math.abs(weight));
   const max = Math.ceil(100 * sizes.reduce((a, b) => Math.max(a, b), 0)) / 100;
   const slider = h("input", {
     type: "range",
@@ -217,7 +238,11 @@ function nodeDetails(network, { id, wording, prevalence }) {
     ),
     own.length > 0 &&
       table(own, {
-        Neighbour: ({ source, target }) => nameOf(source === id ? target : source),
+        Neighbour: ({ source, target }) => {
+          const way = source === id ? "to " : "from ";
+          if (source === target) return "itself, a step later";
+          return (network.directed ? way : "") + nameOf(source === id ? target : source);
+        },
         "#Weight": ({ weight }) => decimal(weight),
       }),
   ];

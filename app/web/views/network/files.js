@@ -18,7 +18,7 @@ export function filesTab({ network, path }) {
       card(
         "Report",
         hint(
-          "One file with the items, the figures, the tables and a methods paragraph. It holds the newest run of each analysis. Treatments have a report of their own.",
+          "One file with the items, the figures, the tables and a methods paragraph. Where an analysis was run several times, it holds the run with the most repeats.",
         ),
         download("Download the report", `${path}/report`, "report.html"),
       ),

@@ -7,6 +7,7 @@ import { h } from "../../dom.js";
 import { saveDraft } from "../../drafts.js";
 import { count, decimal, shortened } from "../../format.js";
 import { primary } from "../../parts/controls.js";
+import { ask } from "../../parts/dialogs.js";
 import { action, form } from "../../parts/forms.js";
 import { card, hint } from "../../parts/layout.js";
 import {
@@ -17,14 +18,8 @@ import {
   tableDownload,
 } from "../../parts/results.js";
 import { scrolling, table } from "../../parts/tables.js";
-import { hasGroups, nodeNames } from "./nodes.js";
-
-const BRIDGES = [
-  "bridge_strength",
-  "bridge_expected_influence",
-  "bridge_closeness",
-  "bridge_betweenness",
-];
+import { titleOf } from "../../wording/measures.js";
+import { hasGroups, nodeNames, usualMeasures } from "./nodes.js";
 
 /** @param {NetworkVisit} visit */
 export async function groupsTab(visit) {
@@ -32,7 +27,7 @@ export async function groupsTab(visit) {
 }
 
 /** @param {NetworkVisit} visit */
-function editor({ network: { id, nodes }, path }) {
+function editor({ network: { id, nodes, graph }, path }) {
   const key = `${id}/names`;
   /** @type {(field: string, at: number) => HTMLInputElement} */
   const input = (field, at) =>
@@ -56,9 +51,21 @@ function editor({ network: { id, nodes }, path }) {
     saveDraft(key, null);
     refresh();
   }
+  const areUnchanged = () => groups.every(({ value }, at) => value === (nodes[at].group ?? ""));
+  /** @param {string | null} grouping */
+  async function replace(grouping) {
+    const areFound = graph.grouped_by && areUnchanged();
+    if (areFound || !groups.some(({ value }) => value.trim())) return store(grouping);
+    const question = {
+      title: "Drop your groups?",
+      label: "Drop them",
+      work: () => store(grouping),
+    };
+    await ask(question, h("p", "The groups that you typed are lost."));
+  }
   function submit() {
     // Sent again, groups that were found would be reported as the user's own.
-    if (groups.every(({ value }, at) => value === (nodes[at].group ?? ""))) return store("");
+    if (areUnchanged()) return store("");
     return store(groups.some(({ value }) => value.trim()) ? byNode(groups) : null);
   }
   const rows = nodes.map((node, at) =>
@@ -79,9 +86,9 @@ function editor({ network: { id, nodes }, path }) {
     ),
     h(
       "div.row.tight",
-      action("Find groups (walktrap)", () => store("walktrap")),
-      action("Find groups (Louvain)", () => store("louvain")),
-      nodes.some(({ group }) => group) && action("Remove the groups", () => store(null)),
+      action("Find groups (walktrap)", () => replace("walktrap")),
+      action("Find groups (Louvain)", () => replace("louvain")),
+      nodes.some(({ group }) => group) && action("Remove the groups", () => replace(null)),
     ),
     form({ key, submit }, scrolling(head, rows), h("div", primary("Save names and groups")))
       .element,
@@ -91,16 +98,19 @@ function editor({ network: { id, nodes }, path }) {
 /** @param {NetworkVisit} visit */
 async function bridgesCard({ network, path }) {
   const nameOf = nodeNames(network);
+  const centrality = await api.get(`${path}/centrality`);
+  const bridges = usualMeasures(centrality).map((own) => `bridge_${own}`);
   /** @type {Fields[]} */
-  const nodes = (await api.get(`${path}/centrality`)).nodes;
-  const [top] = nodes.sort((a, b) => b.bridge_strength - a.bridge_strength);
+  const nodes = centrality.nodes;
+  const [first] = bridges;
+  const [top] = nodes.sort((a, b) => b[first] - a[first]);
   const groups = count(new Set(nodes.map(({ group }) => group)).size, "group");
-  const query = `?${new URLSearchParams(BRIDGES.map((own) => ["measures", own]))}`;
+  const query = `?${new URLSearchParams(bridges.map((own) => ["measures", own]))}`;
   return card(
     null,
     conclusion(
-      top.bridge_strength
-        ? `The ${groups} are joined most strongly through ${nameOf(top.id)}, with a bridge strength of ${decimal(top.bridge_strength)}.`
+      top[first]
+        ? `The ${groups} are joined most strongly through ${nameOf(top.id)}, with a ${titleOf(first).toLowerCase()} of ${decimal(top[first])}.`
         : `No edge joins the ${groups}.`,
     ),
     figure(
@@ -112,9 +122,9 @@ async function bridgesCard({ network, path }) {
     table(nodes, {
       Node: ({ id }) => nameOf(id),
       Group: ({ group }) => group,
-      ...measureColumns(BRIDGES),
+      ...measureColumns(bridges),
     }),
-    meanings(...BRIDGES),
+    meanings(...bridges),
     tableDownload(`${path}/centrality`, "bridges"),
   );
 }

@@ -1,12 +1,14 @@
 // @ts-check
 import * as api from "../../api.js";
 import { renameAndDelete } from "../../parts/keeping.js";
-import { card, heading, hint, link, tabbed } from "../../parts/layout.js";
+import { card, heading, hint, tabbed } from "../../parts/layout.js";
 import { notices } from "../../parts/notices.js";
+import { settingsLink } from "../../parts/successors.js";
 import { describeNetwork, networkName } from "../../wording/things.js";
 import { centralityTab } from "./centrality.js";
 import { compareTab } from "./compare.js";
 import { networkCures } from "./cures.js";
+import { evidenceTab } from "./evidence.js";
 import { exploreTab } from "./explore.js";
 import { filesTab } from "./files.js";
 import { groupsTab } from "./groups.js";
@@ -28,29 +30,29 @@ export async function networkView(visit) {
   const path = `/v1/networks/${id}`;
   /** @type {Network} */
   const network = await api.get(path);
-  const { dataset_id, settings } = network.graph;
+  const { dataset_id, contemporaneous } = network.graph;
   const dataset = dataset_id && (await api.get(`/v1/datasets/${dataset_id}`));
   const [name, own] = [networkName(network, dataset?.name), { ...visit, path, network, dataset }];
-  const toSettings =
-    dataset &&
-    !settings.labels &&
-    link(`#/datasets/${dataset.id}/network?from=${id}`, "Change the settings");
+  const canBeRepeated = dataset && !contemporaneous;
   return [
     heading(
       name,
-      [describeNetwork(network), ". ", toSettings],
+      [describeNetwork(network), ". ", settingsLink(network, "Change the settings")],
       renameAndDelete({ collection, id, name }, "#/models"),
     ),
-    notices(network, dataset ? networkCures(network, dataset, visit.signal) : {}),
+    notices(network, canBeRepeated ? networkCures(network, dataset, visit.signal) : {}),
     await tabbed(own, {
       explore: ["Explore", exploreTab],
       groups: ["Names and groups", groupsTab],
       centrality: ["Centrality", centralityTab],
       accuracy: ["Accuracy", withRows(accuracyTab)],
+      ...(!network.directed && { evidence: ["Evidence", withRows(evidenceTab)] }),
       stability: ["Stability", withRows(stabilityTab)],
       compare: ["Compare groups", withRows(compareTab)],
-      treatments: ["Treatments", treatmentsTab],
-      "sample-size": ["Sample size", sampleSizeTab],
+      ...(!network.directed && {
+        treatments: ["Treatments", treatmentsTab],
+        "sample-size": ["Sample size", sampleSizeTab],
+      }),
       files: ["Report and files", filesTab],
     }),
   ];

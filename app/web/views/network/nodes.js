@@ -12,3 +12,20 @@ export function nodeNames({ nodes }) {
 
 /** @param {Network} network */
 export const hasGroups = ({ nodes }) => new Set(nodes.map(({ group }) => group)).size > 1;
+
+/**
+ * @param {Network} network
+ * @returns {(edge: Edge) => string}
+ */
+export function edgeNames(network) {
+  const nameOf = nodeNames(network);
+  return ({ source, target }) =>
+    `${nameOf(source)} ${network.directed ? "→" : "–"} ${nameOf(target)}`;
+}
+
+/**
+ * Those of a result's centralities that its figure shows.
+ * @type {(result: Fields) => string[]}
+ */
+export const usualMeasures = ({ measures }) =>
+  measures.filter((/** @type {string} */ own) => !own.endsWith("_2step"));

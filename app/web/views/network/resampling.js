@@ -9,8 +9,7 @@ import { card, row } from "../../parts/layout.js";
 import { conclusion, figure, headlines, meanings, tableDownload } from "../../parts/results.js";
 import { table } from "../../parts/tables.js";
 import { titleOf } from "../../wording/measures.js";
-import { CENTRALITIES } from "./centrality.js";
-import { nodeNames } from "./nodes.js";
+import { edgeNames, usualMeasures } from "./nodes.js";
 import { analysisTab } from "./runs.js";
 
 const USUAL = 1000;
@@ -41,13 +40,13 @@ function resampling({ path, signal }, route, label) {
 
 /** @param {NetworkVisit} visit */
 export function accuracyTab(visit) {
-  const nameOf = nodeNames(visit.network);
   return analysisTab(visit, {
     ...resampling(visit, "bootstrap", "Run the bootstrap"),
     collection: "bootstraps",
     question: "How sure are the edges?",
     explanation: "The bootstrap estimates the network again from many resamples of your rows.",
     show(run, path) {
+      const [measure] = run.measures;
       /** @type {Edge[]} */
       const edges = run.edges.filter((/** @type {Edge} */ { weight }) => weight);
       edges.sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
@@ -58,7 +57,7 @@ export function accuracyTab(visit) {
           figure(path, "edge-intervals", "Edge weights with their 95% bootstrap intervals."),
           edges.length > 0 &&
             table(edges, {
-              Edge: ({ source, target }) => `${nameOf(source)} – ${nameOf(target)}`,
+              Edge: edgeNames(visit.network),
               "#Weight": ({ weight }) => decimal(weight),
               "#95% interval": ({ lower, upper }) => `${decimal(lower)} to ${decimal(upper)}`,
               "#Found in": ({ share_nonzero }) => percent(share_nonzero),
@@ -77,8 +76,8 @@ export function accuracyTab(visit) {
           figure(
             path,
             "strength-differences",
-            "A dark cell marks two nodes that differ in strength.",
-            "?differences=strength",
+            `A dark cell marks two nodes that differ in ${titleOf(measure).toLowerCase()}.`,
+            `?differences=${measure}`,
           ),
         ),
       ];
@@ -94,7 +93,9 @@ export const stabilityTab = (visit) =>
     question: "Can the centralities be trusted?",
     explanation: "This drops ever more rows, and checks whether the same nodes stay central.",
     show(run, path) {
-      const measures = [...CENTRALITIES, "bridge_strength"].filter((own) => own in run.cs);
+      const measures = usualMeasures(run);
+      if (run.groups && !run.notices.some(({ code }) => code === "groups-changed"))
+        measures.push(`bridge_${measures[0]}`);
       return card(
         null,
         conclusion(run.conclusion),

@@ -26,7 +26,7 @@ export async function treatmentsTab(visit) {
     return card(
       null,
       hint(
-        "Treatments are simulated in a network of yes/no items. Change the settings, and cut the ratings into yes and no.",
+        "Treatments are simulated in a network of yes/no items. Change the settings, and cut the other items into yes and no.",
       ),
     );
   const nameOf = nodeNames(network);

@@ -1,0 +1,214 @@
+"""The forms show the library's plan, and send nothing but the user's changes."""
+
+import io
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import spinet
+from tests.support.data import FIXTURES, item_frame, rating_frame
+from tests.support.studies import mixed_frame
+from tests.web.acting import (
+    GRAPH,
+    downloaded,
+    downloaded_table,
+    follow,
+    form_of,
+    planned,
+    press,
+    see,
+    see_figure,
+    see_no_jargon,
+    shown_object,
+    use_as,
+    warning,
+)
+
+pytestmark = pytest.mark.slow
+
+QUESTIONNAIRES = [
+    "ratings.csv", "minus-one.csv", "stray-ratings.csv", "no-answers.csv", "previews.csv",
+    "repeated-header.csv", "tiny-zeros.csv", "ratings.xpt", "frame-in-list.RData",
+    "german-words.csv", "zero-is-no-answer.csv",
+]  # fmt: skip
+TICKETS = [
+    "ticket-columns.csv", "hash-tags.csv", "angle-tags.csv", "choices.csv",
+    "repeated-label-columns.csv", "label-objects.jsonl", "fasttext.txt",
+]  # fmt: skip
+
+
+def assert_default_network(visit, server, file):
+    page = visit(server, f"/datasets/{server.upload(file)['id']}/network", refusals=(422,))
+    planned(page)
+    see_no_jargon(page)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            expected = spinet.fit_network(file)
+    except spinet.SpinetError:
+        expect(page.get_by_role("alert")).to_be_visible()
+        return
+    press(page, "Estimate the network")
+    network = server.ok("GET", shown_object(page, "networks"))
+    assert network["edges"] == expected.to_dict()["edges"]
+    assert network["graph"]["settings"] == expected.graph.settings
+    assert [node["id"] for node in network["nodes"]] == list(expected.weights)
+
+
+@pytest.mark.parametrize("file", sorted(FIXTURES.glob("files/survey/*")), ids=lambda own: own.name)
+def test_a_survey_tools_export_gets_the_librarys_default_network(visit, server, file):
+    assert_default_network(visit, server, file)
+
+
+@pytest.mark.parametrize("name", QUESTIONNAIRES)
+def test_a_messy_questionnaire_gets_the_librarys_default_network(visit, server, shared, name):
+    assert_default_network(visit, server, shared.parent / "files" / name)
+
+
+@pytest.mark.parametrize("name", TICKETS)
+def test_messy_tickets_get_the_librarys_default_classifier(visit, server, shared, name):
+    file = shared.parent / "files" / name
+    page = visit(server, f"/datasets/{server.upload(file)['id']}/classifier")
+    see(page, "3 labels")
+    press(page, "Train the classifier")
+    found = server.ok("GET", shown_object(page, "classifiers"))
+    expected = spinet.train(file, labels=found["label_columns"], seed=found["settings"]["seed"])
+    assert found["labels"] == ["billing", "login", "shipping"]
+    assert expected.to_dict().items() <= found.items()
+
+
+def test_what_the_form_says_of_codes_groups_and_slips_is_what_the_fit_does(visit, server):
+    frame = rating_frame(300, 5).astype(float)
+    frame.loc[:9, "item1"], frame.loc[3, "item2"] = 999, 2.5
+    frame["Treatment group"] = [1, 2] * 150
+    page = form_of(visit, server, frame)
+    expect(page.get_by_role("row", name="item1")).to_contain_text("Counts as missing: 999")
+    expect(page.get_by_label("Use of Treatment group").locator(":checked")).to_have_text(
+        "Leave it out"
+    )
+    see(page, "A mixed network of 5 nodes")
+    press(page, "Estimate the network")
+    nodes = server.ok("GET", shown_object(page, "networks"))["nodes"]
+    assert [node["n_answered"] for node in nodes] == [290, 300, 300, 300, 300]
+    see(page, "gaps filled in")
+
+
+def test_a_kind_a_covariate_and_a_filter_reach_the_fit(visit, server):
+    frame = mixed_frame(400).assign(site=["a", "b"] * 200)
+    page = form_of(visit, server, frame)
+    use_as(page, "site", "Leave it out")
+    use_as(page, "stress", "Adjust for it")
+    page.get_by_label("Kind of mood").select_option(label="number")
+    page.get_by_label("Only some rows, by").select_option(label="site")
+    page.get_by_label("Has the value").select_option(label="b")
+    see(page, "from 200 rows")
+    press(page, "Estimate the network")
+    shown_object(page, "networks")
+    expect(page.get_by_text("gaps filled in")).to_have_count(0)
+    expected = spinet.fit_network(
+        frame, exclude=[], where={"site": "b"}, covariates=["stress"], kinds={"mood": "number"}
+    )
+    pd.testing.assert_frame_equal(downloaded_table(page), expected.to_frame())
+    see(page, "to a category, with no sign")
+
+
+def test_a_refused_plan_is_cured_in_the_form(visit, server):
+    frame = item_frame().assign(asked=["yes", None] * 100)
+    page = form_of(visit, server, frame, refusals=(422,))
+    expect(page.get_by_role("alert")).to_contain_text("only if a blank means no")
+    press(page, "A blank means no")
+    see(page, "An Ising network of 5 nodes")
+    press(page, "Undo my changes")
+    press(page, "Leave them out")
+    see(page, "An Ising network of 4 nodes")
+
+
+def test_a_survey_with_weights_and_three_groups(visit, server):
+    frame = rating_frame(600, 5).assign(
+        region=["north", "south", "west"] * 200,
+        survey_weight=np.random.default_rng(0).uniform(0.5, 2, 600).round(3),
+    )
+    page = form_of(visit, server, frame)
+    warning(page, "weights were not applied").get_by_role("button", name="Apply them").click()
+    expect(warning(page, "weights were not applied")).to_have_count(0)
+    press(page, "Estimate the network")
+    see(page, "weighted")
+    network = spinet.fit_network(frame, sample_weight="survey_weight")
+    pd.testing.assert_frame_equal(downloaded_table(page), network.to_frame())
+
+    follow(page, "Evidence")
+    page.get_by_label("Seed").fill("1")
+    press(page, "Weigh the evidence")
+    see_figure(page, "Which pairs have an edge")
+    pd.testing.assert_frame_equal(downloaded_table(page), network.evidence(seed=1).to_frame())
+    see_no_jargon(page)
+
+    follow(page, "Compare groups")
+    page.get_by_label("Name of group north").fill("The North")
+    page.get_by_label("Permutations").fill("30")
+    page.get_by_label("Seed").fill("1")
+    press(page, "Compare the groups")
+    see(page, "The North and south")
+    see_figure(page, "The networks, on one scale")
+    expected = network.compare(
+        "region", names=["The North", "south", "west"], n_permutations=30, seed=1
+    )
+    pd.testing.assert_frame_equal(downloaded_table(page), expected.to_frame())
+    expect(page.get_by_label("Name of group north")).to_have_value("The North")
+    see_no_jargon(page)
+    follow(page, "Report and files")
+    report = downloaded(page, "Download the report").decode()
+    assert all(text in report for text in ("Evidence for edges", "The North", "survey_weight"))
+
+
+def panel(n_people=400):
+    rng = np.random.default_rng(0)
+    first = rng.normal(size=(n_people, 4))
+    second = 0.4 * first + 0.4 * np.roll(first, 1, axis=1) + rng.normal(size=first.shape)
+    waves = (np.digitize(own, [-1, -0.3, 0.3, 1]) for own in (first, second))
+    names = ["sad", "tired", "tense", "worry"]
+    return [pd.DataFrame(wave, columns=names) for wave in waves]
+
+
+@pytest.mark.parametrize("is_wide", [False, True])
+def test_a_panel(visit, server, is_wide):
+    first, second = panel()
+    long = pd.concat([first.assign(wave=1), second.assign(wave=2)]).reset_index(names="id")
+    wide = first.add_suffix("_t1").join(second.add_suffix("_t2"))
+    page = form_of(visit, server, wide if is_wide else long)
+    page.get_by_label("What comes before what").check()
+    see(page, "A lagged network of 4 nodes, from 400 pairs of rows")
+    see_no_jargon(page)
+    press(page, "Estimate the network")
+    see(page, "An arrow leads to the item")
+    expected = spinet.fit_network(long, time="wave")
+    pd.testing.assert_frame_equal(downloaded_table(page), expected.to_frame())
+    assert page.evaluate(f"{GRAPH}.edges('.arrow').length") == len(expected.edges) - 4 > 0
+
+    follow(page, "Names and groups")
+    for node, group in zip(first, "aabb", strict=True):
+        page.get_by_label(f"Group of {node}").fill(group)
+    press(page, "Save names and groups")
+    see(page, "with a bridge out-strength of")
+    follow(page, "Centrality")
+    expect(page.get_by_role("columnheader", name="In-strength")).to_be_visible()
+    for tab, button, figure in (
+        ("Accuracy", "Run the bootstrap", "differ in out-strength"),
+        ("Stability", "Run the stability study", "Agreement with the full sample"),
+    ):
+        follow(page, tab)
+        page.get_by_label("Resamples").fill("30")
+        press(page, button)
+        see_figure(page, figure)
+        see_no_jargon(page)
+
+    follow(page, "Change the settings")
+    see(page, "A lagged network of 4 nodes")
+    page.go_back()
+    follow(page, "Explore")
+    press(page, "Show the contemporaneous network")
+    see(page, "Contemporaneous network of")
+    found = pd.read_csv(io.BytesIO(downloaded(page, "Download the table")))
+    assert len(found) == len(expected.contemporaneous().edges)
