@@ -22,6 +22,9 @@ EDGES = {
     ("worry", "tense"): 1.7,
     ("tense", "panic"): 1.5,
 }
+RATED = ["stressed", "worried", "tense", "insomnia", "tired", "listless", "sad", "lonely"]
+FREQUENCIES = ["Never", "Rarely", "Sometimes", "Often", "Always"]
+FOLLOWED = ["worry", "insomnia", "tired", "sad", "hunger"]
 WORDS = {
     "rock": ["riffs", "distortion", "loud", "guitar", "drums"],
     "dance": ["club", "beat", "synth", "bass", "groove"],
@@ -62,6 +65,32 @@ def songs() -> Iterable[list[object]]:
         yield [tempo, " ".join(rng.permutation(words)), "|".join(tags)]
 
 
+def wellbeing() -> Iterable[list[object]]:
+    """Each rating follows the one before it. Age lowers the first, and nurses sleep worse."""
+    rng = np.random.default_rng(4)
+    for number in range(1, 901):
+        age, job = rng.integers(20, 66), str(rng.choice(["clerk", "nurse", "teacher"]))
+        traits = [(42 - age) / 40 + rng.normal()]
+        for item in RATED[1:]:
+            shift = 0.9 * (job == "nurse") - 0.3 if item == "insomnia" else 0
+            traits.append(0.55 * traits[-1] + shift + 0.85 * rng.normal())
+        answers = [FREQUENCIES[at] for at in np.digitize(traits, [-0.6, 0.2, 0.9, 1.6])]
+        given = [rng.choice([answer, "", "Refused"], p=[0.98, 0.015, 0.005]) for answer in answers]
+        yield [f"R{number:04}", age, job, *given]
+
+
+def panel() -> Iterable[list[object]]:
+    """Each item predicts itself a wave later, and each of the first three predicts the next."""
+    rng = np.random.default_rng(5)
+    effects = 0.4 * np.eye(len(FOLLOWED)) + np.diag([0.3, 0.3, 0.3, 0], k=1)
+    for person in range(1, 601):
+        state = np.zeros(len(FOLLOWED))
+        for wave in range(-5, 4):
+            state = state @ effects + 0.4 * rng.normal() + 0.8 * rng.normal(size=len(state))
+            if wave > 0:
+                yield [person, wave, *(1 + np.digitize(state, [-1.2, -0.4, 0.4, 1.2]))]
+
+
 def write(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     with Path(__file__).with_name(name).open("w", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows([header, *rows])
@@ -72,3 +101,5 @@ if __name__ == "__main__":
     items = [*SYMPTOMS[:SCALE], "sleep_trouble", *SYMPTOMS[SCALE + 1 :]]
     write("survey.csv", ["id", "group", *items], survey())
     write("songs.csv", ["tempo", "review", "tags"], songs())
+    write("wellbeing.csv", ["respondent", "age", "job", *RATED], wellbeing())
+    write("panel.csv", ["id", "wave", *FOLLOWED], panel())

@@ -52,7 +52,27 @@ def test_the_tutorial_on_networks_finds_what_it_says(folder):
     assert (folder / "network.pdf").read_bytes().startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("page", ["networks", "studies"])
+@pytest.mark.slow
+def test_the_tutorial_on_ratings_finds_what_it_says(folder):
+    made = run("docs/tutorial-ratings.md")
+    kinds = [node["kind"] for node in made["network"].to_dict()["nodes"]]
+    assert kinds == ["number", "category", *["rating"] * 8]
+    assert made["network"].weights.loc["job", "insomnia"] > 0
+    assert made["comparison"].names == ["job = clerk", "job = nurse", "job = teacher"]
+    assert "Evidence for edges" in (folder / "report.html").read_text()
+
+
+@pytest.mark.slow
+def test_the_tutorial_on_time_finds_what_it_says(folder):
+    made = run("docs/tutorial-time.md")
+    strong = made["network"].edges.query("source != target and weight > 0.1")
+    assert set(strong.source + " " + strong.target) == {
+        "worry insomnia", "insomnia tired", "tired sad",
+    }  # fmt: skip
+    assert made["change"].n_paired == 600
+
+
+@pytest.mark.parametrize("page", ["networks", "studies", "time"])
 def test_a_pages_examples_run(folder, page):
     assert "spinet" in run(f"docs/{page}.md")
 

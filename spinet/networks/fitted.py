@@ -219,7 +219,7 @@ class FittedNetwork:
             raise InvalidInputError(
                 f"{purpose} has no meaning for this {self.model.title}: it needs an Ising network, "
                 "of yes/no items. Cut the items with `recode`, and use the method 'elasso'."
-            )
+            ).as_case("needs-yes-no")
         return self.parameters
 
     @cached_property

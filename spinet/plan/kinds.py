@@ -155,7 +155,7 @@ def _of_kind(item: CodedColumn, kind: Kind) -> CodedColumn:
     if item.values.n_levels > (most := limits.get(kind, np.inf)):
         raise InvalidInputError(
             f"{quoted(item.name)} has {item.values.n_levels} values, and the kind {kind} takes at "
-            f"most {most}. Join some with `recode`, or give it another kind.",
+            f"most {most}. Recode it, or give it another kind.",
             pointer_to("kinds", item.name),
         )
     return replace(item, given_kind=kind)

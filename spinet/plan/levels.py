@@ -31,7 +31,7 @@ def at_level(
             f"The level {level} needs several rows for each of several people. Name their IDs in "
             "`cluster`, or leave `level` out.",
             "/level",
-        )
+        ).as_case("no-clusters")
 
     def convert(values: Floats) -> Floats:
         means, scale = (

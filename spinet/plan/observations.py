@@ -67,7 +67,7 @@ def observe(
     table, places = chosen.roles.table, np.flatnonzero(kept[selected])
     level = fields.level or (usual_level(design) if is_lagged else "pooled")
     if is_lagged and level == "between":
-        message = 'Means have no order in time. For the level between, use "method": "mixed".'
+        message = "Means have no order in time. For the level between, use the method mixed."
         raise InvalidInputError(message, "/level")
     notices, counts = level_notices(level, design, is_lagged=is_lagged), np.ones(len(places), bool)
     if level != "pooled":

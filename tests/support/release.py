@@ -15,9 +15,10 @@ import pandas as pd
 
 from app import __version__
 from spinet.maths.multilabel.settings import METHODS
-from tests.support.data import FIXTURES, bands, item_frame, rating_frame, training_frame
+from tests.support.data import EXAMPLES, FIXTURES, bands, item_frame, rating_frame, training_frame
 from tests.support.everything import make_everything
 from tests.support.server import serving
+from tests.support.studies import mixed_frame
 
 RELEASES = FIXTURES / "releases"
 _LARGEST_FILE = 100_000  # a larger model is kept once, in the database
@@ -45,6 +46,20 @@ def more_networks(api):
     ]
 
 
+def other_models(api):
+    """Mixed and lagged networks, a design, evidence, and a comparison of three groups."""
+    frame = mixed_frame(300).assign(site=list("abc") * 100, w=[1, 2] * 150, id=np.arange(300) // 2)
+    mixed = api.network(frame, exclude=["site"], sample_weight="w", covariates=["height"])
+    lagged = api.network(pd.read_csv(EXAMPLES / "panel.csv")[:450], time="wave")
+    made = {
+        "networks": api.run(f"{lagged}/contemporaneous"),
+        "evidence": api.run(f"{mixed}/evidence", seed=1),
+        "comparisons": api.run(f"{mixed}/compare", by="site", n_permutations=20, seed=1),
+        "bootstraps": api.run(f"{lagged}/bootstrap", n_resamples=20, seed=1),
+    }
+    return [mixed, lagged, *(f"/v1/{collection}/{own['id']}" for collection, own in made.items())]
+
+
 def more_classifiers(api):
     """One for each kind of member, and an alias that has a history."""
     frame = training_frame(80).assign(colour=["red", "green", "blue", "red"] * 20)
@@ -67,11 +82,11 @@ def more_classifiers(api):
 
 def record(api):
     """Fill a server. Return requests, each with its answer."""
-    urls = make_everything(api) + more_networks(api) + more_classifiers(api)
+    urls = make_everything(api) + more_networks(api) + other_models(api) + more_classifiers(api)
     requests = [("GET", url, None) for url in urls]
     for url in urls:
         view = api.ok("GET", url)
-        if url.startswith("/v1/networks") and view["graph"]["settings"].get("method") != "glasso":
+        if url.startswith("/v1/networks") and view["nodes"][0]["threshold"] is not None:
             requests.append(("POST", f"{url}/predict", {"rows": [{}]}))
         if url.startswith("/v1/classifiers"):
             requests.append(("POST", f"{url}/predict", {"dataset_id": view["dataset_id"]}))

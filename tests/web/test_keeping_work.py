@@ -90,7 +90,7 @@ def test_the_report_holds_the_largest_run_and_every_treatment(visit, server):
     for n_resamples in 150, 10:
         server.run(f"{network}/bootstrap", n_resamples=n_resamples)
     for shift_sd in 1.5, 2.5:
-        server.run(f"{network}/interventions", shift_sd=shift_sd)
+        server.run(f"{network}/interventions", direction="alleviate", shift_sd=shift_sd)
     page = visit(server, f"{network}/centrality")
     central = page.locator(".conclusion").inner_text()
     follow(page, "Report and files")

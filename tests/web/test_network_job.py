@@ -158,7 +158,9 @@ def test_the_example_goes_from_its_first_press_to_a_report_on_a_phone(visit, ser
 def test_too_few_permutations_are_cured_by_a_press(visit, server):
     # Not imputed, as each permutation would then fill the gaps of both groups anew.
     survey, recode = pd.read_csv(EXAMPLES / "survey.csv"), {"sleep_trouble": {"at_least": 2}}
-    page = visit(server, server.network(survey, exclude=["group"], recode=recode))
+    page = visit(
+        server, server.network(survey, exclude=["group"], recode=recode, missing="listwise")
+    )
     follow(page, "Compare groups")
     page.get_by_label("Permutations").fill("99")
     page.get_by_text("More settings").click()
@@ -209,7 +211,9 @@ def test_the_saved_figure_is_what_is_on_the_screen(visit, server):
 
 
 def test_a_cut_off_reaches_every_item_of_its_scale_and_adds_no_node(visit, server):
-    frame = ratings().assign(rare=lambda own: own.a // 2, high=lambda own: 2 + own.f // 2)
+    frame = ratings().assign(
+        rare=lambda own: own.a.clip(upper=2), g=lambda own: own.f[::-1].to_numpy()
+    )
     page = visit(server, f"/datasets/{server.upload(frame.to_csv(index=False))['id']}/network")
     planned(page)
     use_as(page, "c", "Leave it out")

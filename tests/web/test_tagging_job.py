@@ -212,7 +212,9 @@ def test_predictions_keep_the_columns_that_are_chosen_and_warnings_name_theirs(v
     with page.expect_download() as waiting:
         choose_file(page, "Choose a file to label", "new.csv", new)
     assert list(pd.read_csv(waiting.value.path()).ticket) == list(frame.ticket)
-    expect(page.get_by_role("listitem", include_hidden=True).first).to_contain_text("channel")
+    expect(page.locator("li").filter(has_text="did not occur in training")).to_contain_text(
+        "channel"
+    )
     page.get_by_text("Keep other columns").click()
     page.get_by_role("checkbox", name="message").check()
     again = pd.read_csv(io.BytesIO(downloaded(page, "Download it again")))

@@ -104,6 +104,10 @@ export const PROBLEMS = {
     `Some rows have only ${lowest} answers of yes, so they were not selected on that sum. Lower it.`,
   "not-two-groups": ({ column }) =>
     `Choose at least two different values of ${quoted(column)} as the groups.`,
+  "needs-yes-no": "This needs a network of yes/no items. Change the settings, and cut the others.",
+  "no-clusters": "This needs several rows for each person. Say which column tells whose a row is.",
+  "too-few-pairs":
+    "Too few rows follow each other by one step. Check the columns of the person and of the time.",
   "no-times": "Say which column tells whose a row is, and which holds its time.",
   "time-repeats": ({ lines, n_pairs }) =>
     `One person has two rows at one time, on lines ${lines.join(", and on ")}` +

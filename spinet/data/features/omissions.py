@@ -44,8 +44,10 @@ def _excerpt(text: str, spans: Sequence[tuple[int, int]], places: list[int]) -> 
             before -= 1
         while after < len(spans) and spans[after][1] - end < _CONTEXT:
             after += 1
-        low = spans[before][0] if before >= 0 else 0
-        high = spans[after][1] if after < len(spans) else len(text)
+        # Two words become one where the sign between them is left out, so take one more of them.
+        # A word that starts with a combining mark also needs what stands before it.
+        low = spans[before - 2][0] if before > 1 else 0
+        high = spans[after + 1][1] if after + 1 < len(spans) else len(text)
         if passages and low <= passages[-1][-1]:
             passages[-1][-1:] = [start, end, high]
         else:

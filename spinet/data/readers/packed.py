@@ -26,7 +26,9 @@ def read_packed(reading: Reading, path: Path) -> Table:
     except ConflictError as later_release:
         raise UnreadableFileError(str(later_release)) from None
     if not isinstance(packed, PackedTable):
-        raise UnreadableFileError("This is a model file, and no table. Open it with `load`.")
+        raise UnreadableFileError(
+            "This is a model file, and no table. Load or import it as a model."
+        )
     reading.limits.check_shape(packed.n_rows, len(packed.columns))
     table = unpacked(packed)
     lines, names = table.line_numbers, table.names

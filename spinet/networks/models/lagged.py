@@ -50,7 +50,7 @@ class Lagged(NetworkModel[LaggedRows, LaggedSettings, LaggedModel]):
                 f"{len(rows)}. Check that `cluster` names the people, and that the last column of "
                 "`time` rises from one of a person's rows to the next.",
                 "/time",
-            )
+            ).as_case("too-few-pairs")
 
     def estimate(
         self,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from huggingface_hub import hf_hub_download
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -151,7 +151,11 @@ def test_embeddings_need_a_text_and_the_extra_and_no_request_names_a_model(serve
         spinet.train(SONGS, labels="tags", embeddings=True)
 
 
-@given(st.text("ab c.é\u0301日本-\n", max_size=80))
+PIECES = st.sampled_from(["wouldn't ", "cab ab ", "abcabc", "'", "/", " ", "    ", "a", "b "])
+
+
+@given(st.text("ab c.é\u0301日本-\n", max_size=80) | st.lists(PIECES, max_size=30).map("".join))
+@example("wouldn't cab ab cab ab cab ab wouldn't ")
 def test_a_text_without_each_word_is_encoded_as_if_it_were_written_so(text):
     corpus = ["ab c. 日本", "a b-ab cc", "cab é a.b", "b b ab 本日"]
     texts = [f"{first} {second}" for first in corpus for second in corpus]
