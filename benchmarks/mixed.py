@@ -68,7 +68,8 @@ def beside_peers(data: Path, seed: int) -> None:
     """Whole fits from a table that was read, on one thread. glmnet gets bfi's complete rows."""
     bfi = pd.read_csv(data / "ratings" / "bfi.csv").iloc[:, :25]
     sets = {
-        "bfi": bfi,
+        "bfi, with its gaps": bfi,
+        "bfi, complete rows": bfi.dropna(),
         "simulated": pd.DataFrame(ratings(4000, 60, np.random.default_rng(seed))).add_prefix("q"),
     }
     print_head("Ratings", "Shape", "`mixed`, s", "Speed-up on glmnet", "Times eLasso's")

@@ -1,5 +1,7 @@
 """The `spinet` command. Each command imports what it needs itself, so that all start quickly."""
 
+import atexit
+import gc
 import sys
 import warnings
 from typing import Annotated
@@ -38,10 +40,14 @@ def spinet(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print it.")
     ] = False,
 ) -> None:
-    """Ising networks and multi-label classifiers from yes/no data."""
+    """Networks from questionnaires, and multi-label classifiers."""
 
 
 def main() -> None:
+    # Imports make many objects that all stay. Searching them for garbage, again and again and at
+    # last on exit, would take a third of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     warnings.simplefilter("ignore", SpinetWarning)  # each command prints its notices
     try:
         cli()
