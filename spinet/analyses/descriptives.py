@@ -58,7 +58,7 @@ class Descriptives(NodeResult):
                 return f"All items are categories, from {self.n_rows:,} rows."
             return "The network was given, so nothing is known of the answers behind it."
         (low, rarest), (high, commonest) = known[0], known[-1]
-        what, form = ("share of yes", ".0%") if self.are_binary else ("mean", ".2f")
+        what, form = ("share of yes", ".0%") if self.are_binary else ("mean", "z.2f")
         return (
             f"In {self.n_rows:,} rows, the items' {what} runs from {low:{form}} ({rarest}) to "
             f"{high:{form}} ({commonest})."

@@ -54,7 +54,7 @@ class EdgeEvidence(BaseModel):
 
 class EvidenceSummary(WithNotices):
     seed: int
-    slab_size: float = Field(description="The typical size of an edge, as learnt from the data.")
+    slab_size: float = Field(description="An edge's root mean square, as learnt from the data.")
     share_of_edges: float = Field(description="The mean of the inclusion probabilities.")
 
 
@@ -187,8 +187,8 @@ def _section(evidence: Evidence, subject: Subject) -> Section:
         "Spinet's own, and is not a published method. The share of edges had a Beta(1, 1) prior. "
         "Each standardised interaction had a spike at 0 and a slab of two normals, about plus and "
         "minus a typical size. That size and their SD had a normal-inverse-gamma prior (size "
-        f"{SLAB_SIZE:g}, SD {SLAB_SD:g}, {SLAB_DEGREES:g} degrees of freedom), and the size was "
-        f"estimated at {evidence.slab_size:.2f}. We ran {N_CHAINS} Gibbs chains of "
+        f"{SLAB_SIZE:g}, SD {SLAB_SD:g}, {SLAB_DEGREES:g} degrees of freedom), and an edge's root "
+        f"mean square was {evidence.slab_size:.2f}. We ran {N_CHAINS} Gibbs chains of "
         f"{N_SWEEPS} sweeps, with seed {evidence.seed}."
     )
     return Section(

@@ -18,7 +18,7 @@ from spinet.interface.keywords import as_plain
 from spinet.interface.result import Result
 from spinet.output.charts import bar_chart
 from spinet.output.presentation import Presentation, frame_of
-from spinet.plan.schema import PLAN_PRESENTATION, ColumnPlan
+from spinet.plan.schema import PLAN_PRESENTATION, ColumnPlan, ScalePlan
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -86,6 +86,7 @@ class Plan(Result):
     time: list[str] | None
     waves: list[list[str]] | None
     columns: list[ColumnPlan]
+    scales: list[ScalePlan]
 
     def __init__(self, handle: Handle) -> None:
         super().__init__(handle, PLAN_PRESENTATION)

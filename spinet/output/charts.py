@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 SERIES = [(BLUE, "o"), (VERMILION, "s"), (GREEN, "^"), (PURPLE, "D"), (ORANGE, "v")]
 _MORE_SERIES = [(INK, "x"), ("#56B4E9", "P"), (GREY, "*")]
 MOST_ROWS = 100
-_ALL_NUMBERED = 25
+_ALL_NUMBERED = 12
 _ROW_INCHES = 0.16
 _CELL_INCHES = 0.15
 _NAME_WIDTH, _END_WIDTH = 40, 26
@@ -95,7 +95,10 @@ def matrix_chart(
         return figure, axes
     colours = ListedColormap(["white", *meanings.values()])
     axes.pcolormesh(cells, cmap=colours, vmin=0, vmax=len(meanings), edgecolors="white", lw=0.5)
-    numbers, step = np.arange(1, len(names) + 1), 1 if len(names) <= _ALL_NUMBERED else 5
+    numbers, step = (
+        np.arange(1, len(names) + 1),
+        1 if len(names) <= _ALL_NUMBERED else 2 if len(names) <= 30 else 5,
+    )
     axes.set_xticks(numbers[step - 1 :: step] - 0.5, map(str, numbers[step - 1 :: step]))
     axes.set_yticks(numbers - 0.5, [f"{isolated(name)}  {at}" for at, name in enumerate(names, 1)])
     axes.invert_yaxis()

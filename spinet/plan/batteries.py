@@ -30,6 +30,12 @@ class Battery:
     columns: list[Column]
     scale: Scale  # It is `YES_NO` for all spellings of those, and empty for sliders.
 
+    @cached_property
+    def common_answers(self) -> set[Value]:
+        """Those that occur in most of its columns, however rarely."""
+        uses = Counter(level for column in self.columns for level in column.levels)
+        return {answer for answer, n in uses.items() if 2 * n > len(self.columns)}
+
 
 @dataclass(frozen=True, eq=False)
 class _Answers:

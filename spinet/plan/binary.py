@@ -28,7 +28,8 @@ def code_yes_no(
         if len(rule.order or []) > 2:
             raise InvalidInputError(
                 "`order` makes a rating, which a classifier or a yes/no network cannot take. For "
-                "yes and no, list the values that count as 1 in `ones`.",
+                "yes and no, list the values that count as 1 in `ones`. For a network of ratings, "
+                'use "method": "mixed".',
                 pointer_to("recode", name, "order"),
             ).as_case("not-yes-no", columns=[name], codes=[])
     recoded, recode_notices = apply_recodes(table, columns, rules)

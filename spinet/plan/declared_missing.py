@@ -37,9 +37,7 @@ class DeclaredMissing:
                 found += [(column.name, as_given(code)) for code in codes]
         if not blanked:
             return table
-        message = (
-            f"These count as missing, as they did in training (column, code): {listing(found)}."
-        )
+        message = f"These count as missing, as they did in training: {listing(found)}."
         return replace(
             table,
             columns=[blanked.get(column.name, column) for column in table.columns],

@@ -141,8 +141,8 @@ def _near_copies(tags: Sequence[Column]) -> list[Notice]:
         if bare and (usual := commonest.setdefault(bare, tag.name)) != tag.name:
             pairs.append((tag.name, usual))
     message = (
-        f"These labels differ only by punctuation (rarer, commoner): {listing(pairs)}. If they "
-        "mean the same, write them alike."
+        f"These labels differ only by punctuation, with the rarer one first: {listing(pairs)}. "
+        "If they mean the same, write them alike."
     )
     return [Notice("similar-tags", message, "warning")] if pairs else []
 

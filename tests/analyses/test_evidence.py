@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from scipy.linalg import block_diag
 from scipy.special import betaln, logsumexp
-from scipy.stats import invgamma, norm, qmc
+from scipy.stats import invgamma, norm
 
 import spinet
 from spinet.maths.design import Design
@@ -39,7 +39,7 @@ def summed(quadratic, starts, slabs):
     is_single = (sizes == 1).repeat(sizes)
     all_signs = [np.array(list(product([1.0, -1.0], repeat=n))) for n in range(len(sizes) + 1)]
 
-    def log_marginal(model, size, variance, block_variance):
+    def log_marginal(model, size, variance, block_variance, log_prior):
         at = model.repeat(sizes)
         prior = np.where(is_single, 1 / variance, sizes.repeat(sizes) / block_variance)[at]
         total = quadratic.precision[np.ix_(at, at)] + np.diag(prior)
@@ -49,7 +49,7 @@ def summed(quadratic, starts, slabs):
         pulls = quadratic.pull[at] + centres * prior
         squares = (pulls @ np.linalg.inv(total) * pulls - centres**2 * prior).sum(axis=1)
         volume = np.log(prior).sum() - np.linalg.slogdet(total)[1]
-        return np.logaddexp.reduce((squares + volume) / 2) - math.log(len(signs))
+        return log_prior + np.logaddexp.reduce((squares + volume) / 2) - math.log(len(signs))
 
     logs = logsumexp([[log_marginal(model, *slab) for model in models] for slab in slabs], axis=0)
     logs += betaln(1 + models.sum(axis=1), 1 + (~models).sum(axis=1))
@@ -67,19 +67,21 @@ def assert_sampler_equals_the_sum(joint, slabs, slab_degrees):
 
 def test_on_six_nodes_the_sampler_equals_a_sum_over_all_models():
     joint = joint_of(item_frame(90, 6).to_numpy(), ["binary"] * 6)
-    assert_sampler_equals_the_sum(joint, [(SLAB_SIZE, SLAB_SD**2, SLAB_SIZE**2)], 1e9)
+    assert_sampler_equals_the_sum(joint, [(SLAB_SIZE, SLAB_SD**2, SLAB_SIZE**2, 0)], 1e9)
 
 
+@pytest.mark.slow
 def test_so_it_does_with_a_category_and_a_slab_that_is_learnt():
     frame = mixed_frame(70).assign(job=lambda own: pd.factorize(own.job)[0]).iloc[:, 1:5]
     assert "category" in KINDS[1:5]
-    shares = qmc.Sobol(3, seed=0).random(512).T
-    variances, of_blocks = (
-        invgamma.ppf(share, SLAB_DEGREES / 2, scale=SLAB_DEGREES * sd**2 / 2)
-        for share, sd in zip(shares[1:], (SLAB_SD, SLAB_SIZE), strict=True)
-    )
-    sizes = norm.ppf(shares[0], SLAB_SIZE, np.sqrt(variances / (SLAB_DEGREES / 8)))
-    slabs = np.column_stack([sizes, variances, of_blocks])
+    grids = np.linspace(0, 0.7, 24), np.geomspace(2e-4, 0.1, 9), np.geomspace(0.008, 1, 8)
+    sizes, variances, of_blocks = np.array(list(product(*grids))).T
+    priors = norm.logpdf(sizes, SLAB_SIZE, np.sqrt(variances / (SLAB_DEGREES / 8)))
+    for own, sd in (variances, SLAB_SD), (of_blocks, SLAB_SIZE):
+        priors += invgamma.logpdf(own, SLAB_DEGREES / 2, scale=SLAB_DEGREES * sd**2 / 2) + np.log(
+            own
+        )
+    slabs = np.column_stack([sizes, variances, of_blocks, priors])
     assert_sampler_equals_the_sum(joint_of(frame.to_numpy(), KINDS[1:5]), slabs, SLAB_DEGREES)
 
 

@@ -42,15 +42,15 @@ def test_the_effects_on_a_target_equal_a_sum_over_all_states(calibrated):
     assert result.observed_mean == pytest.approx(ITEMS[["item2", "item5"]].sum(axis=1).mean())
 
 
-def test_the_report_keeps_the_newest_intervention_in_each_direction(tmp_path):
+def test_the_report_keeps_each_distinct_intervention_once(tmp_path):
     network = spinet.fit_network(ITEMS)
-    for direction, shift in ("alleviate", 1), ("aggravate", 3), ("alleviate", 2):
+    for direction, shift in ("alleviate", 1), ("aggravate", 3), ("alleviate", 2), ("alleviate", 1):
         network.interventions(direction=direction, shift_sd=shift)
     network.report(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert "lowering each threshold in turn by 2 SD" in page
     assert "raising each threshold in turn by 3 SD" in page
-    assert "by 1 SD" not in page
+    assert page.count("in turn by 1 SD") == 1
 
 
 @pytest.mark.slow

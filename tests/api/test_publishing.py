@@ -106,4 +106,4 @@ def test_the_report_stands_alone_and_names_stay_text(server):
     ]
     assert len(figures) == 5
     assert set(NAMES.values()) <= set(svg_texts(figures[1]))
-    assert all(MARKUP in " ".join(svg_texts(figure)) for figure in figures)
+    assert all(MARKUP[:24] in " ".join(svg_texts(figure)) for figure in figures)

@@ -59,14 +59,14 @@ def test_identical_columns_get_finite_weights_and_are_named():
     frame = item_frame()
     network = IsingNetwork().fit(frame.assign(twin=frame.item2))
     assert 5 < network.weights_[1, 4] < 50
-    assert "('item2', 'twin')" in messages(network, "identical-columns")
+    assert "'item2' with 'twin'" in messages(network, "identical-columns")
 
 
 def test_separation_gets_finite_weights_and_is_named():
     frame = item_frame()
     network = IsingNetwork().fit(frame.assign(both=frame.item1 & frame.item2))
     assert np.isfinite(network.weights_).all()
-    assert "('item1', 'both')" in messages(network, "separation")
+    assert "'item1' with 'both'" in messages(network, "separation")
 
 
 def test_two_columns_approach_their_log_odds_ratio():

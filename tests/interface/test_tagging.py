@@ -98,5 +98,5 @@ def test_untagged_rows_are_a_warning_whose_cure_gives_the_clean_classifier(comma
 def test_a_text_with_no_known_word_is_a_warning():
     model = spinet.train(SONGS, labels="tags", seed=1)
     rows = [[100, "совсем другая песня."], [100, "ein völlig anderes Lied"], [100, "SYNTH xyz"]]
-    assert "('review', 2)" in warnings_of(model.predict(rows))["unknown-text"]
+    assert "'review' with 2 such rows" in warnings_of(model.predict(rows))["unknown-text"]
     assert not warnings_of(model.predict([[100, None], rows[2]]))

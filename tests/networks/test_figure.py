@@ -161,3 +161,19 @@ def test_a_figure_says_when_the_server_has_no_font_for_a_name(form):
     assert not families_for([unassigned])[1]
     as_file(figure := drawn(draw_network, network_of(["a", unassigned], 1)), form)
     assert "no font" in figure.texts[0].get_text()
+
+
+def test_a_name_that_fits_stays_whole_and_no_abbreviation_reads_as_a_typo():
+    labels = {"item1": "Sadness", "item2": "Hopelessness"}
+    network = spinet.fit_network(item_frame(300, 3)).update(labels=labels)
+    texts = [text.get_text() for text in network.plot().axes[0].texts]
+    assert texts[0] in ("Sadness", "Sadn.")
+    assert texts[1] == "Hope."
+    assert set(labels.values()) <= set(texts)
+
+
+def test_two_nodes_on_top_of_each_other_shrink_no_other():
+    network = spinet.fit_network(item_frame(300, 8))
+    _, usual = discs(network.plot())
+    network.update(positions={"item1": [0, 0], "item2": [0.001, 0]})
+    assert discs(network.plot())[1] > 0.8 * usual

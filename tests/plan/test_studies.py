@@ -114,7 +114,9 @@ class TestMissingCodes:
         assert codes_of(frame) == {}
 
     def test_the_tail_of_a_count_is_neither_a_code_nor_a_slip(self):
-        counts = pd.DataFrame(RNG.poisson(0.8, (600, 3)).clip(max=4), columns=[*"abc"])
+        counts = pd.DataFrame(
+            np.random.default_rng(0).poisson(0.8, (600, 3)).clip(max=4), columns=[*"abc"]
+        )
         counts.loc[:3, "a"] = [5, 7, 6, 16]
         assert codes_of(counts.assign(d=[5, 7] + [0, 1, 2] * 199 + [3]), exclude=[]) == {}
 

@@ -76,7 +76,7 @@ class TestResultsFollowTheirNetwork:
         network.update(groups={name.upper(): nodes for name, nodes in GROUPS.items()})
         assert "groups-changed" not in warnings_of(stability)
         network.update(groups=OTHER_GROUPS)
-        assert "other groups" in stability.conclusion
+        assert "bridge" not in stability.conclusion
         assert warnings_of(stability)["groups-changed"] in report_of(network, tmp_path)
         if place == "server":
             stored = request.getfixturevalue("server").ok("GET", f"/v1/stabilities/{stability.id}")

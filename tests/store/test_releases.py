@@ -3,6 +3,7 @@
 import gzip
 import json
 from contextlib import closing
+from itertools import product
 
 import pytest
 import sqlalchemy as sa
@@ -32,6 +33,9 @@ CHANGED_DEFAULTS = {
     for request, field, default in [
         ("NetworkRequest", "method", "elasso"),
         ("ComparisonRequest", "adjust", "none"),
+        ("ColumnComparisonRequest", "adjust", "none"),
+        *product(["Comparison", "ComparisonSummary"], ["name_a"], ["network A"]),
+        *product(["Comparison", "ComparisonSummary"], ["name_b"], ["network B"]),
         ("NetworkRequest", "gamma", 0.25),
         ("NetworkRequest", "missing", "listwise"),
         ("ClassifierRequest", "objective", "hamming"),
@@ -39,7 +43,7 @@ CHANGED_DEFAULTS = {
         ("EvaluationRequest", "unlabelled", "keep"),
         ("ClassifierRequest", "unlabelled", "keep"),
     ]
-}
+} | {("components", "schemas", "ColumnComparisonRequest", "properties", "values", "maxItems", 2)}
 
 
 def unpacked(version, suffix):
@@ -85,7 +89,8 @@ def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, databa
 
     with hosting(tmp_path, database_url=database_url) as api:
         for method, url, body, answer in recorded["answers"]:
-            if url.startswith("/v1/networks/") and url.endswith(CHANCES):
+            is_chance = url.startswith("/v1/networks/") and url.endswith(CHANCES)
+            if is_chance and Version(version) < Version("0.3.0"):
                 body = body | {"calibrated": False}
             assert_holds(api.ok(method, url, json=body), answer)
         assert api.finished(recorded["queued"])["state"] == "succeeded"
@@ -95,7 +100,7 @@ def test_its_database_opens_answers_as_it_did_and_takes_new_work(version, databa
             if graph["dataset_id"] and graph["weight_scale"] == "log_odds_ratio":
                 chances = api.ok("POST", f"{url}/predict", json={"rows": [{}]})
                 assert chances["calibrated"]
-            if graph["dataset_id"]:
+            if graph["dataset_id"] and not graph.get("contemporaneous"):
                 again = api.run("/v1/networks", dataset_id=graph["dataset_id"], **graph["settings"])
                 n_other_edges = abs(again["graph"]["n_edges"] - graph["n_edges"])
                 assert n_other_edges <= bool(graph["n_imputations"])  # A seed fills gaps anew.

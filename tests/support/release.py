@@ -93,6 +93,14 @@ def record(api):
     return [[method, url, body, api.ok(method, url, json=body)] for method, url, body in requests]
 
 
+def model_file(api, url):
+    """It has the training rows only if the model cannot do without."""
+    response = api.get(f"{url}/export")
+    if response.status_code == 422:
+        response = api.get(f"{url}/export?with_rows=true")
+    return response.raise_for_status().content
+
+
 def main():
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -103,7 +111,7 @@ def main():
                 for method, url, _, _ in answers
                 if method == "GET" and url.split("/")[2] in ("networks", "classifiers")
             ]
-            exported = [api.get(f"{url}/export").raise_for_status().content for url in models]
+            exported = [model_file(api, url) for url in models]
             files = [own.hex() for own in exported if len(own) < _LARGEST_FILE]
         with serving(folder, workers=0) as api:
             queued = api.start(f"{models[0]}/bootstrap", n_resamples=5)

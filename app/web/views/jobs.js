@@ -4,7 +4,7 @@
 import { viewOf } from "../address.js";
 import * as api from "../api.js";
 import { h, refill } from "../dom.js";
-import { moment } from "../format.js";
+import { joined, moment } from "../format.js";
 import { action, attempt, outcomePlace } from "../parts/forms.js";
 import { resultOf } from "../parts/jobs.js";
 import { card, heading, hint, link, tag } from "../parts/layout.js";
@@ -40,9 +40,8 @@ async function titles() {
   return ({ kind, inputs }) => {
     const subjects = Object.values(inputs)
       .flat()
-      .map((id) => names.get(id))
-      .filter(Boolean);
-    return [KINDS[kind] ?? "Job", subjects.join(" and ")].filter(Boolean).join(": ");
+      .flatMap((id) => names.get(id) ?? []);
+    return [KINDS[kind] ?? "Job", joined([...new Set(subjects)])].filter(Boolean).join(": ");
   };
 }
 

@@ -45,7 +45,7 @@ export async function namedThings() {
   const inWords = (id) => {
     const own = classifiers.find((classifier) => classifier.id === id);
     if (!own) return "a classifier that was deleted";
-    return `${things.classifierName(own, names.get(own.dataset_id))}, of ${moment(own.created_at)}`;
+    return `${things.classifierName(own, names.get(own.dataset_id))} (${moment(own.created_at)})`;
   };
   return {
     datasets: datasets.map((own) => ({ ...own, name: things.datasetName(own) })),

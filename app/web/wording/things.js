@@ -111,4 +111,4 @@ export const describeEvaluation = ({ folds, n_rows, seed }, classifiers) =>
   count(n_rows, "row") +
   (folds
     ? `, in ${count(folds, "fold")} with seed ${seed}`
-    : `, for ${classifiers.join(", against ")}`);
+    : `, for ${classifiers.join(" against ")}`);

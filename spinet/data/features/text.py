@@ -205,8 +205,8 @@ class Text:
         is_unknown = (self._is_unknown(fold(as_text(level))) for level in column.levels)
         if n_unknown := sum(compress(column.counts.tolist(), is_unknown)):
             wording = (
-                "Some texts hold nothing from training, so their answers say little (column, "
-                "rows): {}. Check their language and their column."
+                "Some texts hold nothing from training, so their answers say little: {} such "
+                "rows. Check their language and their column."
             )
             remarks.append(Remark("unknown-text", wording, (self.name, n_unknown), "warning"))
         return remarks

@@ -40,7 +40,7 @@ _FINDINGS = {
     "money": "Amounts of money were read as numbers in {}.",
     "letter-case": "Values that differ only in letter case were merged in {}.",
     "kept-as-text": "These hold codes with leading zeros, long IDs or lists, and stay text: {}.",
-    "words-among-numbers": "Some columns of numbers hold words (column, word): {}. If those mean "
+    "words-among-numbers": "Some columns of numbers hold words: {}. If those mean "
     "missing, read the data again with `missing_values`.",
 }
 _MOST_RUNS = _MOST_SUBJECTS = 30

@@ -33,7 +33,7 @@ class Chain(NamedTuple):
     inclusion: Floats  # by pair
     exclusion: Floats  # It is kept apart, since 1 minus a probability near 1 is rounding.
     theta: Floats  # the posterior mean
-    slab_size: float
+    slab_size: float  # the root mean square of an edge
 
 
 def run_chains(
@@ -75,7 +75,7 @@ def run_chains(
             if done <= n_burnt:
                 sums[:], means[:], found, n_kept = 0, 0, [], 0
             _sweep(precision, residual, starts, theta, slab, slab_degrees, rng, sums, means)
-            found.append(abs(slab[0]))
+            found.append(math.sqrt(slab[0] ** 2 + slab[1]))
             n_kept += _SWEEPS_AT_A_TIME
         for block, turn in turns:
             means[block] = turn @ means[block]

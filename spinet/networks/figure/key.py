@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _WIDTH, _MOST_LINES = 42, 5  # of an entry, in narrow characters
 _LINE = 1.4 * FONT_SIZE
+_HELD_ENTRIES = 5  # under a heading, before its group may go on in the next column
 _GAP = 1.5 * FONT_SIZE  # between columns
 
 
@@ -71,21 +72,22 @@ def _entries(looks: Looks) -> list[_Entry]:
 
 
 def _in_columns(entries: list[_Entry], n_columns: int) -> list[list[_Entry]]:
-    """Split into columns of about equal height. A heading stays with its first entry."""
+    """Split into columns of about equal height. A heading stays with its first entries."""
     total = sum(entry.height for entry in entries)
     columns: list[list[_Entry]] = []
-    used, follows_heading = 0.0, False
+    used, n_held = 0.0, 0
     for entry in entries:
-        if used >= total * len(columns) / n_columns and not follows_heading:
+        if used >= total * len(columns) / n_columns and (entry.colour or n_held <= 0):
             columns.append([])
         columns[-1].append(entry)
-        used, follows_heading = used + entry.height, bool(entry.colour)
+        used, n_held = used + entry.height, _HELD_ENTRIES if entry.colour else n_held - 1
     return columns
 
 
 def _draw_column(axes: Axes, entries: list[_Entry], left: float, top: float, indent: float) -> None:
     from matplotlib.patches import Circle
 
+    top += entries[0].height - _LINE * len(entries[0].lines)  # A column starts with no gap.
     for entry in entries:
         top -= entry.height
         first = top + _LINE * (len(entry.lines) - 1)

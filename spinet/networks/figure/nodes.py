@@ -34,11 +34,15 @@ class Looks:
     @staticmethod
     def of(nodes: list[Node], radius: float) -> Looks:
         names, room = [node.id for node in nodes], _inner_diameter(nodes, radius)
-        longest = max(map(width_of, names))
-        widths = [longest] * (SHORT < longest <= 2 * SHORT) + list(range(SHORT, 0, -1))
-        fitting = (abbreviated(names, most) for most in widths)
+        fitting = (abbreviated(names, most) for most in range(SHORT, 0, -1))
         numbers = [str(at) for at in range(1, len(nodes) + 1)]
         short_names = next((own for own in fitting if _diagonal(own) * _SMALLEST <= room), numbers)
+        whole = [
+            name if width_of(name) <= 2 * SHORT and _diagonal([name]) * _SMALLEST <= room else short
+            for name, short in zip(map(one_line, names), short_names, strict=True)
+        ]
+        if short_names is not numbers and all(whole) and len(set(whole)) == len(whole):
+            short_names = whole
         wordings = [one_line(node.wording or node.id) for node in nodes]
         said = zip(short_names, wordings, strict=True)
         wordings = ["" if text.casefold() == name.casefold() else text for name, text in said]

@@ -28,7 +28,7 @@ def test_categories_are_one_hot_by_value_and_an_unknown_one_is_reported():
         [1, 0, 0],
     ]
     assert "one-hot encoded: 'c'" in messages(preparation, training, training=True)
-    assert "('c', 'pink')" in messages(preparation, new)
+    assert "'c' with 'pink'" in messages(preparation, new)
 
 
 def test_yes_and_no_match_in_any_spelling():

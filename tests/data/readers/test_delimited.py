@@ -173,7 +173,7 @@ def test_a_broken_or_ambiguous_file_is_refused_with_its_cause(text, cause):
 def test_a_word_among_numbers_is_kept_and_reported():
     table = read("age,b\n" + "".join(f"{age},1\n" for age in range(20, 60)) + "refused,0\n")
     assert cells(table)["age"][-2:] == [59, "refused"]
-    assert "('age', 'refused')" in notice(table, "words-among-numbers")
+    assert "'age' with 'refused'" in notice(table, "words-among-numbers")
 
 
 @pytest.mark.slow

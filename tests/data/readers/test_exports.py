@@ -124,7 +124,7 @@ def test_several_columns_of_tags_are_joined_and_ratings_are_not():
 def test_a_tag_with_a_stray_full_stop_is_a_warning():
     table = table_of(pd.DataFrame({"tags": ["billing", "login"] * 5 + ["billing."], "x": 1}))
     found = select_labels(table, LabelRequest(["tags"]), Limits())
-    assert "('billing.', 'billing')" in notice(found, "similar-tags")
+    assert "'billing.' with 'billing'" in notice(found, "similar-tags")
 
 
 MOMENTS = pd.Series(pd.date_range("2021-09-25 08:30", periods=20, freq="77h").repeat(3))

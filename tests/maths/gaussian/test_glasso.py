@@ -149,7 +149,7 @@ class TestAwkwardData:
     def test_a_copy_is_named(self, correlation):
         frame = rating_frame()
         network = fit(frame.assign(copy=6 - frame["item2"]), correlation=correlation)
-        assert "('item2', 'copy')" in warnings_of(network)["identical-columns"]
+        assert "'item2' with 'copy'" in warnings_of(network)["identical-columns"]
         assert -1 < network.weights.loc["item2", "copy"] < -0.8
 
     def test_items_that_were_never_asked_together_get_no_edge(self, correlation):

@@ -89,13 +89,13 @@ def test_a_pair_that_nobody_answered_together_gets_no_edge_and_a_warning(method)
     frame.loc[:299, "item1"] = frame.loc[300:, "item2"] = np.nan
     network = spinet.fit_network(frame, method=method, missing="impute", seed=1)
     assert network.weights.loc["item1", "item2"] == 0
-    assert "('item1', 'item2')" in warnings_of(network)["pairs-not-observed"]
+    assert "'item1' with 'item2'" in warnings_of(network)["pairs-not-observed"]
 
 
 def test_a_copy_is_named_although_its_filled_values_differ():
     frame = with_gaps(item_frame(300, 5).assign(copy=lambda own: own["item1"]), share=0.3)
     network = spinet.fit_network(frame, missing="impute", seed=1)
-    assert "('item1', 'copy')" in warnings_of(network)["identical-columns"]
+    assert "'item1' with 'copy'" in warnings_of(network)["identical-columns"]
 
 
 def test_filled_rows_reach_the_sum_that_they_were_selected_on():

@@ -47,9 +47,9 @@ export const sampleSizeTab = (visit) =>
         figure(path, "sample-size", "How well the network is recovered at each size."),
         table(/** @type {Fields[]} */ (run.sizes), {
           "#Rows": ({ n_rows }) => whole(n_rows),
-          "#Edges found": ({ recall }) => percent(recall),
-          "#Edges true": ({ precision }) => percent(precision),
-          "#Studies that succeed": ({ power }) => percent(power),
+          "#Recall": ({ recall }) => percent(recall),
+          "#Precision": ({ precision }) => percent(precision),
+          "#Samples that succeed": ({ power }) => percent(power),
         }),
         meanings("edge_recall", "edge_precision", "power"),
         tableDownload(path, "sample-size"),
