@@ -43,7 +43,7 @@ def create_app(service: Service, access: Access) -> FastAPI:
     app: FastAPI = FastAPIOffline(
         title="Spinet",
         version=__version__,
-        summary="Ising networks and multi-label classifiers from yes/no data.",
+        summary="Networks from questionnaires, and multi-label classifiers.",
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},  # it would call a public service
         # Its hooks could export users' rows.

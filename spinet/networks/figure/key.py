@@ -73,14 +73,20 @@ def _entries(looks: Looks) -> list[_Entry]:
 
 def _in_columns(entries: list[_Entry], n_columns: int) -> list[list[_Entry]]:
     """Split into columns of about equal height. A heading stays with its first entries."""
-    total = sum(entry.height for entry in entries)
-    columns: list[list[_Entry]] = []
-    used, n_held = 0.0, 0
+    blocks: list[list[_Entry]] = []
     for entry in entries:
-        if used >= total * len(columns) / n_columns and (entry.colour or n_held <= 0):
+        is_held = blocks and blocks[-1][0].colour and len(blocks[-1]) <= _HELD_ENTRIES
+        if entry.colour or not is_held:
+            blocks.append([])
+        blocks[-1].append(entry)
+    share, used = sum(entry.height for entry in entries) / n_columns, 0.0
+    columns: list[list[_Entry]] = []
+    for block in blocks:
+        height = sum(entry.height for entry in block)
+        if used + height / 2 > share * len(columns):
             columns.append([])
-        columns[-1].append(entry)
-        used, n_held = used + entry.height, _HELD_ENTRIES if entry.colour else n_held - 1
+        columns[-1] += block
+        used += height
     return columns
 
 

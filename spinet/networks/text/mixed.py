@@ -105,8 +105,9 @@ def _with_a_lasso(network: NetworkView) -> str:
 def _paragraph(network: NetworkView, opening: str, estimator: str) -> str:
     graph, sentences = network.graph, [opening, *describe_sample(network)]
     if graph.n_imputations:
+        gaps = missing_answers(network) + " in those pairs" * network.directed
         sentences.append(
-            f"We imputed {missing_answers(network)} {graph.n_imputations} times by chained "
+            f"We imputed {gaps} {graph.n_imputations} times by chained "
             f"equations, with seed {graph.settings.get('seed')}, {ising.IMPUTED_AT_RANDOM}"
         )
     sentences.append(estimator)
