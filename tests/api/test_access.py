@@ -151,7 +151,7 @@ def test_logs_tie_a_job_to_its_request_and_hold_no_data_and_no_key(tmp_path, dat
         dataset = lab.upload(
             "a,b,name\n0,1,Patient Zero\n1,0,b\n0,0,c\n1,1,d\n", name="Patient Zero"
         )
-        body = {"dataset_id": dataset["id"], "columns": ["a", "name"]}
+        body = {"dataset_id": dataset["id"], "columns": ["a", "name"], "method": "elasso"}
         assert_problem(lab.post("/v1/networks", json=body), 422, "Patient Zero")
         lab.get("/v1/Patient Zero?key=s3cret")
         body["columns"] = ["a", "b"]

@@ -15,7 +15,7 @@ class Lags:
     weights: np.ndarray
 
 
-class LaggedRows(NumberRows):
+class ToyRows(NumberRows):
     """Each row holds its own values, and then those of the row below."""
 
     @property
@@ -23,13 +23,13 @@ class LaggedRows(NumberRows):
         return len(self.values), self.values.shape[1] // 2
 
     def __add__(self, below):
-        return LaggedRows(np.vstack([self.values, below.values]))
+        return ToyRows(np.vstack([self.values, below.values]))
 
     def take(self, rows):
-        return LaggedRows(self.values[rows])
+        return ToyRows(self.values[rows])
 
     def with_columns(self, order):
-        return LaggedRows(self.values[:, [*order, *np.add(order, self.shape[1])]])
+        return ToyRows(self.values[:, [*order, *np.add(order, self.shape[1])]])
 
     def lack_variance(self):
         return super().lack_variance()[: self.shape[1]]
@@ -38,14 +38,14 @@ class LaggedRows(NumberRows):
 class Toy(NetworkModel):
     title = "Toy network"
     methods = ("toy",)
-    settings_class, parameters_class, rows_classes = Settings, Lags, (LaggedRows,)
+    settings_class, parameters_class, rows_classes = Settings, Lags, (ToyRows,)
     takes = "ordered"
     directed = loops = True
     centralities = DIRECTED
 
     def rows(self, plan, settings):
         values = plan.matrix()
-        return LaggedRows(np.hstack([values, np.roll(values, -1, axis=0)]))
+        return ToyRows(np.hstack([values, np.roll(values, -1, axis=0)]))
 
     def estimate(self, rows, design, names, settings, threads):
         return Estimate(Lags(self.refit(rows, design, settings, threads)[0]), {}, [])
